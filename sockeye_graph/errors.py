@@ -1,0 +1,48 @@
+"""The errors that users can act on. Commands print them as one line; programs can catch them."""
+
+from typing import NamedTuple
+
+
+class Origin(NamedTuple):
+    """Where a graph was read."""
+
+    file: str
+    line: int | None = None
+    id: str | None = None
+
+    def __str__(self) -> str:
+        place = self.file if self.line is None else f"{self.file}:{self.line}"
+        return f"{place} (graph {self.id})" if self.id else place
+
+
+class SockeyeGraphError(Exception):
+    """The base of every error that this package raises on purpose."""
+
+
+class InputError(SockeyeGraphError, ValueError):
+    """A file or a graph cannot be used."""
+
+    def __init__(self, cause: str, origin: Origin | None = None) -> None:
+        super().__init__(f"{origin}: {cause}" if origin else cause)
+        self.cause = cause
+        self.origin = origin
+
+
+class StrayTextError(InputError):
+    """Text between graphs. Skipping it leaves no gap, as it stands in no graph's place."""
+
+
+class OptionError(SockeyeGraphError, ValueError):
+    """An option is unknown, has a bad value, or cannot apply."""
+
+
+class ModelError(SockeyeGraphError):
+    """A model folder cannot be loaded, resumed or combined with another."""
+
+
+class TrainingError(SockeyeGraphError):
+    """Training could not go on."""
+
+
+class SetupError(SockeyeGraphError):
+    """A library, a parser model or a device is missing or unusable."""

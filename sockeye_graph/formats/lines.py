@@ -1,0 +1,92 @@
+"""Turns a file, a pipe or standard input into clean, numbered lines."""
+
+import codecs
+import gzip
+import hashlib
+import io
+import os
+import re
+import sys
+import unicodedata
+import zlib
+from collections.abc import Iterator
+from contextlib import ExitStack
+from itertools import chain, islice
+from typing import Any
+
+from ..errors import InputError, Origin
+from ..files import PathLike
+from .limits import Limits
+
+_UNDECODED = re.compile("[\ud800-\udfff]")
+
+
+class Lines:
+    """The lines of a file, read once, without their ends and with accents composed.
+
+    Only LF and CRLF end a line, so that a stray CR or U+2028 never shifts a pairing. With `cr_ends_lines`,
+    a file that holds no LF at all is split at CR. "-" is standard input.
+    """
+
+    def __init__(self, path: PathLike, limits: Limits, cr_ends_lines: bool = False) -> None:
+        self.name = "<stdin>" if path == "-" else os.fspath(path)
+        self.limits = limits
+        self._hash = hashlib.sha256()
+        self._lines = self._clean(self._read(path, cr_ends_lines))
+        self._ahead: list[tuple[int, str]] = []
+
+    def __iter__(self) -> Iterator[tuple[int, str]]:
+        ahead, self._ahead = self._ahead, []
+        return chain(ahead, self._lines)
+
+    def peek(self, most: int = 100_000) -> Iterator[str]:
+        """Yields the first lines without using them up."""
+        yield from (line for _, line in self._ahead)
+        for numbered in islice(self._lines, most):
+            self._ahead.append(numbered)
+            yield numbered[1]
+
+    def digest(self) -> str:
+        """Reads to the end, and returns a hash of the text."""
+        for _ in self._lines:
+            pass
+        return self._hash.hexdigest()
+
+    def _clean(self, lines: Iterator[str]) -> Iterator[tuple[int, str]]:
+        number, update = 0, self._hash.update
+        try:
+            for number, line in enumerate(lines, 1):
+                line = line.rstrip("\r\n")
+                if not line.isascii():
+                    if _UNDECODED.search(line):
+                        raise InputError("the text is not valid UTF-8", Origin(self.name, number))
+                    line = unicodedata.normalize("NFC", line.lstrip("\ufeff"))
+                if "\0" in line:
+                    raise InputError("a NUL byte: the file is not UTF-8 text", Origin(self.name, number))
+                update(line.encode() + b"\n")
+                yield number, line
+        except (EOFError, zlib.error, gzip.BadGzipFile) as error:
+            raise InputError(f"the gzip file is damaged or cut short ({error})", Origin(self.name, number + 1)) from None
+        except UnicodeError:
+            raise InputError("the text is not valid UTF-16", Origin(self.name, number + 1)) from None
+        except OSError as error:
+            raise InputError(f"cannot be read: {error.strerror}", Origin(self.name)) from None
+
+    def _read(self, path: PathLike, cr_ends_lines: bool) -> Iterator[str]:
+        longest = self.limits.max_characters
+        with ExitStack() as stack:
+            data: Any = stack.enter_context(
+                open(sys.stdin.fileno(), "rb", closefd=False) if path == "-" else open(path, "rb")
+            )
+            if data.peek(2).startswith(b"\x1f\x8b"):
+                data = stack.enter_context(gzip.open(data))
+            utf16 = data.peek(2)[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+            encoding, errors = ("utf-16", "surrogatepass") if utf16 else ("utf-8", "surrogateescape")
+            text = stack.enter_context(io.TextIOWrapper(data, encoding, errors, newline="\n"))
+            for number, line in enumerate(iter(lambda: text.readline(longest + 1), ""), 1):
+                if len(line) > longest:
+                    raise self.limits.too_long("the line", Origin(self.name, number))
+                if number == 1 and cr_ends_lines and not line.endswith("\n"):
+                    yield from line.removesuffix("\r").split("\r")
+                else:
+                    yield line

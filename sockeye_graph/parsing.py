@@ -1,0 +1,82 @@
+"""Parses plain sentences with spaCy, each line as one dependency tree."""
+
+import html
+from collections.abc import Iterable, Iterator
+from functools import cache
+from itertools import islice
+from typing import Any
+
+from .errors import SetupError
+from .formats.conllu import build_tree
+from .formats.limits import Limits
+from .graph import Graph, Sentence
+from .progress import progress_bar
+
+_BATCH_SIZE = 256
+
+
+def parse_sentences(
+    graphs: Iterable[Graph | None], model: str, pretokenized: bool, limits: Limits
+) -> Iterator[Graph | None]:
+    """Replaces each Sentence by its Tree, and passes anything else on."""
+    graphs = iter(graphs)
+    with progress_bar("parsing", unit="lines") as bar:
+        while batch := list(islice(graphs, _BATCH_SIZE)):
+            sentences = [graph for graph in batch if isinstance(graph, Sentence)]
+            trees = _parse(sentences, _load(model), pretokenized, limits) if sentences else iter(())
+            yield from (next(trees) if isinstance(graph, Sentence) else graph for graph in batch)
+            bar.update(len(batch))
+
+
+def _parse(sentences: list[Sentence], nlp: Any, pretokenized: bool, limits: Limits) -> Iterator[Graph]:
+    from spacy.tokens import Doc
+
+    docs = []
+    for sentence in sentences:
+        if pretokenized:  # the parser sees 's where Moses wrote &apos;s; the nodes stay as given
+            doc = Doc(nlp.vocab, words=[html.unescape(word) or word for word in sentence.nodes])
+        else:
+            doc = nlp.make_doc(" ".join(sentence.nodes))
+        limits.check(sentence.origin, len(doc))
+        for token in doc:
+            token.is_sent_start = token.i == 0
+        docs.append(doc)
+    for sentence, doc in zip(sentences, nlp.pipe(docs, batch_size=_BATCH_SIZE), strict=True):
+        words = sentence.nodes if pretokenized else [token.text for token in doc]
+        heads = [-1 if token.head.i == token.i else token.head.i for token in doc]
+        yield build_tree(words, heads, [token.dep_ for token in doc], sentence.text, sentence.origin)
+
+
+def require_installed(model: str) -> None:
+    """Checks that `model` is an installed spaCy model, and not just any package or folder.
+
+    spaCy imports whatever name it is given, so a name that came with a model folder must pass here first.
+    """
+    if model not in _spacy().util.get_installed_models():
+        raise _missing(model)
+
+
+def _missing(model: str) -> SetupError:
+    return SetupError(
+        f"the parser model {model} is not installed; install it with: python -m spacy download {model} "
+        "(or name a spaCy model's folder with --parser)"
+    )
+
+
+def _spacy() -> Any:
+    try:
+        import spacy
+    except ImportError:
+        raise SetupError("parsing text needs spaCy; install it with: pip install 'spacy>=3.8,<3.9'") from None
+    return spacy
+
+
+@cache
+def _load(model: str) -> Any:
+    try:
+        nlp = _spacy().load(model, exclude=["ner", "lemmatizer"])
+    except (OSError, AttributeError):
+        raise _missing(model) from None
+    if "parser" not in nlp.pipe_names:
+        raise SetupError(f"the spaCy model {model} has no dependency parser")
+    return nlp

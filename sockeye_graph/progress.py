@@ -1,0 +1,11 @@
+"""Progress bars. They show on a terminal, and only where this package's INFO messages are wanted."""
+
+import logging
+from typing import Any
+
+from tqdm import tqdm
+
+
+def progress_bar(description: str, unit: str, **settings: Any) -> tqdm:
+    wanted = logging.getLogger("sockeye_graph").isEnabledFor(logging.INFO)
+    return tqdm(desc=description, unit=f" {unit}", leave=False, delay=0.5, disable=None if wanted else True, **settings)
