@@ -1,0 +1,21 @@
+"""sockeye-graph-server: the scheduler or a parameter server of a distributed run."""
+
+import os
+import signal
+
+from ..options.parser import Parser
+from .command import Arguments, command
+
+
+@command
+def main(argv: Arguments) -> None:
+    parser = Parser("server", "Serve a run with --kvstore dist_sync until it ends. recipes/distributed.sh starts this.")
+    parser.add_argument("role", choices=["scheduler", "server"])
+    role = parser.parse_args(argv).role
+    os.environ.pop("DMLC_ROLE", None)  # with it set, MXNet would serve during its import, and swallow any error
+
+    from ..training.workers import serve
+
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, signal.SIG_DFL)  # Python's handlers cannot run while MXNet serves
+    serve(role)

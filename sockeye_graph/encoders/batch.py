@@ -1,0 +1,95 @@
+"""A batch of graphs as symbols, and passing messages along its edges."""
+
+from collections.abc import Callable
+from functools import cache, cached_property
+
+import mxnet as mx
+from mxnet.symbol import Symbol
+
+from ..data.packing import unpack
+
+# Up to this many rows (nodes x slots), one small matrix product sums neighbours fastest. Above it the product's
+# quadratic cost shows, and messages are gathered and scattered, in time linear in the edges.
+DENSE_ROWS = 320
+
+Aggregator = Callable[[Symbol], Symbol]
+
+
+class GraphBatch:
+    """The structure of a batch of graphs, each padded to `num_nodes`.
+
+    Attributes:
+        lengths: (batch,) the number of real nodes.
+        positions: (batch, nodes) the distance from the root plus 1, or 0 for a node that it does not reach.
+        senders, receivers, types: (batch, edges). Padding has the type -1, and a type unseen in training
+            has `num_edge_types`.
+    """
+
+    def __init__(self, structure: Symbol, lengths: Symbol, num_nodes: int, num_edge_types: int) -> None:
+        self.lengths = mx.sym.BlockGrad(lengths)
+        self.num_nodes = num_nodes
+        self.num_edge_types = num_edge_types
+        self.positions, self._diameters, self.senders, self.receivers, self.types = map(
+            mx.sym.BlockGrad, unpack(structure, num_nodes)
+        )
+        self._rows = mx.sym.contrib.arange_like(self.lengths, axis=0).reshape((-1, 1))
+        self._shapes: dict[tuple[int, ...], Symbol] = {}
+
+    def neighbour_mean(self, states: Symbol, size: int) -> Symbol:
+        """Sums each node's incoming neighbours for each edge type, and divides by its number of incoming edges.
+
+        From (batch, nodes, size) to (batch, nodes, num_edge_types * size).
+        """
+        return self._typed_aggregator(size)(states)
+
+    def type_shares(self) -> Symbol:
+        """(batch, nodes, num_edge_types): the share of each type among a node's incoming edges."""
+        slots, weights = self._typed_slots
+        shares = self.scatter(weights, slots, self.num_nodes * self.num_edge_types)
+        return mx.sym.BlockGrad(shares.reshape((0, self.num_nodes, -1)))
+
+    @cached_property
+    def _typed_slots(self) -> tuple[Symbol, Symbol]:
+        """Edges of an unknown type have no weights to pass through, and are left out like padding."""
+        known = (self.types >= 0) * (self.types < self.num_edge_types)
+        degrees = self.scatter(known, self.receivers, self.num_nodes)
+        weights = known / mx.sym.maximum(self.gather(degrees, self.receivers, self.num_nodes), 1)
+        return mx.sym.BlockGrad(self.receivers * self.num_edge_types + self.types * known), mx.sym.BlockGrad(weights)
+
+    @cached_property
+    def _typed_aggregator(self) -> Callable[[int], Aggregator]:
+        slots, weights = self._typed_slots
+        return cache(lambda size: self.aggregator(self.senders, slots, weights, self.num_edge_types, size))
+
+    def aggregator(self, senders: Symbol, slots: Symbol, weights: Symbol, slots_per_node: int, size: int) -> Aggregator:
+        """Returns a function from (batch, nodes, size) to (batch, nodes, slots_per_node * size).
+
+        Each edge adds its sender's state, times its weight, to its slot: receiver * slots_per_node + k.
+        """
+        nodes, rows = self.num_nodes, self.num_nodes * slots_per_node
+        if rows <= DENSE_ROWS:
+            matrix = self.scatter(weights, slots * nodes + senders, rows * nodes).reshape((0, rows, nodes))
+            return lambda states: mx.sym.batch_dot(matrix, states).reshape((0, nodes, -1))
+        scale = weights.expand_dims(2).broadcast_to((0, 0, size))
+        return lambda states: self.scatter(self.gather(states, senders, nodes) * scale, slots, rows, size).reshape(
+            (0, nodes, -1)
+        )
+
+    def gather(self, table: Symbol, indices: Symbol, rows: int) -> Symbol:
+        """out[b, e] = table[b, indices[b, e]], for a table of shape (batch, rows, ...)."""
+        return mx.sym.take(table.reshape((-3, -2)), mx.sym.BlockGrad(mx.sym.broadcast_add(indices, self._rows * rows)))
+
+    def scatter(self, values: Symbol, indices: Symbol, *shape: int) -> Symbol:
+        """Adds values[b, e] to out[b, indices[b, e]], where out has the shape (batch, *shape)."""
+        places = mx.sym.BlockGrad(mx.sym.stack(mx.sym.broadcast_like(self._rows, indices), indices))
+        # MXNet's one scatter that adds is the gradient of gather_nd. It has a gradient and a CUDA kernel of its
+        # own. It wants its shape up front, so the unknown batch size is inferred from a tensor of the same shape.
+        sums = mx.sym._internal._backward_gather_nd(values, places, shape=(-1, *shape))
+        if shape not in self._shapes:
+            like = self.lengths.reshape((-1, *[1] * len(shape))).broadcast_to((0, *shape))
+            self._shapes[shape] = mx.sym.BlockGrad(like)
+        return mx.sym._internal._identity_with_attr_like_rhs(sums, self._shapes[shape])
+
+    def deeper_than(self, layers: int) -> Symbol:
+        """(batch, nodes, 1): whether the graph's diameter exceeds `layers`."""
+        return mx.sym.BlockGrad((self._diameters > layers).expand_dims(2))

@@ -1,0 +1,113 @@
+"""The graph-state LSTM (Song et al. 2018), as GraphSeq2Seq gives it in equations 4 to 14.
+
+For a node n, with sums over its incoming edges (i, n, l), and likewise over its outgoing ones:
+
+    x_in = Σ (W [x_i; e_l] + b)            h_in = Σ w_in h_i
+    i, o, f, u = Wx [x_in; x_out] + Wh [h_in; h_out] + bias
+    c = sigmoid(f) * c + sigmoid(i) * tanh(u)
+    h = sigmoid(o) * tanh(c)
+
+States start at zero. Without edge weights w is 1. With them it is a softmax, over the node's edges in that
+direction, of a score a.h_i + b.h_n + c_l that is squashed to lie within ±SCORE_BOUND.
+"""
+
+import mxnet as mx
+from mxnet.symbol import Symbol
+
+from .base import GraphEncoder, activate, chunks, multiply, register_encoder
+from .batch import Aggregator, GraphBatch
+
+# The squashing lets the node's own state matter, which would cancel out of a linear score, and keeps exp safe.
+SCORE_BOUND = 4.0
+_GATES = ("input", "output", "forget", "candidate")
+
+
+class Neighbours:
+    """Each edge twice: into slot 0 of the node it enters, and into slot 1 of the node it leaves."""
+
+    def __init__(self, graphs: GraphBatch) -> None:
+        def both(incoming: Symbol, outgoing: Symbol) -> Symbol:
+            return mx.sym.BlockGrad(mx.sym.concat(incoming, outgoing, dim=1))
+
+        self.graphs = graphs
+        self.others = both(graphs.senders, graphs.receivers)
+        self.slots = both(2 * graphs.receivers, 2 * graphs.senders + 1)
+        self.other_slots = both(2 * graphs.senders, 2 * graphs.receivers + 1)
+        self.label_slots = both(2 * graphs.types, 2 * graphs.types + 1)
+        self.labels = both(graphs.types, graphs.types)
+        self.real = mx.sym.BlockGrad(self.labels >= 0)
+
+    def aggregator(self, weights: Symbol, size: int) -> Aggregator:
+        """From (batch, nodes, size) to [incoming; outgoing] sums, (batch, nodes, 2 * size)."""
+        return self.graphs.aggregator(self.others, self.slots, weights, 2, size)
+
+
+@register_encoder("graph-lstm")
+class GraphLstm(GraphEncoder):
+    def forward(self, embeddings: Symbol, graphs: GraphBatch) -> Symbol:
+        return self.run(embeddings, graphs)[0]
+
+    def run(self, embeddings: Symbol, graphs: GraphBatch) -> tuple[Symbol, Symbol]:
+        """Returns the final h, and [h_in; h_out] over the final states."""
+        size = self.config.num_hidden
+        neighbours = Neighbours(graphs)
+        plain_sum = neighbours.aggregator(neighbours.real, size)
+        state_weights = self._gate_weights("state")
+        static = mx.sym.FullyConnected(
+            self._inputs(embeddings, neighbours, plain_sum),
+            self._gate_weights("input"),
+            self.parameter("gates_bias", 4 * size),
+            num_hidden=4 * size,
+            flatten=False,
+        )  # (batch, nodes, 4 * size), the same at every step
+        cells = around = None
+        for _ in range(self.config.num_layers):
+            gates = static if around is None else static + multiply(around, state_weights, 4 * size)
+            enter, leave, keep, candidate = chunks(gates, 4, size)
+            new = activate(enter, "sigmoid") * activate(candidate, "tanh")
+            cells = new if cells is None else new + activate(keep, "sigmoid") * cells
+            states = activate(leave, "sigmoid") * activate(cells, "tanh")
+            if self.config.edge_weights:
+                around = neighbours.aggregator(self._edge_weights(states, neighbours), size)(states)
+            else:
+                around = plain_sum(states)
+        return states, around
+
+    def _gate_weights(self, name: str) -> Symbol:
+        size = self.config.num_hidden
+        return mx.sym.concat(*[self.parameter(f"{gate}_gate_{name}_weight", size, 2 * size) for gate in _GATES], dim=0)
+
+    def _inputs(self, embeddings: Symbol, neighbours: Neighbours, plain_sum: Aggregator) -> Symbol:
+        """[x_in; x_out]. W is split into its halves for nodes and labels, so that it is applied once to each."""
+        config, graphs = self.config, neighbours.graphs
+        size, types = config.num_hidden, config.num_edge_types
+        weight = self.parameter("edge_weight", size, config.num_embed + config.edge_embed)
+        for_nodes = weight.slice_axis(axis=1, begin=0, end=config.num_embed)
+        for_labels = weight.slice_axis(axis=1, begin=config.num_embed, end=None)
+        labels = _with_unknown(self.parameter("label_weight", types, config.edge_embed))
+        by_label = mx.sym.FullyConnected(labels, for_labels, self.parameter("edge_bias", size), num_hidden=size)
+        places = neighbours.slots * (types + 1) + neighbours.labels * neighbours.real
+        counts = graphs.scatter(neighbours.real, places, graphs.num_nodes * 2 * (types + 1))
+        label_sums = multiply(mx.sym.BlockGrad(counts.reshape((0, -1, types + 1))), by_label.transpose(), size)
+        return plain_sum(multiply(embeddings, for_nodes, size)) + label_sums.reshape((0, graphs.num_nodes, -1))
+
+    def _edge_weights(self, states: Symbol, neighbours: Neighbours) -> Symbol:
+        """(batch, 2 * edges), adding up to 1 in each slot."""
+        graphs, size = neighbours.graphs, self.config.num_hidden
+        rows = 2 * graphs.num_nodes
+
+        def score(name: str, slots: Symbol) -> Symbol:
+            by_slot = multiply(states, self.parameter(f"score_{name}_weight", 2, size), 2).reshape((0, -1))
+            return graphs.gather(by_slot, slots, rows)
+
+        by_label = _with_unknown(self.parameter("score_label_bias", self.config.num_edge_types, 2)).reshape((-1,))
+        scores = score("other", neighbours.other_slots) + score("own", neighbours.slots)
+        scores = scores + mx.sym.take(by_label, neighbours.label_slots)
+        weights = mx.sym.exp(SCORE_BOUND * activate(scores / SCORE_BOUND, "tanh")) * neighbours.real
+        totals = graphs.gather(graphs.scatter(weights, neighbours.slots, rows), neighbours.slots, rows)
+        return weights / (totals + (1 - neighbours.real))
+
+
+def _with_unknown(table: Symbol) -> Symbol:
+    """Adds a row of zeros, for edge labels that were not seen in training."""
+    return mx.sym.concat(table, mx.sym.zeros_like(table.slice_axis(axis=0, begin=0, end=1)), dim=0)

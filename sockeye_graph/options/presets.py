@@ -1,0 +1,19 @@
+"""Presets: YAML files of training options. One may name another as its `base`."""
+
+from pathlib import Path
+from typing import Any
+
+from .parser import read_yaml
+
+FOLDER = Path(__file__).parent.parent / "presets"
+DEFAULT = "small"
+
+
+def names() -> list[str]:
+    return sorted(path.stem for path in FOLDER.glob("[!_]*.yaml"))
+
+
+def load(name: str) -> dict[str, Any]:
+    values = read_yaml(FOLDER / f"{name}.yaml")
+    base = values.pop("base", None)
+    return {**(load(base) if base else {}), **values}

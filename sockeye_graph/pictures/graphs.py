@@ -1,0 +1,68 @@
+"""A graph before and after its transforms, side by side, as DOT or through Graphviz as SVG."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from ..errors import SetupError
+from ..files import open_output
+from ..graph import DEFAULT, LEFT, REVERSE, RIGHT, SELF, Graph
+from ..pipeline import Example
+
+# Okabe and Ito's palette, which colour-blind readers can tell apart.
+_COLOURS = {DEFAULT: "#000000", REVERSE: "#D55E00", SELF: "#009E73", LEFT: "#0072B2", RIGHT: "#CC79A7"}
+_BECK_NAMES = {"d": DEFAULT, "r": REVERSE, "s": SELF}
+
+
+def draw(graph: Graph, example: Example, path: Path) -> None:
+    text = to_dot(graph, example)
+    if path.suffix == ".svg":
+        import graphviz
+
+        try:
+            text = graphviz.Source(text).pipe(format="svg").decode()
+        except graphviz.ExecutableNotFound:
+            raise SetupError("SVG needs Graphviz's `dot` (apt install graphviz); --draw-format dot does not") from None
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with open_output(path) as output:
+        output.write(text)
+
+
+def to_dot(graph: Graph, example: Example) -> str:
+    lines = [
+        "digraph {",
+        'graph [fontname="Helvetica", color="#BBBBBB", style=rounded, ranksep=0.35]',
+        'node [fontname="Helvetica", shape=box, style="rounded,filled", fillcolor="#EAF2FA", height=0.3]',
+        'edge [fontname="Helvetica", fontsize=11, arrowsize=0.7]',
+        'subgraph cluster_before { label="as read"',
+        *(f"a{node} [label={_quote(label)}]" for node, label in enumerate(graph.nodes)),
+        *(f"a{a} -> a{b} [label={_quote(label)}]" for a, b, label in graph.edges),
+        "}",
+        "subgraph cluster_after {",
+        *_encoder_view(example),
+        "}",
+        "}",
+    ]
+    return "\n".join(lines) + "\n"
+
+
+def _encoder_view(example: Example) -> Iterator[str]:
+    for node, label in enumerate(example.nodes):
+        style = ', fillcolor="#FFF6DD"' if node in example.markers else ""
+        yield f"b{node} [label={_quote(label)}{style}]"
+    kinds = set()
+    for a, b, label in example.edges:
+        kind = REVERSE if label.endswith(REVERSE) else _BECK_NAMES.get(label, label)
+        text = "" if kind in _COLOURS else f", label={_quote(label)}"
+        kind = kind if kind in _COLOURS else DEFAULT
+        kinds.add(kind)
+        # Only default edges set the ranks, so that the root stays on top.
+        yield f'b{a} -> b{b} [color="{_COLOURS[kind]}", constraint={str(kind == DEFAULT).lower()}{text}]'
+    if not example.edges:  # a sequence
+        yield from (f'b{node - 1} -> b{node} [color="#BBBBBB"]' for node in range(1, len(example.nodes)))
+    legend = "".join(f' &#160;<font color="{colour}">{kind}</font>' for kind, colour in _COLOURS.items() if kind in kinds)
+    yield f"label=<as the encoder sees it{'<br/>edges:' + legend if legend else ''}>"
+
+
+def _quote(label: str) -> str:
+    """Graphviz reads backslash escapes and HTML entities even inside quotes."""
+    return '"{}"'.format(label.replace("\\", "\\\\").replace('"', '\\"').replace("&", "&amp;").replace("\n", "\\n"))

@@ -1,0 +1,157 @@
+"""The output folder of a training run: locking it, telling how far the run got, and starting it anew safely."""
+
+import fcntl
+import json
+import re
+import shutil
+from argparse import Namespace
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+from sockeye import constants as C
+from sockeye.files import PARTIAL_SUFFIX, recover_training_state, sync
+
+from .errors import ModelError
+from .files import whole_file
+from .model_folder import BPE_NAME, INFO_NAME, read_json, reading, write_json
+
+RUN_NAME, LOCK_NAME, DATA_NAME = "run.json", "train.lock", "prepared_data"
+
+_OUR_FILES = re.compile(
+    r"(graph\.json|bpe\.model|args\.yaml|config|version|log|metrics|symbol\.json|vocab\.(src|trg)\.0\.json"
+    r"|params\.(best|[0-9]{5,})|decode\.output\.[0-9]{5,}|mx_optimizer_(best|initial)\.pkl"
+    rf"|((tmp|delete)\.)?training_state|{DATA_NAME})({re.escape(PARTIAL_SUFFIX)})?"
+)
+# Where things are, when to stop and what to show. Data is compared by content.
+_MAY_CHANGE = {
+    *(set(C.ARGS_MAY_DIFFER) - {"seed"}),
+    *("source", "target", "source_graphs", "validation_source", "validation_target", "val_source_graphs"),
+    *("output", "config", "preset", "params", "source_vocab", "target_vocab", "edge_vocab"),
+    *("use_cpu", "device_ids", "disable_device_locking", "lock_dir", "worker_timeout"),
+    *("loglevel", "plot_curves", "max_nodes", "max_edges", "max_nesting", "max_num_checkpoint_not_improved"),
+}
+
+
+class RunFolder:
+    def __init__(self, path: str) -> None:
+        self.path = Path(path)
+        self.data = self.path / DATA_NAME
+        self.state = self.path / C.TRAINING_STATE_DIRNAME
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """Keeps a second trainer out. The system drops the lock when the process ends, however it ends."""
+        is_new = not self.path.exists()
+        self.path.mkdir(parents=True, exist_ok=True)
+        lock_path = self.path / LOCK_NAME
+        with lock_path.open("a") as lock:
+            try:
+                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                raise ModelError(f"{self.path} is in use by another training run") from None
+            try:
+                self._check_ownership()
+                recover_training_state(str(self.path))
+                yield
+            finally:
+                if not (self.path / RUN_NAME).exists():  # no run began here: leave things as they were
+                    lock_path.unlink()
+                    if is_new:
+                        with suppress(OSError):
+                            self.path.rmdir()
+
+    def _ours(self) -> list[Path]:
+        return sorted(path for path in self.path.iterdir() if _OUR_FILES.fullmatch(path.name))
+
+    def _check_ownership(self) -> None:
+        if (self.path / RUN_NAME).exists() and self._is_run_record():
+            return
+        if (self.path / INFO_NAME).exists() and (self.path / C.PARAMS_BEST_NAME).exists():
+            return
+        clashes = [path for path in (*self._ours(), *self.path.glob(RUN_NAME)) if path.suffix != PARTIAL_SUFFIX]
+        if clashes:
+            raise ModelError(f"{clashes[0]} is not from sockeye-graph and would be overwritten; choose another folder")
+
+    def _is_run_record(self) -> bool:
+        with suppress(ValueError, AttributeError):
+            return read_json(self.path / RUN_NAME).keys() == {"options", "data"}
+        return False
+
+    @property
+    def has_started(self) -> bool:
+        """Whether there is anything to lose."""
+        best = self.path / C.PARAMS_BEST_NAME
+        is_trained = best.exists() and best.resolve().name != C.PARAMS_NAME % 0
+        return self.state.exists() or is_trained
+
+    def check_same_options(self, args: Namespace) -> None:
+        saved, options = self._record()["options"], _lasting_options(args)
+        changed = [name for name in options if name in saved and saved[name] != options[name]]
+        if changed:
+            differences = ", ".join(f"--{n.replace('_', '-')} was {saved[n]}, is now {options[n]}" for n in changed)
+            raise ModelError(f"{self.path} holds a run with other options ({differences}); {_START_ANEW}")
+
+    def check_same_data(self, digests: Mapping[str, str]) -> None:
+        for name, saved in self._record()["data"].items():
+            if digests.get(name) != saved:
+                raise ModelError(f"the {name} data has changed since the run in {self.path} began; {_START_ANEW}")
+
+    def _record(self) -> dict[str, Any]:
+        path = self.path / RUN_NAME
+        if not path.exists():
+            raise ModelError(f"{self.path} holds a model, but no {RUN_NAME} to resume it by; {_START_ANEW}")
+        with reading(path):
+            record = read_json(path)
+            return {key: dict(record[key]) for key in ("options", "data")}
+
+    @contextmanager
+    def staging(self) -> Iterator[Path]:
+        """A folder in which data can be prepared and checked before anything else is touched."""
+        staged = self.data.with_suffix(PARTIAL_SUFFIX)
+        _remove(staged)
+        staged.mkdir()
+        try:
+            yield staged
+        finally:
+            _remove(staged)
+
+    def begin(self, staged: Path, args: Namespace, digests: Mapping[str, str]) -> None:
+        """Removes any earlier run's files, and no others, and takes in the prepared data."""
+        if self.state.exists():
+            self.state.rename(self.path / C.TRAINING_STATE_TEMP_DELETENAME)  # half a state must never resume
+        (self.path / C.PARAMS_BEST_NAME).unlink(missing_ok=True)
+        write_json(self.path / RUN_NAME, {"options": _lasting_options(args), "data": digests})
+        for path in self._ours():
+            if path != staged:
+                _remove(path)
+        for name in (BPE_NAME, INFO_NAME):
+            if (staged / name).exists():
+                with whole_file(self.path / name) as partial:
+                    shutil.copyfile(staged / name, partial)
+        self.keep_data(staged)
+
+    def keep_data(self, staged: Path) -> None:
+        for path in staged.iterdir():
+            sync(str(path))
+        staged.rename(self.data)
+
+    def drop_data(self) -> None:
+        """Removes the copy of the corpus, which a finished model neither needs nor should pass on."""
+        _remove(self.data)
+
+
+_START_ANEW = "choose another folder, or add --overwrite-output to start anew"
+
+
+def _lasting_options(args: Namespace) -> dict[str, Any]:
+    """The options that a resumed run must share, as they look after a trip through JSON."""
+    return json.loads(json.dumps({name: value for name, value in vars(args).items() if name not in _MAY_CHANGE}))
+
+
+def _remove(path: Path) -> None:
+    if path.is_dir() and not path.is_symlink():
+        shutil.rmtree(path)
+    else:
+        path.unlink(missing_ok=True)

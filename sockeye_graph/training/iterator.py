@@ -1,0 +1,163 @@
+"""Batches of graphs for Sockeye's trainer."""
+
+import json
+import warnings
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+import mxnet as mx
+import numpy as np
+from sockeye import constants as C
+
+from ..data.packing import num_columns, pack
+from ..data.store import NO_POINTER, Store
+from ..vocabulary import BOS, EOS
+
+with warnings.catch_warnings():
+    warnings.simplefilter("ignore")  # gluonnlp redefines an optimizer that MXNet has since gained
+    from gluonnlp.data import FixedBucketSampler
+
+
+@dataclass(frozen=True)
+class Batching:
+    batch_size: int  # over all workers
+    by_words: bool
+    bucket_width: int | None  # None puts everything in one bucket
+    with_structure: bool
+    first_pointer: int  # the id of the pointer to node 0
+    devices: int = 1
+    workers: int = 1
+    rank: int = 0
+
+
+class Shape(NamedTuple):
+    """Sockeye's bucket key. Each distinct one is bound once."""
+
+    nodes: int
+    steps: int
+    rows: int
+    columns: int
+
+
+class GraphIterator(mx.io.DataIter):
+    """Yields every example exactly once an epoch, in batches of similar node count and target length.
+
+    Where a bucket runs out, its last batch is filled from the nearest buckets, not with repeats. Which
+    places of which buckets make a batch is planned once; each epoch shuffles the buckets' members and the
+    batches. So the state is just the epoch and the place in it.
+    """
+
+    def __init__(self, store: Store, indices: np.ndarray, batching: Batching, seed: int | None = None) -> None:
+        """With no seed there is no shuffling."""
+        super().__init__(batching.batch_size)
+        self.store, self.batching, self.seed = store, batching, seed
+        lengths = np.stack([store.num_nodes[indices], store.target_lengths[indices] + 1], axis=1)
+        longest = lengths.max(axis=0)
+        width = batching.bucket_width or longest
+        keys = np.unique(np.minimum(-(-lengths // width) * width, longest), axis=0)
+        sampler = FixedBucketSampler(lengths, len(lengths), num_buckets=None, bucket_keys=list(map(tuple, keys.tolist())))
+        # With a batch as large as the corpus, the sampler yields whole buckets, the largest key first.
+        self._buckets = [indices[members] for members in sampler][::-1]
+        self._plan = self._make_plan(keys)
+        self.shapes = sorted({shape for shape, _ in self._plan})
+        self.make_room_for(self)
+        self._start(epoch=0)
+
+    def __len__(self) -> int:
+        return len(self._plan)
+
+    def _make_plan(self, keys: np.ndarray) -> list[tuple[Shape, list[tuple[int, slice]]]]:
+        batching, store = self.batching, self.store
+        left = np.array([len(bucket) for bucket in self._buckets])
+        most_edges = np.array([store.num_edges[bucket].max() for bucket in self._buckets])
+        plan = []
+        for start in np.argsort(-keys.sum(axis=1), kind="stable"):
+            size = batching.batch_size
+            if batching.by_words:
+                size = max(1, round(size / (store.target_lengths[self._buckets[start]].mean() + 1)))
+            while left[start]:
+                key, room, parts, bucket = keys[start], size, [], start
+                while room and left.any():
+                    if not left[bucket]:  # growing the batch's shape pads every row, so it costs more
+                        distance = np.maximum(key - keys, 3 * (keys - key)).sum(axis=1)
+                        bucket = np.where(left > 0, distance, np.inf).argmin()
+                    taken = min(room, left[bucket])
+                    parts.append((int(bucket), slice(left[bucket] - taken, left[bucket])))
+                    left[bucket] -= taken
+                    room -= taken
+                    key = np.maximum(key, keys[bucket])
+                nodes, steps = key.tolist()
+                rows = -(-(size - int(room)) // (batching.workers * batching.devices)) * batching.devices
+                columns = num_columns(nodes, int(most_edges[keys[:, 0] <= nodes].max()), batching.with_structure)
+                plan.append((Shape(nodes, steps, rows, columns), parts))
+        return plan
+
+    def make_room_for(self, other: "GraphIterator") -> None:
+        """Announces a shape whose inputs are as large as any batch's of either iterator, as all share its memory."""
+        nodes, steps, rows, columns = np.array(self.shapes + other.shapes).T
+        devices = self.batching.devices
+        needed = -(-(rows * steps).max() // (steps.max() * devices)) * devices
+        width = max(columns.max(), -(-(rows * nodes * columns).max() // (needed * nodes.max() * 3)) * 3)
+        if not self.batching.with_structure:
+            needed, width = max(needed, -(-(rows * nodes).max() // (nodes.max() * devices)) * devices), 1
+        self.default_bucket_key = Shape(int(nodes.max()), int(steps.max()), int(needed), int(width))
+        self.provide_data, self.provide_label = _describe(self.default_bucket_key)
+
+    def _start(self, epoch: int, place: int = 0) -> None:
+        self._epoch, self._place = epoch, place
+        self._members, self._order = self._buckets, np.arange(len(self._plan))
+        if self.seed is not None:
+            random = np.random.default_rng([self.seed, epoch])
+            self._members = [random.permutation(bucket) for bucket in self._buckets]
+            random.shuffle(self._order)
+
+    def reset(self) -> None:
+        self._start(self._epoch + 1)
+
+    def iter_next(self) -> bool:
+        return self._place < len(self._plan)
+
+    def next(self) -> mx.io.DataBatch:
+        if not self.iter_next():
+            raise StopIteration
+        shape, parts = self._plan[self._order[self._place]]
+        self._place += 1
+        indices = np.concatenate([self._members[bucket][places] for bucket, places in parts])
+        pairs = self.store.read(indices[self.batching.rank :: self.batching.workers])
+
+        # A copied word is predicted as a pointer, but fed back as the word. Spare rows have no labels, so no loss.
+        target, label = np.zeros((2, shape.rows, shape.steps), np.float32)
+        target[:, 0] = BOS
+        for row, (_, tokens, pointers) in enumerate(pairs):
+            target[row, 1 : len(tokens) + 1] = tokens
+            label[row, : len(tokens)] = np.where(pointers == NO_POINTER, tokens, self.batching.first_pointer + pointers)
+            label[row, len(tokens)] = EOS
+        source = pack([pair.graph for pair in pairs], (shape.rows, shape.nodes, shape.columns))
+        provide_data, provide_label = _describe(shape)
+        batch = mx.io.DataBatch(
+            [mx.nd.array(source), mx.nd.array(target)],
+            [mx.nd.array(label)],
+            pad=shape.rows - len(pairs),
+            index=indices,  # of all workers together, as is num_tokens
+            bucket_key=shape,
+            provide_data=provide_data,
+            provide_label=provide_label,
+        )
+        batch.num_tokens = int(self.store.target_lengths[indices].sum()) + len(indices)
+        return batch
+
+    def save_state(self, path: str) -> None:
+        Path(path).write_text(json.dumps({"epoch": self._epoch, "place": self._place}))
+
+    def load_state(self, path: str) -> None:
+        self._start(**json.loads(Path(path).read_text()))
+
+
+def _describe(shape: Shape) -> tuple[list[mx.io.DataDesc], list[mx.io.DataDesc]]:
+    source = mx.io.DataDesc(C.SOURCE_NAME, (shape.rows, shape.nodes, shape.columns), layout=C.BATCH_MAJOR)
+    target, label = (
+        mx.io.DataDesc(name, (shape.rows, shape.steps), layout=C.BATCH_MAJOR)
+        for name in (C.TARGET_NAME, C.TARGET_LABEL_NAME)
+    )
+    return [source, target], [label]
