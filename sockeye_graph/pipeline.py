@@ -88,7 +88,7 @@ class Pipeline:
     def _graph(self, graph: Graph) -> tuple[Graph, list[Edge], list[int]]:
         if isinstance(graph, ReadyGraph):
             edges = list(graph.edges)
-            downward = [edge for edge in edges if edge[2] in (DEFAULT, "d")] or edges
+            downward = downward_edges(graph)
             if self.view == "labelled":
                 looped = {a for a, b, _ in edges if a == b}
                 edges += [edge for edge in extra_edges.self_edges(len(graph.nodes)) if edge[0] not in looped]
@@ -102,6 +102,11 @@ class Pipeline:
             if self.sequential_edges:
                 edges += extra_edges.sequential_edges(num_words)
         return graph, edges, distance.distances(len(graph.nodes), downward, distance.roots(graph, downward))
+
+
+def downward_edges(graph: ReadyGraph) -> list[Edge]:
+    """The edges from parent to child: those labelled `d` or `default`, or failing that all but loops."""
+    return [edge for edge in graph.edges if edge[2] in (DEFAULT, "d")] or [e for e in graph.edges if e[0] != e[1]]
 
 
 def require_target(example: Example, flag: str = "--target") -> Example:

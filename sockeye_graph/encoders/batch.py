@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import cache, cached_property
+from itertools import count
 
 import mxnet as mx
 from mxnet.symbol import Symbol
@@ -34,6 +35,7 @@ class GraphBatch:
         )
         self._rows = mx.sym.contrib.arange_like(self.lengths, axis=0).reshape((-1, 1))
         self._shapes: dict[tuple[int, ...], Symbol] = {}
+        self._uses = count()
 
     def neighbour_mean(self, states: Symbol, size: int) -> Symbol:
         """Sums each node's incoming neighbours for each edge type, and divides by its number of incoming edges.
@@ -77,7 +79,10 @@ class GraphBatch:
 
     def gather(self, table: Symbol, indices: Symbol, rows: int) -> Symbol:
         """out[b, e] = table[b, indices[b, e]], for a table of shape (batch, rows, ...)."""
-        return mx.sym.take(table.reshape((-3, -2)), mx.sym.BlockGrad(mx.sym.broadcast_add(indices, self._rows * rows)))
+        # MXNet merges equal expressions, and then insists on a gradient for indices that are used eight times.
+        # An attribute that differs keeps the uses apart.
+        places = mx.sym.BlockGrad(mx.sym.broadcast_add(indices, self._rows * rows), attr={"__use__": str(next(self._uses))})
+        return mx.sym.take(table.reshape((-3, -2)), places)
 
     def scatter(self, values: Symbol, indices: Symbol, *shape: int) -> Symbol:
         """Adds values[b, e] to out[b, indices[b, e]], where out has the shape (batch, *shape)."""

@@ -19,14 +19,22 @@ def add_reading(parser: Parser, *edge_flags: str) -> Any:
     add("--parser", metavar="SPACY_MODEL", help="Parse each line of plain text as one dependency tree.")
     add("--pretokenized", action=BooleanOptionalAction, help="With a parser: split words at white space only.")
     add("--skip-invalid", action="store_true", help="Warn of a bad graph and go on, instead of stopping.")
-    for name, unit in (("nodes", "nodes"), ("edges", "edges"), ("nesting", "levels of nesting")):
-        default = getattr(Limits, f"max_{name}")
-        add(f"--max-{name}", type=at_least(1), default=default, metavar="N", help=f"Refuse more {unit}." + DEFAULT)
+    add_limits(add)
     return group
 
 
+def add_limits(add: Any) -> None:
+    for name, unit in (("nodes", "nodes"), ("edges", "edges"), ("nesting", "levels of nesting")):
+        default = getattr(Limits, f"max_{name}")
+        add(f"--max-{name}", type=at_least(1), default=default, metavar="N", help=f"Refuse more {unit}." + DEFAULT)
+
+
+def limits_from(args: Namespace) -> Limits:
+    return Limits(args.max_nodes, args.max_edges, args.max_nesting)
+
+
 def reading_from(args: Namespace, expect_text: bool = False) -> Reading:
-    limits = Limits(args.max_nodes, args.max_edges, args.max_nesting)
+    limits = limits_from(args)
     expect_text = args.source_format == "text" or not args.source_format and (expect_text or bool(args.parser))
     return Reading(args.source_format, args.skip_invalid, args.parser, bool(args.pretokenized), expect_text, limits)
 

@@ -5,11 +5,11 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
-from sacrebleu.metrics import BLEU, CHRF
 from sockeye import constants as C
 from sockeye.evaluate import raw_corpus_rouge1
 
 from ..data.preparation import read_validation_examples
+from ..evaluation.metrics import Metrics
 from ..files import open_output
 from ..inference.ensemble import Ensemble
 from ..inference.search import SearchSettings
@@ -44,6 +44,5 @@ class CheckpointDecoder:
         texts = [translation.text for translation in ensemble.translate(self.examples)]
         with open_output(output_name) as output:
             output.writelines(text + "\n" for text in texts)
-        metrics = BLEU(lowercase=self.lowercase, force=True), CHRF(word_order=2, lowercase=self.lowercase)
-        scores = [metric.corpus_score(texts, [self.references]).score / 100 for metric in metrics]
-        return [*scores, float(raw_corpus_rouge1(texts, self.references))]
+        scores = Metrics([self.references], self.lowercase).corpus_scores(texts)
+        return [scores["bleu"] / 100, scores["chrf"] / 100, float(raw_corpus_rouge1(texts, self.references))]
