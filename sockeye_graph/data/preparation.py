@@ -32,13 +32,13 @@ def prepare(args: Namespace, training: Corpus, validation: Corpus, folder: Path)
     max_diameter = args.num_layers[0] if args.graph_depth == "diameter" else 0
     given_types = _read_given(args.edge_vocab, lambda path: list(read_json(path).keys())) or []
     given_vocabs = [_read_given(path, read_vocabulary) for path in (args.source_vocab, args.target_vocab)]
-    if args.target is None and training.format == "conllu":
-        logger.warning("%s: with no --target, each tree's own `# text` is its target", training.name)
 
     train, valid = (StoreWriter(folder / name, copy, max_diameter) for name in (TRAINING, VALIDATION))
     with (folder / VALIDATION_EXAMPLES).open("w", encoding="utf-8") as examples:
         valid.write(_examples(validation, pipeline, "--validation-target", examples))
     train.write(_examples(training, pipeline, "--target"))
+    if args.target is None and training.format == "conllu":
+        logger.warning("%s: with no --target, each tree's own `# text` is its target", training.name)
 
     splitter = Words(bool(args.join_bpe))
     if args.target_bpe:

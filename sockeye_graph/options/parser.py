@@ -41,7 +41,9 @@ class Parser(argparse.ArgumentParser):
     def refuse(self, reason: str, *names: str) -> None:
         """Hides options of Sockeye's that never apply, and rejects them with `reason`."""
         for name in names:
-            self.adjust(name, help=argparse.SUPPRESS, type=None)
+            self.adjust(name, help=argparse.SUPPRESS)
+            if self.options[name].default in (None, []):
+                self.adjust(name, type=None)  # so that the reason comes before any complaint of a missing file
             self.refused[name] = reason
 
     def given(self, argv: Sequence[str] | None) -> dict[str, Any]:

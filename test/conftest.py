@@ -1,0 +1,61 @@
+import os
+
+os.environ.setdefault("OMP_NUM_THREADS", "1")  # before MXNet loads; bitwise results need one thread
+
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+from support.commands import TINY, run
+
+from sockeye_graph.synthetic import generate, to_bank
+
+settings.register_profile("quick", derandomize=True, deadline=None, max_examples=150, database=None)
+settings.load_profile("quick")
+
+
+@pytest.fixture(scope="session")
+def data():
+    """The folder of real corpora."""
+    if not os.environ.get("SOCKEYE_GRAPH_DATA"):
+        pytest.skip("SOCKEYE_GRAPH_DATA is not set")
+    return Path(os.environ["SOCKEYE_GRAPH_DATA"])
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write(content, name="input"):
+        path = tmp_path / name
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return path
+
+    return write
+
+
+@pytest.fixture(scope="session")
+def banks(tmp_path_factory):
+    """Synthetic AMR banks: training, then validation."""
+    folder, entries = tmp_path_factory.mktemp("banks"), generate(212, seed=0)
+    for name, part in (("train", entries[:200]), ("dev", entries[200:])):
+        (folder / name).write_text("".join(to_bank(part, name)))
+    return folder / "train", folder / "dev"
+
+
+@pytest.fixture
+def train(banks, tmp_path):
+    """Trains a tiny model on the banks, and returns the command's result."""
+
+    def train(*flags, output=tmp_path / "model", status=0):
+        return run("train", "-s", banks[0], "-vs", banks[1], "-o", output, *TINY, *flags, status=status)
+
+    return train
+
+
+@pytest.fixture(scope="session")
+def models(banks, tmp_path_factory):
+    """Two models that have learnt something. Tests must not change them."""
+    folder = tmp_path_factory.mktemp("models")
+    size = "--num-embed 24 --graph-num-hidden 32 --rnn-num-hidden 32 --initial-learning-rate 0.01 --max-num-epochs 8"
+    for seed in (1, 2):
+        run("train", "-s", banks[0], "-vs", banks[1], "-o", folder / str(seed), "--seed", seed, "--use-cpu", *size.split())
+    return folder / "1", folder / "2"

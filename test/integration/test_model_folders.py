@@ -1,0 +1,77 @@
+import json
+import os
+import pickle
+import shutil
+
+import pytest
+from support.commands import ROOT, error_of, run
+
+SAVED = sorted(path.parent for path in ROOT.glob("test/models/format-*/*/graph.json"))
+FILES = ["graph.json", "config", "params.best", "vocab.src.0.json", "vocab.trg.0.json"]
+
+
+@pytest.mark.parametrize("folder", SAVED, ids=lambda folder: f"{folder.parent.name}-{folder.name}")
+def test_models_of_every_released_format_give_their_output(folder):
+    """These folders and their expected output must never be changed."""
+    lines = run("translate", "-m", folder, "-i", folder.parent / "input.amr", "--output-type", "translation_with_score").lines
+    expected = (folder / "expected.txt").read_text().splitlines()
+    for line, wanted in zip(lines, expected, strict=True):
+        (score, text), (wanted_score, wanted_text) = line.split("\t"), wanted.split("\t")
+        assert text == wanted_text and float(score) == pytest.approx(float(wanted_score), abs=0.002)
+
+
+def test_the_current_format_has_a_model_for_each_encoder():
+    from sockeye_graph.model_folder import FORMAT
+
+    names = {folder.name for folder in SAVED if folder.parent.name == f"format-{FORMAT}"}
+    assert names == {"ggnn", "graph-lstm", "graph-seq", "graph-seq-split", "rnn", "transformer", "cnn"}
+
+
+@pytest.fixture
+def folder(models, tmp_path):
+    return shutil.copytree(models[0], tmp_path / "copy")
+
+
+@pytest.mark.parametrize("damage", ["missing", "half", "empty"])
+@pytest.mark.parametrize("name", FILES)
+def test_a_damaged_file_is_named(folder, banks, name, damage):
+    path = folder / name
+    if damage == "missing":
+        path.unlink()
+    else:
+        os.truncate(path, path.stat().st_size // 2 * (damage == "half"))
+    assert str(path) in error_of("translate", "-m", folder, "-i", banks[1])
+
+
+def edit_info(folder, **changes):
+    path = folder / "graph.json"
+    path.write_text(json.dumps(json.loads(path.read_text()) | changes))
+
+
+def test_a_newer_format(folder, banks):
+    edit_info(folder, format=99, novelty=True)
+    assert "upgrade" in error_of("translate", "-m", folder, "-i", banks[1])
+
+
+def test_the_config_runs_no_code(folder, banks, tmp_path):
+    (folder / "config").write_text(f"!!python/object/apply:os.mkdir ['{tmp_path}/ran']")
+    assert "damaged" in error_of("translate", "-m", folder, "-i", banks[1])
+    assert not (tmp_path / "ran").exists()
+
+
+def test_the_parsers_name_imports_nothing(folder, write):
+    pytest.importorskip("spacy")
+    edit_info(folder, parser="pytest", source_format="text")
+    assert "not installed" in error_of("translate", "-m", folder, "-i", write("some words"))
+
+
+@pytest.mark.parametrize("name", ["rng.pkl", "training.pkl", "scheduler.pkl", "mx_optimizer_last.pkl", "bucket.pkl"])
+def test_resuming_runs_no_code(train, tmp_path, name):
+    class Payload:
+        def __reduce__(self):
+            return os.mkdir, (str(tmp_path / "ran"),)
+
+    train()
+    (tmp_path / "model/training_state" / name).write_bytes(pickle.dumps(Payload()))
+    assert "damaged" in train("--max-updates", 5, status=1).err
+    assert not (tmp_path / "ran").exists()

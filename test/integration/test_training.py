@@ -1,0 +1,130 @@
+import json
+import os
+import pty
+import subprocess
+
+import numpy as np
+import pytest
+from support.commands import TINY, error_of, installed, run
+from support.samples import SAMPLES
+
+from sockeye_graph import Translator, read_graphs
+from sockeye_graph.history import read_history
+
+
+@pytest.mark.parametrize(
+    "flags",
+    [
+        *(f"--rnn-attention-type {kind}" for kind in ("mlp", "dot", "fixed", "location", "coverage")),
+        "--rnn-attention-type mhdot --rnn-attention-mhdot-heads 2",
+        *(f"--encoder {name}" for name in ("graph-lstm", "graph-seq", "graph-seq-split", "rnn", "transformer", "cnn")),
+        "--no-levi --no-anonymize --no-copy --graph-position-embed 0",
+        "--graph-depth diameter --graph-noise 0.2 --sequence-noise 0.2",
+        "--target-bpe 20 --lowercase",
+        "--batch-type word --batch-size 100 --update-interval 2",
+        "--weight-tying --weight-tying-type src_trg_softmax --pad-vocab-to-multiple-of 16",
+        "--length-task ratio --metrics perplexity accuracy --optimized-metric accuracy",
+        "--fixed-param-strategy all_except_decoder --gradient-clipping-type norm",
+        "--optimizer eve",
+        "--optimized-metric chrf --decode-and-evaluate 3",
+    ],
+)
+def test_options_train_and_translate(train, banks, tmp_path, flags):
+    train(*flags.split())
+    [checkpoint] = read_history(tmp_path / "model")
+    assert 1 < checkpoint["perplexity-val"] < 100
+    assert len(run("translate", "-m", tmp_path / "model", "-i", banks[1]).lines) == 12
+
+
+@pytest.mark.parametrize("decoder", ["transformer", "cnn"])
+def test_other_decoders_attend_and_ignore_the_batch(banks, tmp_path, decoder):
+    flags = "--num-embed", 16, "--max-updates", 10, "--decoder", decoder, "--bucket-width", 20
+    run("train", "-s", banks[0], "-vs", banks[1], "-o", tmp_path, *flags)
+    translator, graphs = Translator(tmp_path), read_graphs(banks[1])[:4]
+    for graph, translation in zip(graphs, translator.translate(graphs), strict=True):
+        np.testing.assert_allclose(translation.attention.sum(axis=1), 1, atol=1e-4)
+        assert translation.text and translator.translate([graph])[0].text == translation.text
+
+
+@pytest.mark.parametrize("name", SAMPLES)
+def test_every_format_trains_and_translates(write, tmp_path, name):
+    source, target = write(SAMPLES[name]), write("a b c d e f\na b c d e f\n", "target")
+    run("train", "-s", source, "-t", target, "-vs", source, "-vt", target, "-o", tmp_path / "model", *TINY)
+    assert len(run("translate", "-m", tmp_path / "model", "-i", source).lines) == 2
+
+
+def test_it_checkpoints_every_epoch_stops_early_and_says_little(banks, tmp_path):
+    flags = "--num-embed 8 --rnn-num-hidden 8 --graph-num-hidden 8 --initial-learning-rate 0.1 --bucket-width 20"
+    result = run("train", "-s", banks[1], "-vs", banks[0], "-o", tmp_path, *flags.split())
+    history = read_history(tmp_path)
+    assert [row["epoch"] for row in history] == list(range(1, len(history) + 1)) and history[-1]["converged"]
+    best = 1 + np.argmin([row["perplexity-val"] for row in history])
+    assert (tmp_path / "params.best").resolve().name == f"params.{best:05d}"
+    assert not result.out and len(result.err.splitlines()) <= len(history) + 4
+    assert "Validation-perplexity" in (tmp_path / "log").read_text()
+    assert not (tmp_path / "prepared_data").exists()
+
+
+def test_a_terminal_gets_a_progress_bar(banks, tmp_path):
+    ours, theirs = pty.openpty()
+    flags = "-s", banks[0], "-vs", banks[1], "-o", tmp_path, "--max-updates", 100, "--checkpoint-interval", 100
+    process = subprocess.Popen(installed("train", *flags), stderr=theirs, env=os.environ | {"TQDM_NCOLS": "90", "TQDM_NROWS": "9"})
+    os.close(theirs)
+    shown = b""
+    try:
+        while b"%|" not in shown:
+            shown += os.read(ours, 1000)
+    finally:
+        process.kill()
+        process.wait()
+    assert b"checkpoint 1:" in shown
+
+
+def test_validation_perplexity_counts_each_graph_once(train, banks, tmp_path):
+    train("--no-copy", "--batch-size", 5, "--bucket-width", 2)
+    scores = Translator(tmp_path / "model", length_penalty_alpha=0).score(graphs := read_graphs(banks[1]))
+    tokens = sum(len(graph.text.split()) + 1 for graph in graphs)
+    assert read_history(tmp_path / "model")[0]["perplexity-val"] == pytest.approx(np.exp(sum(scores) / tokens), rel=1e-4)
+
+
+def test_validation_bleu_is_that_of_the_restored_text(banks, tmp_path):
+    flags = "--num-embed 16 --rnn-num-hidden 32 --graph-num-hidden 16 --initial-learning-rate 0.02 --target-bpe 30"
+    limits = "--optimized-metric bleu --max-updates 80 --checkpoint-interval 40"
+    run("train", "-s", banks[0], "-vs", banks[1], "-o", tmp_path, *flags.split(), *limits.split())
+    run("translate", "-m", tmp_path, "-i", banks[1], "-o", tmp_path / "output")
+    bleu = json.loads(run("evaluate", "-r", banks[1], "-i", tmp_path / "output", "--json").out)["systems"][0]["bleu"]
+    first, last = (100 * row["bleu-val"] for row in read_history(tmp_path))
+    assert first < last == pytest.approx(bleu)  # and so the last checkpoint won
+
+
+def test_long_and_empty_pairs_are_counted(write, tmp_path):
+    source = write("(a / a)\n(b / b :x c :y d)\n(c / c)\n(d / d)\n")
+    target = write("x\nx\n\nx x x x\n", "target")
+    flags = "-s", source, "-t", target, "-vs", source, "-vt", target, "-o", tmp_path / "model", *TINY
+    messages = run("train", *flags, "--max-seq-len", 3).err
+    assert "left out 1 pair with an empty target" in messages and "left out 2 of 3 training pairs" in messages
+
+
+def test_graphs_without_targets(write, tmp_path):
+    path = write("# ::snt a\n(a / a)\n\n(b / b)\n")
+    assert f"{path}:4: " in error_of("train", "-s", path, "-vs", path, "-o", tmp_path / "model")
+
+
+def test_saved_arguments_repeat_the_run(train, tmp_path):
+    train("--encoder", "rnn", "--optimizer-params", "beta1:0.5")
+    run("train", "--config", tmp_path / "model/args.yaml", "-o", tmp_path / "again")
+    assert (tmp_path / "again/params.best").read_bytes() == (tmp_path / "model/params.best").read_bytes()
+
+
+def test_a_dry_run_writes_nothing(train, tmp_path):
+    assert "parameters" in train("--dry-run").err and not (tmp_path / "model").exists()
+
+
+def test_averaged_checkpoints_translate(train, banks, tmp_path):
+    train("--checkpoint-interval", 1)
+    model = tmp_path / "model"
+    originals = [path.read_bytes() for path in sorted(model.glob("params.0*"))]
+    before = Translator(model).score(read_graphs(banks[1]))
+    run("average", model, "-n", 3, "-o", model / "params.best")
+    assert Translator(model).score(read_graphs(banks[1])) != before
+    assert [path.read_bytes() for path in sorted(model.glob("params.0*"))] == originals

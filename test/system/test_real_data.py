@@ -1,0 +1,90 @@
+import gzip
+import json
+import re
+import shutil
+
+import pytest
+from support.commands import TINY, run
+
+from sockeye_graph import read_graphs
+from sockeye_graph.options import presets
+from sockeye_graph.transforms.entities import anonymize
+from sockeye_graph.transforms.mentions import find_mentions
+
+BIO_DEV = "amr-bio/alignment-release-dev-bio.txt.gz"
+JAMR = "amr-little-prince/amr-bank-struct-v1.3.jamr-aligned.txt.gz"
+COUNTS = {
+    "amr-little-prince/amr-bank-struct-v1.6-training.txt.gz": 1274,
+    "amr-little-prince/amr-bank-struct-v3.0.txt.gz": 1562,
+    JAMR: 1562,
+    BIO_DEV: 500,
+    "ud/de_pud-ud-test.conllu.gz": 1000,
+    "ud/en_ewt-ud-dev.conllu.gz": 2001,
+    "beck2018-toy/val.en.tokdeps": 3,
+}
+
+
+@pytest.mark.parametrize("name", COUNTS)
+def test_every_graph_is_read(data, name):
+    assert len(run("prepare", "-s", data / name).lines) == COUNTS[name]
+
+
+@pytest.mark.parametrize("name, share", [(BIO_DEV, 0.9), (JAMR, 0.8)])
+def test_anonymising_touches_only_entities(data, name, share):
+    """Each replaced span is spelled like its entity, or the file's own alignments point into it."""
+    found = total = 0
+    for graph in read_graphs(data / name):
+        _, entities = anonymize(graph)
+        mentions = find_mentions(graph.text, entities)
+        total += len(entities)
+        found += len({mention.entity.placeholder for mention in mentions})
+        tokens = re.findall(r"<\w[^<>]*=[^<>]*>|\S+", graph.text)
+        for start, end, entity in mentions:
+            aligned = {tokens[index] for part in entity.aligned for index in part if index < len(tokens)}
+            letters, name_letters = (re.sub(r"\W", "", text.lower()) for text in (graph.text[start:end], entity.value))
+            words = {word for word in graph.text[start:end].split() if re.search(r"\w", word)}
+            is_number = entity.kind in ("quantity", "day", "month") and len(words) == 1
+            assert letters == name_letters or is_number or words <= set(" ".join(aligned).split()), graph.origin
+    assert found / total > share
+
+
+def head(source, target, blocks, separator):
+    target.write_text(separator.join(gzip.decompress(source.read_bytes()).decode().split(separator)[:blocks]) + "\n")
+    return target
+
+
+def small_corpus(data, folder, preset):
+    if preset.startswith("amr"):
+        source = head(data / "amr-little-prince/amr-bank-struct-v1.6-dev.txt.gz", folder / "source", 2, "\n\n")
+        source.write_text((source.read_text() + "\n") * 2)
+        return source, ["-s", source, "-vs", source]
+    source = head(data / "multi30k/val.en.conllu.gz", folder / "source", 3, "\n\n")
+    target = head(data / "multi30k/val.de.gz", folder / "target", 3, "\n")
+    return source, ["-s", source, "-t", target, "-vs", source, "-vt", target]
+
+
+@pytest.mark.parametrize("preset", presets.names())
+def test_every_preset_trains_and_translates_at_full_size(data, tmp_path, preset):
+    source, flags = small_corpus(data, tmp_path, preset)
+    run("train", "--preset", preset, *flags, "-o", tmp_path / "model", "--max-updates", 2, "--checkpoint-interval", 2)
+    assert len(run("translate", "-m", tmp_path / "model", "-i", source).lines) == len(read_graphs(source))
+    shutil.rmtree(tmp_path / "model")
+
+
+def test_g2s_plus_has_400_000_more_parameters_than_g2s(data, tmp_path):
+    def parameters(preset):
+        said = run("train", "--preset", preset, *small_corpus(data, tmp_path, preset)[1], "-o", tmp_path / "x", "--dry-run").err
+        return int(re.search(r"([\d,]+) parameters", said)[1].replace(",", ""))
+
+    assert round((parameters("nmt-g2s-plus") - parameters("nmt-g2s")) / 1e6, 1) == 0.4
+
+
+def test_the_first_papers_own_files(data, tmp_path):
+    toy = data / "beck2018-toy"
+    training = "-s", toy / "train.en.tok", "--source-graphs", toy / "train.en.deps", "-t", toy / "train.de.tok"
+    validation = "-vs", toy / "val.en.tok", "--val-source-graphs", toy / "val.en.deps", "-vt", toy / "val.de.tok"
+    run("train", *training, *validation, "--edge-vocab", toy / "edge_vocab.json", "-o", tmp_path, *TINY)
+    assert json.loads((tmp_path / "graph.json").read_text())["edge_types"] == ["d", "r", "s"]
+    joined = run("translate", "-m", tmp_path, "-i", toy / "val.en.tokdeps").lines
+    assert len(joined) == 3
+    assert run("translate", "-m", tmp_path, "-i", toy / "val.en.tok", "--source-graphs", toy / "val.en.deps").lines == joined

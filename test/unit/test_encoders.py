@@ -1,0 +1,149 @@
+"""Each encoder against its float64 reference, on a GPU where there is one."""
+
+import json
+from contextlib import ExitStack
+
+import numpy as np
+import pytest
+from support.reference import REFERENCES, ggnn
+
+from sockeye_graph.data.packing import Numbered, num_columns, pack
+from sockeye_graph.devices import ANY_GPU, choose_devices
+from sockeye_graph.encoders import batch
+from sockeye_graph.encoders.base import GraphEncoderConfig
+from sockeye_graph.transforms.distance import diameter
+
+import mxnet as mx  # isort: skip
+from sockeye.encoder import get_encoder  # isort: skip
+from sockeye.rnn import RNNConfig  # isort: skip
+
+EMBED, TYPES = 5, 3
+CASES = {
+    "ggnn": {"name": "ggnn"},
+    "ggnn, tanh, deep": {"name": "ggnn", "activation": "tanh", "num_layers": 9},
+    "graph-lstm": {"name": "graph-lstm"},
+    "graph-lstm, weighted, deep": {"name": "graph-lstm", "edge_weights": True, "num_layers": 9},
+    "graph-seq": {"name": "graph-seq", "edge_weights": True},
+    "graph-seq, plain": {"name": "graph-seq", "highway_layers": 0, "num_layers": 2},
+    "graph-seq-split": {"name": "graph-seq-split", "edge_weights": True},
+}
+
+
+@pytest.fixture(autouse=True, params=["dense", "scattered"])
+def aggregation(request, monkeypatch):
+    monkeypatch.setattr(batch, "DENSE_ROWS", 10**6 if request.param == "dense" else 0)
+
+
+def random_graph(random, size):
+    """It has cycles, parallel edges, an unknown edge type, unreached nodes and depths past the table."""
+    edges = random.integers(0, [size, size, TYPES + 1], (3 * size, 3))
+    edges = np.concatenate([edges, edges[:1]])
+    longest = diameter(size, edges.tolist(), 9)
+    return random.normal(size=(size, EMBED)), Numbered(np.ones(size), random.integers(-1, 7, size), edges, longest)
+
+
+class Harness:
+    def __init__(self, **settings):
+        rnn = RNNConfig("lstm", 6, 1, 0.0, 0.0)
+        sizes = {"num_hidden": 4, "num_layers": 3, "position_embed": 2, "num_positions": 4, "edge_embed": 3}
+        self.config = GraphEncoderConfig(**{"num_embed": EMBED, "num_edge_types": TYPES, "rnn_config": rnn, **sizes, **settings})
+        self.random = np.random.default_rng(0)
+        self.parameters = {}
+        self.context = choose_devices(ANY_GPU, False, True, "", ExitStack())[0]
+
+    def symbol(self, nodes):
+        inputs = mx.sym.var("x"), mx.sym.var("lengths"), nodes, mx.sym.var("structure")
+        return get_encoder(self.config).encode(*inputs)[0]
+
+    def run(self, graphs, nodes=None, spare_edges=0):
+        nodes = nodes or max(len(x) for x, _ in graphs)
+        columns = num_columns(nodes, max(len(graph.edges) for _, graph in graphs) + spare_edges, True)
+        inputs = {
+            "structure": pack([graph for _, graph in graphs], (len(graphs), nodes, columns))[:, :, 1:],
+            "lengths": np.array([len(x) for x, _ in graphs]),
+            "x": np.stack([np.pad(x, ((0, nodes - len(x)), (0, 0)), constant_values=7) for x, _ in graphs]),
+        }
+        symbol = self.symbol(nodes)
+        wanted = {name: "null" if name in ("structure", "lengths") else "write" for name in symbol.list_arguments()}
+        self.executor = symbol.simple_bind(self.context, wanted, **{name: inputs[name].shape for name in inputs})
+        for name, array in self.executor.arg_dict.items():
+            short = name.removeprefix("encoder_graph_")
+            array[:] = inputs[name] if name in inputs else self.parameters.setdefault(short, self.random.normal(0, 0.5, array.shape))
+        states = self.executor.forward(is_train=True)[0].asnumpy()
+        return [states[row, : len(x)] for row, (x, _) in enumerate(graphs)]
+
+    def reference(self, x, graph, **changed):
+        return REFERENCES[self.config.name](self.parameters | changed, self.config, x, graph.edges.tolist(), graph.positions)
+
+
+def assert_close(actual, expected):
+    np.testing.assert_allclose(actual, expected, rtol=2e-4, atol=2e-5)
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_matches_the_equations(case):
+    harness = Harness(**CASES[case])
+    graphs = [random_graph(harness.random, size) for size in (7, 1, 4)]
+    for states, (x, graph) in zip(harness.run(graphs), graphs, strict=True):
+        assert_close(states, harness.reference(x, graph))
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_gradients_match_finite_differences(case):
+    harness = Harness(**CASES[case])
+    x, graph = random_graph(harness.random, 5)
+    weights = harness.random.normal(size=harness.run([(x, graph)], nodes=6)[0].shape)
+    harness.executor.backward(mx.nd.array(np.pad(weights, ((0, 1), (0, 0)))[None], harness.context))
+    for name, value in {"x": x, **harness.parameters}.items():
+        step = 1e-6 * harness.random.normal(size=value.shape)
+        above, below = (
+            harness.reference(moved, graph) if name == "x" else harness.reference(x, graph, **{name: moved})
+            for moved in (value + step, value - step)
+        )
+        gradient = harness.executor.grad_dict["x" if name == "x" else f"encoder_graph_{name}"].asnumpy()
+        gradient = gradient[0, :5] if name == "x" else gradient
+        assert np.abs(gradient).max() > 0, f"{name} would never be trained"
+        expected = ((above - below) * weights).sum() / 2e-6
+        assert (gradient * step).sum() / 1e-6 == pytest.approx(expected, rel=2e-3, abs=1e-4), name
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_padding_and_batch_change_nothing(case):
+    harness = Harness(**CASES[case])
+    graph, other = random_graph(harness.random, 4), random_graph(harness.random, 9)
+    assert_close(harness.run([other, graph], nodes=13, spare_edges=20)[1], harness.run([graph])[0])
+
+
+@pytest.mark.parametrize("case", [case for case in CASES if "seq" not in case])
+def test_node_order_changes_nothing(case):
+    harness = Harness(**CASES[case])
+    x, graph = random_graph(harness.random, 6)
+    order = harness.random.permutation(6)
+    edges = np.column_stack([np.argsort(order)[graph.edges[:, :2]], graph.edges[:, 2]])[::-1]
+    shuffled = graph._replace(positions=graph.positions[order], edges=edges)
+    assert_close(harness.run([(x[order], shuffled)])[0], harness.run([(x, graph)])[0][order])
+
+
+def test_each_graph_gets_as_many_layers_as_its_diameter():
+    harness = Harness(name="ggnn", depth="diameter", num_layers=4)
+    graphs = []
+    for size in (1, 3, 8):
+        edges = [(v, v, 2) for v in range(size)] + [edge for v in range(1, size) for edge in ((v - 1, v, 0), (v, v - 1, 1))]
+        chain = Numbered(np.ones(size), np.arange(size), np.array(edges), diameter(size, edges, 9))
+        graphs.append((harness.random.normal(size=(size, EMBED)), chain))
+    for states, (x, graph), layers in zip(harness.run(graphs), graphs, (1, 2, 4), strict=True):
+        assert_close(states, ggnn(harness.parameters, harness.config, x, graph.edges.tolist(), graph.positions, layers))
+
+
+# Each of these was looked up among the GPU kernels of mxnet-cu112 1.9.1. Check a new one before adding it.
+HAVE_CUDA_KERNELS = """Activation BlockGrad Concat FullyConnected Reshape SequenceReverse SliceChannel SwapAxis
+    _backward_gather_nd _contrib_arange_like _div_scalar _greater_equal_scalar _greater_scalar
+    _identity_with_attr_like_rhs _lesser_scalar _maximum_scalar _minus_scalar _mul_scalar _plus_scalar _rminus_scalar
+    _zeros batch_dot broadcast_add broadcast_like broadcast_mul broadcast_to elemwise_add elemwise_div elemwise_mul
+    elemwise_sub exp expand_dims slice slice_axis stack take transpose zeros_like"""
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_only_operators_with_cuda_kernels_are_used(case):
+    nodes = json.loads(Harness(**CASES[case], depth="diameter").symbol(5).tojson())["nodes"]
+    assert {node["op"] for node in nodes} - {"null"} <= set(HAVE_CUDA_KERNELS.split())

@@ -1,0 +1,73 @@
+import json
+from random import Random
+
+import pytest
+import sacrebleu
+from scipy.stats import wilcoxon
+from support.commands import error_of, run
+
+from sockeye_graph.synthetic import generate, to_bank
+
+ENTRIES = generate(60, seed=0)
+REFERENCES = [entry.sentence for entry in ENTRIES]
+
+
+def damaged(share, seed=0):
+    random = Random(seed)
+    return [" ".join("x" if random.random() < share else word for word in text.split()) for text in REFERENCES]
+
+
+@pytest.fixture
+def evaluate(write):
+    def evaluate(*systems, flags=(), references=None):
+        paths = [write("\n".join(system) + "\n", f"system{number}") for number, system in enumerate(systems)]
+        references = references or [write("\n".join(REFERENCES), "references")]
+        return json.loads(run("evaluate", "-r", *references, "-i", *paths, "--json", *flags).out)["systems"]
+
+    return evaluate
+
+
+def test_scores_are_sacrebleus(evaluate):
+    system = damaged(0.2)
+    [scores] = evaluate(system)
+    bleu = sacrebleu.corpus_bleu(system, [REFERENCES])
+    assert scores["bleu"] == pytest.approx(bleu.score)
+    assert scores["bleu1"] == pytest.approx(bleu.precisions[0] * bleu.bp)
+    assert scores["chrf"] == pytest.approx(sacrebleu.corpus_chrf(system, [REFERENCES], word_order=2).score)
+
+
+def test_significance(evaluate):
+    systems = damaged(0.2), damaged(0.2), damaged(0.2, seed=1), damaged(0.6)
+    first, same, alike, worse = evaluate(*systems)
+    assert (first["bleu_p"], same["bleu_p"], same["chrf_p"]) == (None, 1, 1)
+    assert alike["bleu_p"] > 0.05 > 0.01 > max(worse["bleu_p"], worse["chrf_p"])
+    a, b = (
+        [sacrebleu.sentence_chrf(text, [reference], word_order=2).score for text, reference in zip(system, REFERENCES, strict=True)]
+        for system in (systems[0], systems[2])
+    )
+    assert alike["chrf_p"] == pytest.approx(wilcoxon(a, b).pvalue)
+    assert first["chrf_sentence_mean"] == pytest.approx(sum(a) / len(a))
+
+
+def test_case_tokenisation_and_several_references(evaluate, write):
+    upper, glued = [text.upper() for text in REFERENCES], [text.replace(" .", ".") for text in REFERENCES]
+    assert evaluate(upper)[0]["bleu"] < 10
+    assert [round(evaluate(upper, flags=["--lowercase"])[0][key]) for key in ("bleu", "chrf")] == [100, 100]
+    assert evaluate(glued, flags=["--tokenize", "none"])[0]["bleu"] < 90 < evaluate(glued)[0]["bleu"]
+    both = [write("\n".join(texts), name) for name, texts in (("one", REFERENCES), ("two", upper))]
+    assert evaluate(upper, references=both)[0]["bleu"] == pytest.approx(100)
+
+
+def test_amr_as_reference_and_source(evaluate, write):
+    bank = write("".join(to_bank(ENTRIES, "test")))
+    system = ["x" if " to " in text else text for text in REFERENCES]  # just those have a re-entrancy
+    [scores] = evaluate(system, references=[bank], flags=["-s", bank])
+    assert [(row["range"], round(row["bleu"])) for row in scores["by_reentrancies"]] == [("0", 100), ("1", 0)]
+    assert sum(row["graphs"] for row in scores["by_size"]) == sum(row["graphs"] for row in scores["by_depth"]) == 60
+    table = run("evaluate", "-r", bank, "-s", bank, "-i", write("\n".join(system), "system")).out
+    assert "by depth" in table and "tok:13a" in table and "nw:2" in table
+
+
+def test_unequal_line_counts(write):
+    message = error_of("evaluate", "-r", write("a\nb\n", "references"), "-i", write("a\nb\n\n"))
+    assert "has 3" in message and "has 2" in message

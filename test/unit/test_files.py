@@ -1,0 +1,67 @@
+"""What holds for every format: encodings, line ends, pairing with targets, and safe output."""
+
+import gzip
+import unicodedata
+
+import pytest
+from support.commands import error_of, prepare, run
+from support.samples import SAMPLES
+
+VARIANTS = {
+    "gzip": lambda text: gzip.compress(text.encode()),
+    "BOM": lambda text: text.encode("utf-8-sig"),
+    "CRLF": lambda text: text.replace("\n", "\r\n"),
+    "CR": lambda text: text.replace("\n", "\r"),
+    "UTF-16": lambda text: text.replace("\n", "\r\n").encode("utf-16"),
+    "UTF-16 big-endian, gzip": lambda text: gzip.compress(("\ufeff" + text).encode("utf-16-be")),
+    "no final newline": str.rstrip,
+    "blank lines": lambda text: "\n \n" + text.replace("\n\n", "\n\n\t\n\n") + "\n\n",
+    "trailing spaces": lambda text: text.replace("\n", "  \n"),
+    "decomposed": lambda text: unicodedata.normalize("NFD", text),
+}
+
+
+@pytest.mark.parametrize("variant", VARIANTS)
+@pytest.mark.parametrize("name", SAMPLES)
+def test_variants_read_as_the_clean_file(write, name, variant):
+    clean = prepare(write(SAMPLES[name], "clean"))
+    assert len(clean) == 2
+    assert prepare(write(VARIANTS[variant](SAMPLES[name]), "misleading.json")) == clean
+
+
+def test_bad_bytes_are_placed(write):
+    path = write(b"(a / a)\n(b / caf\xe9)\n")
+    assert f"{path}:2: the text is not valid UTF-8" in error_of("prepare", "-s", path)
+    assert "not UTF-8" in error_of("prepare", "-s", write("(a / a)".encode("utf-16-le")))
+    assert "gzip" in error_of("prepare", "-s", write(gzip.compress(b"(a / a)\n" * 50)[:-9]))
+    assert "No such file" in error_of("prepare", "-s", path.with_name("absent"))
+
+
+@pytest.mark.parametrize("odd", ["\t", "\r", "\u2028", "\xa0", "\x0c", "\x85"])
+def test_odd_spaces_never_shift_the_pairing(write, odd):
+    graphs = prepare(write("(a / a)\n(b / b)"), "-t", write(f"x{odd}y\nz\n", "targets"))
+    assert [graph["target"] for graph in graphs] == ["x y", "z"]
+
+
+@pytest.mark.parametrize("lines", [1, 3])
+def test_unequal_counts_give_both(write, lines):
+    message = error_of("prepare", "-s", write("(a / a)\n(b / b)"), "-t", write("x\n" * lines, "targets"))
+    assert "2 graphs" in message and f"{lines} lines" in message
+
+
+def test_empty_lines_at_the_end_do_not_count(write):
+    assert len(prepare(write(SAMPLES["jsonl"] + "\n"), "-t", write("x\ny\n\n\n\n", "targets"))) == 2
+
+
+def test_a_skipped_graph_takes_its_target_with_it(write):
+    graphs = prepare(write("(a / a)\n(b)\n(c / c)"), "-t", write("x\ny\nz\n", "targets"), "--skip-invalid")
+    assert [graph and graph["target"] for graph in graphs] == ["x", None, "z"]
+
+
+def test_output_appears_whole_or_not_at_all(write, tmp_path):
+    output = write("precious", "output")
+    error_of("prepare", "-s", write("(a / a)\n(b"), "-o", output)
+    assert output.read_text() == "precious"
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["input", "output"]
+    run("prepare", "-s", write("(a / a)"), "-o", tmp_path / "output.gz")
+    assert b'"nodes": ["a"]' in gzip.decompress((tmp_path / "output.gz").read_bytes())
