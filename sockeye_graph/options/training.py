@@ -57,6 +57,7 @@ def _adapt_sockeye_options(parser: Parser) -> None:
     parser.adjust("encoder", choices=list(ENCODERS))
     parser.adjust("num_embed", help="Embedding size, or x:y for nodes and target words." + groups.DEFAULT)
     parser.adjust("checkpoint_interval", default=None, help="Checkpoint every x updates. Default: every epoch.")
+    parser.adjust("bucket_width", help="Width of buckets; it doubles beyond 8 widths, 16, and so on." + groups.DEFAULT)
     parser.adjust("max_checkpoints", help="Stop after this many checkpoints, counted from the start of the run.")
     parser.adjust("overwrite_output", help="Start anew, removing the model's files from the folder, and no others.")
     parser.adjust("attention_based_copying", help="The same as --copy.")
@@ -93,6 +94,9 @@ def resolve(parser: Parser, given: Mapping[str, Any]) -> tuple[Namespace, set[st
         args.copy = True
         chosen.add("copy")
     _fit_transformer_size(args, chosen)
+    if not {"weight_tying", "weight_tying_type"} & chosen:
+        sizes = {"rnn": args.rnn_num_hidden, "cnn": args.cnn_num_hidden, "transformer": args.transformer_model_size[1]}
+        args.weight_tying = args.weight_tying and args.num_embed[1] == sizes[args.decoder]
     rules.check(parser, args, chosen)
     return args, chosen
 

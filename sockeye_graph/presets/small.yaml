@@ -5,7 +5,8 @@ num_layers: 3:1
 num_embed: 128
 graph_num_hidden: 128
 graph_edge_embed: 32
-rnn_num_hidden: 192
+rnn_num_hidden: 128
+weight_tying: true  # as long as the target embeddings and the decoder have the same size
 rnn_attention_type: bilinear
 transformer_attention_heads: 4
 transformer_feed_forward_num_hidden: 512
@@ -16,7 +17,7 @@ layer_normalization: true
 embed_weight_init: normal
 rnn_decoder_state_init: avg
 
-embed_dropout: 0.3
+embed_dropout: 0.4
 rnn_decoder_hidden_dropout: 0.3
 word_min_count: 2
 max_seq_len: 200
@@ -24,7 +25,7 @@ max_seq_len: 200
 batch_type: sentence
 batch_size: 16
 bucket_width: 4
-initial_learning_rate: 0.002
+initial_learning_rate: 0.003
 gradient_clipping_type: abs
 learning_rate_reduce_factor: 0.5
 learning_rate_reduce_num_not_improved: 2

@@ -54,8 +54,7 @@ class GraphIterator(mx.io.DataIter):
         self.store, self.batching, self.seed = store, batching, seed
         lengths = np.stack([store.num_nodes[indices], store.target_lengths[indices] + 1], axis=1)
         longest = lengths.max(axis=0)
-        width = batching.bucket_width or longest
-        keys = np.unique(np.minimum(-(-lengths // width) * width, longest), axis=0)
+        keys = np.unique(np.minimum(_round_up(lengths, batching.bucket_width or longest.max()), longest), axis=0)
         sampler = FixedBucketSampler(lengths, len(lengths), num_buckets=None, bucket_keys=list(map(tuple, keys.tolist())))
         # With a batch as large as the corpus, the sampler yields whole buckets, the largest key first.
         self._buckets = [indices[members] for members in sampler][::-1]
@@ -152,6 +151,16 @@ class GraphIterator(mx.io.DataIter):
 
     def load_state(self, path: str) -> None:
         self._start(**json.loads(Path(path).read_text()))
+
+
+def _round_up(lengths: np.ndarray, width: int) -> np.ndarray:
+    """Buckets are twice as wide beyond 8 widths, again beyond 16, and so on. Each one costs time and memory to bind.
+
+    >>> _round_up(np.array([1, 30, 33, 65]), 4).tolist()
+    [4, 32, 40, 80]
+    """
+    widths = width * 2 ** np.ceil(np.log2(np.maximum(lengths / (8 * width), 1))).astype(int)
+    return -(-lengths // widths) * widths
 
 
 def _describe(shape: Shape) -> tuple[list[mx.io.DataDesc], list[mx.io.DataDesc]]:

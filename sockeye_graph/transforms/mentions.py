@@ -13,7 +13,9 @@ from .placeholders import spell_out
 
 # In Bio AMR's `::tok`, an XML tag with attributes is one token although it holds spaces.
 _TOKEN = re.compile(r'<[A-Za-z][\w:-]*(?: [\w:-]+="[^"]*")+ ?/?>(?!\S)|\S+')
-_JOINER = re.compile(r"@?[-/:–]@?")
+_JOINER = re.compile(r"@?[-/:‐‑–−]@?")
+_WORD = re.compile(r"[^\W_]+")
+_NAMES = ("person", "org", "loc", "other")
 _NUMBER_WORDS = dict(
     enumerate("zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen".split())
 ) | dict(zip(range(20, 100, 10), "twenty thirty forty fifty sixty seventy eighty ninety".split(), strict=True))  # noqa: SIM905
@@ -66,7 +68,7 @@ def find_mentions(text: str, entities: Sequence[Entity]) -> list[Mention]:
     for entity, spans in unaligned:  # one mention each first, as two entities may be spelled alike
         any(claim(span, entity) for span in spans)
     for entity, spans in unaligned:
-        if entity.kind in ("person", "org", "loc", "other"):  # a number that recurs may well be another thing
+        if entity.kind in _NAMES:  # a number that recurs may well be another thing
             for span in spans:
                 claim(span, entity)
     return sorted(found)
@@ -94,14 +96,22 @@ def _aligned(text: str, tokens: list[Span], entity: Entity, spelled: list[Span])
         else:
             runs.append([index])
     spans = {(tokens[run[0]][0], tokens[run[-1]][1]): run for run in runs}
-    name = _letters(entity.value)
-    whole = [
-        (start, end)
-        for (start, end), run in spans.items()
-        if all(part.intersection(run) for part in parts if part)
-        and not (exact and _letters(text[start:end]) != name and _letters(text[start:end]) in name)
-    ]
-    return exact + whole or [max(spans, key=lambda span: span[1] - span[0])]
+    spans = {span: run for span, run in spans.items() if _is_plausible(text[span[0] : span[1]], entity, bool(exact))}
+    whole = [span for span, run in spans.items() if all(part.intersection(run) for part in parts if part)]
+    return exact + whole or sorted(spans, key=lambda span: span[0] - span[1])[:1]
+
+
+def _is_plausible(words: str, entity: Entity, found_elsewhere: bool) -> bool:
+    """Alignments are automatic, and some point to a stray word or a scrap of the name. Those words must stay."""
+    letters, name = _letters(words), _letters(entity.value)
+    if entity.kind not in _NAMES:
+        return bool(letters)
+    if letters != name and letters in name and (found_elsewhere or entity.kind == "other" and 2 * len(letters) < len(name)):
+        return False
+    parts = _WORD.findall(entity.value.lower())
+    is_acronym = letters == "".join(part[0] for part in parts)
+    is_akin = name in letters or any(word[:3] == part[:3] for word in _WORD.findall(words.lower()) for part in parts)
+    return is_acronym or is_akin or entity.kind != "other" and words[0].isupper()  # "Dutch" for the Netherlands
 
 
 def _letters(text: str) -> str:

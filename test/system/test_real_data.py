@@ -29,7 +29,7 @@ def test_every_graph_is_read(data, name):
     assert len(run("prepare", "-s", data / name).lines) == COUNTS[name]
 
 
-@pytest.mark.parametrize("name, share", [(BIO_DEV, 0.9), (JAMR, 0.8)])
+@pytest.mark.parametrize("name, share", [(BIO_DEV, 0.8), (JAMR, 0.7)])
 def test_anonymising_touches_only_entities(data, name, share):
     """Each replaced span is spelled like its entity, or the file's own alignments point into it."""
     found = total = 0

@@ -65,6 +65,7 @@ def test_dates(anonymize, sentence, target):
         ("New York or new York", ['"New"~e.0,3', '"York"~e.1,4'], "other_0 or other_0"),
         ("MEK and its kinase", ['"MEK"~e.0', '"kinase"~e.3'], "MEK and its other_0"),
         ('<xref ref-type="bibr" rid="b1"> 1 </xref> Turkish', ['"Turkey"~e.3'], '<xref ref-type="bibr" rid="b1"> 1 </xref> other_0'),
+        ("it also binds", ['"PUMA"~e.1'], "it also binds"),
         ("Ras alone", ['"Ras"~e.99'], "other_0 alone"),
         ("Rasp and (Ras).", ['"Ras"'], "Rasp and (other_0)."),
         ("I saw a man", ['"A"'], "I saw a man"),

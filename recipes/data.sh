@@ -1,0 +1,81 @@
+# shellcheck shell=bash disable=SC2154
+# Finds a recipe's files, and turns them into WORK/data/{train,dev,test}.{source,target}. Part of experiment.sh.
+
+declare -A sources targets
+missing=()
+
+# Sets `found` to the files under DATA that match a pattern, compressed or not. `A|B` falls back from A to B.
+locate() {
+    local alternatives pattern
+    IFS='|' read -ra alternatives <<<"$1"
+    for pattern in "${alternatives[@]}"; do
+        found=$(cd "$data" 2>/dev/null && { compgen -G "$pattern" || compgen -G "$pattern.gz"; } | sort) || found=
+        [[ -n $found ]] && return
+    done
+    missing+=("$data/${alternatives[-1]}")
+}
+
+# split NAME SOURCE [TARGET]: names the files of train, dev or test. AMR files hold their own targets.
+split() {
+    locate "$2"
+    sources[$1]=$found
+    if (($# > 2)); then
+        locate "$3"
+        targets[$1]=$found
+    fi
+}
+
+concatenate() {
+    local file
+    while read -r file; do
+        gzip -dcf -- "$data/$file" | awk 1 || return
+        [[ ${2:-} != blocks ]] || echo
+    done <<<"$1"
+}
+
+prepare_splits() {
+    local name prefix
+    if ((${#missing[@]})); then
+        printf 'error: missing %s (or the same with .gz)\n' "${missing[@]}" >&2
+        echo "$origin" >&2
+        exit 1
+    fi
+    mkdir -p "$work/data"
+    [[ -f $work/data/head ]] || echo "$head" >"$work/data/head"
+    [[ $(<"$work/data/head") == "$head" ]] || fail "$work was made with another --head; use another work folder"
+    for name in train dev test; do
+        prefix=$work/data/$name
+        [[ -f $prefix.source ]] && continue
+        echo "== preparing $name" >&2
+        if [[ -z ${targets[$name]:-} ]]; then
+            concatenate "${sources[$name]}" blocks | first_blocks >"$prefix.partial"
+            "$python" "$recipes/sentences.py" "$prefix.partial" >"$prefix.target"
+        else
+            concatenate "${targets[$name]}" | first_lines >"$prefix.target"
+            if [[ ${sources[$name]} == *.conll* ]]; then
+                concatenate "${sources[$name]}" blocks | first_blocks >"$prefix.partial"
+            else
+                concatenate "${sources[$name]}" | first_lines >"$prefix.text"
+                # shellcheck disable=SC2086
+                sockeye-graph-prepare -s "$prefix.text" -t "$prefix.target" --source-format text --parser "$parser" \
+                    ${parser_flags:-} --save-trees "$prefix.partial" -o /dev/null
+            fi
+        fi
+        # The papers tokenise raw targets before BPE; sacrebleu's own tokeniser does so here. References stay raw.
+        cp "$prefix.target" "$prefix.reference"
+        if [[ -n ${tokenize_targets:-} ]]; then
+            "$python" "$recipes/sentences.py" --tokenize "$prefix.reference" >"$prefix.target"
+        fi
+        mv "$prefix.partial" "$prefix.source"
+    done
+}
+
+first_lines() { awk -v most="$head" 'most == 0 || NR <= most'; }
+
+# A block that is only comments, such as a bank's header, is not counted.
+first_blocks() {
+    awk -v most="$head" '
+        most == 0 || done < most { print }
+        /^[ \t\r]*$/ { done += inside; inside = 0; next }
+        !/^#/ { inside = 1 }'
+}

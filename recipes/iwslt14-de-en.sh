@@ -1,0 +1,13 @@
+#!/usr/bin/env bash
+# GraphSeq2Seq, Table 1. With --systems "table5 table6 table7", its ablations.
+title="IWSLT14, German to English"
+origin="Get it from WIT3, tokenised, lower-cased and split by fairseq's prepare-iwslt14.sh. DATA is that script's tmp folder, from before BPE."
+paper=graphseq2seq published=iwslt14-de-en parser=de_core_news_sm parser_flags=--pretokenized
+train_flags="--num-words 32010:22823" evaluate_flags="--tokenize none"
+# shellcheck source=recipes/experiment.sh
+source "$(dirname "$0")/experiment.sh"
+
+split train train.de train.en
+split dev valid.de valid.en
+split test test.de test.en
+experiment

@@ -1,0 +1,13 @@
+#!/usr/bin/env bash
+# GraphSeq2Seq, Table 2.
+title="IWSLT14, English to German"
+origin="Get it from WIT3, tokenised, lower-cased and split by fairseq's prepare-iwslt14.sh. DATA is that script's tmp folder, from before BPE."
+paper=graphseq2seq published=iwslt14-en-de parser=en_core_web_sm parser_flags=--pretokenized
+train_flags="--num-words 22823:32010" evaluate_flags="--tokenize none"
+# shellcheck source=recipes/experiment.sh
+source "$(dirname "$0")/experiment.sh"
+
+split train train.en train.de
+split dev valid.en valid.de
+split test test.en test.de
+experiment

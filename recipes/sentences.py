@@ -1,0 +1,24 @@
+"""Prints the sentences of a file of text or graphs, one a line. Part of experiment.sh."""
+
+import argparse
+
+from sacrebleu.tokenizers.tokenizer_13a import Tokenizer13a
+
+from sockeye_graph.cli.command import Arguments, command
+from sockeye_graph.evaluation.sentences import read_references
+from sockeye_graph.formats.limits import Limits
+
+
+@command
+def main(argv: Arguments) -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("file")
+    parser.add_argument("--tokenize", action="store_true", help="Split off punctuation as BLEU will.")
+    args = parser.parse_args(argv)
+    tokenize = Tokenizer13a() if args.tokenize else str
+    for sentence in read_references(args.file, Limits()):
+        print(tokenize(sentence))
+
+
+if __name__ == "__main__":
+    raise SystemExit(main())
