@@ -1,0 +1,1 @@
+"""Speed and scale, measured side by side in one run. See docs/performance.md."""

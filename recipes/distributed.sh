@@ -7,9 +7,9 @@
 # --batch-size is for each worker. The scheduler and the server run here. With a host list, every host needs
 # this working folder, the data, the model folder and the installed commands under the same paths.
 #
-#   ADDRESS   how the workers reach this machine (127.0.0.1; with a host list, the first of `hostname -I`)
-#   PORT      the scheduler's port (9091)
-#   SSH       the remote shell (ssh -tt -o BatchMode=yes -o ServerAliveInterval=15)
+#   SCHEDULER_ADDRESS   how the workers reach this machine (127.0.0.1; with a host list, the first of `hostname -I`)
+#   SCHEDULER_PORT      the scheduler's port (9091)
+#   SSH                 the remote shell (ssh -tt -o BatchMode=yes -o ServerAliveInterval=15)
 #
 # When any process fails, all are stopped. Run the same command again to resume.
 set -euo pipefail
@@ -19,18 +19,19 @@ usage() { sed -n '2,/^set/s/^# \?//p' "$0" >&2; exit 2; }
 case ${1:-} in
     -n) [[ ${2:-} =~ ^[1-9][0-9]*$ ]] || usage
         mapfile -t hosts < <(printf '\n%.0s' $(seq "$2"))
-        address=${ADDRESS:-127.0.0.1}
+        address=${SCHEDULER_ADDRESS:-127.0.0.1}
         share=$(($(nproc) / $2))
         export OMP_NUM_THREADS=${OMP_NUM_THREADS:-$((share > 0 ? share : 1))} ;;
     -H) [[ -f ${2:-} ]] || usage
         mapfile -t hosts < <(tr -d '\r' <"$2" | awk '$1 != "" && $1 !~ /^#/ { print $1 }')
-        address=${ADDRESS:-$(hostname -I | cut -d' ' -f1)} ;;
+        address=${SCHEDULER_ADDRESS:-$(hostname -I | cut -d' ' -f1)} ;;
     *) usage ;;
 esac
 shift 2
+unset PORT  # MXNet would have every process listen on it
 ((${#hosts[@]})) || usage
 
-cluster=(DMLC_PS_ROOT_URI="$address" DMLC_PS_ROOT_PORT="${PORT:-9091}" DMLC_NUM_SERVER=1 DMLC_NUM_WORKER="${#hosts[@]}")
+cluster=(DMLC_PS_ROOT_URI="$address" DMLC_PS_ROOT_PORT="${SCHEDULER_PORT:-9091}" DMLC_NUM_SERVER=1 DMLC_NUM_WORKER="${#hosts[@]}")
 train=("$(command -v sockeye-graph-train)" --kvstore dist_sync "$@")
 read -ra ssh <<<"${SSH:-ssh -tt -o BatchMode=yes -o ServerAliveInterval=15}"
 

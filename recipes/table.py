@@ -97,7 +97,10 @@ def main(argv: Arguments) -> None:
     parts = [f"# {args.title}", f"Single models: the median of {args.seeds} by dev BLEU."]
     parts.append(work.table([work.median(system) for system in args.systems], "single"))
     if args.seeds > 1:
-        parts += [f"Ensembles of {args.seeds}.", work.table([work.ensemble(system) for system in args.systems], "ensemble")]
+        parts += [
+            f"Ensembles of {args.seeds}.",
+            work.table([work.ensemble(system) for system in args.systems], "ensemble"),
+        ]
     signatures = work.metrics["test"].signatures()
     parts.append(
         "Scores are on the test set, with beam search unless they say otherwise. Minutes are training time.\n"

@@ -42,7 +42,9 @@ class Graph:
 
     def __post_init__(self) -> None:
         try:
-            object.__setattr__(self, "nodes", tuple(_text(node, "a node's label") for node in _list(self.nodes, "nodes")))
+            object.__setattr__(
+                self, "nodes", tuple(_text(node, "a node's label") for node in _list(self.nodes, "nodes"))
+            )
             if not self.nodes:
                 raise InputError("the graph has no nodes")
             object.__setattr__(self, "edges", tuple(map(self._edge, _list(self.edges, "edges"))))

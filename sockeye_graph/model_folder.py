@@ -86,7 +86,9 @@ def open_ensemble(paths: Sequence[PathLike]) -> list[ModelFolder]:
         for name, ours in first._traits().items():
             if ours != theirs[name]:
                 values = f": {ours} and {theirs[name]}" if name.startswith("preprocessing") else ""
-                raise ModelError(f"{first.path} and {other.path} cannot form an ensemble: they differ in {name}{values}")
+                raise ModelError(
+                    f"{first.path} and {other.path} cannot form an ensemble: they differ in {name}{values}"
+                )
     return folders
 
 
@@ -118,5 +120,7 @@ def read_vocabulary(path: Path) -> Vocabulary:
 def _read_info(path: Path) -> ModelInfo:
     values = read_json(path)
     if (found := values.pop("format")) > FORMAT:
-        raise ModelError(f"{path} has model format {found}, newer than this release reads ({FORMAT}); upgrade sockeye-graph")
+        raise ModelError(
+            f"{path} has model format {found}, newer than this release reads ({FORMAT}); upgrade sockeye-graph"
+        )
     return ModelInfo(**{**values, "pipeline": Pipeline(**values["pipeline"])})

@@ -99,7 +99,9 @@ def _digests(corpora: Mapping[str, Corpus]) -> dict[str, str]:
     return {name: corpus.digest() for name, corpus in corpora.items()}
 
 
-def _ready(folder: RunFolder, parser: Parser, args: Namespace, chosen: set[str], in_memory: Mapping[str, Source]) -> None:
+def _ready(
+    folder: RunFolder, parser: Parser, args: Namespace, chosen: set[str], in_memory: Mapping[str, Source]
+) -> None:
     """Leaves the folder with this run's prepared data, unless the run has finished."""
     resumes = folder.has_started and not args.overwrite_output
     if resumes:

@@ -56,7 +56,7 @@ class RunFolder:
                 recover_training_state(str(self.path))
                 yield
             finally:
-                if not (self.path / RUN_NAME).exists():  # no run began here: leave things as they were
+                if not self._has_run_record():  # no run began here: leave things as they were
                     lock_path.unlink()
                     if is_new:
                         with suppress(OSError):
@@ -66,16 +66,14 @@ class RunFolder:
         return sorted(path for path in self.path.iterdir() if _OUR_FILES.fullmatch(path.name))
 
     def _check_ownership(self) -> None:
-        if (self.path / RUN_NAME).exists() and self._is_run_record():
-            return
-        if (self.path / INFO_NAME).exists() and (self.path / C.PARAMS_BEST_NAME).exists():
+        if self._has_run_record() or (self.path / INFO_NAME).exists() and (self.path / C.PARAMS_BEST_NAME).exists():
             return
         clashes = [path for path in (*self._ours(), *self.path.glob(RUN_NAME)) if path.suffix != PARTIAL_SUFFIX]
         if clashes:
             raise ModelError(f"{clashes[0]} is not from sockeye-graph and would be overwritten; choose another folder")
 
-    def _is_run_record(self) -> bool:
-        with suppress(ValueError, AttributeError):
+    def _has_run_record(self) -> bool:
+        with suppress(OSError, ValueError, AttributeError):
             return read_json(self.path / RUN_NAME).keys() == {"options", "data"}
         return False
 

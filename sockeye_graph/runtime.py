@@ -46,7 +46,9 @@ def installed_builds() -> list[str]:
 
 def explain_load_failure(message: str) -> str:
     if "libcuda.so" in message:
-        return f"{GPU_BUILD} needs the NVIDIA driver, and libcuda.so.1 is missing; install the driver, or {USE_CPU_BUILD}"
+        return (
+            f"{GPU_BUILD} needs the NVIDIA driver, and libcuda.so.1 is missing; install the driver, or {USE_CPU_BUILD}"
+        )
     if "libgomp" in message or "libquadmath" in message:
         return f"MXNet needs two system libraries; on Debian or Ubuntu: apt install libgomp1 libquadmath0 ({message})"
     return f"MXNet cannot be loaded ({message}); install sockeye-graph again in a new environment"

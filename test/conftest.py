@@ -57,5 +57,17 @@ def models(banks, tmp_path_factory):
     folder = tmp_path_factory.mktemp("models")
     size = "--num-embed 24 --graph-num-hidden 32 --rnn-num-hidden 32 --initial-learning-rate 0.01 --max-num-epochs 8"
     for seed in (1, 2):
-        run("train", "-s", banks[0], "-vs", banks[1], "-o", folder / str(seed), "--seed", seed, "--use-cpu", *size.split())
+        run(
+            "train",
+            "-s",
+            banks[0],
+            "-vs",
+            banks[1],
+            "-o",
+            folder / str(seed),
+            "--seed",
+            seed,
+            "--use-cpu",
+            *size.split(),
+        )
     return folder / "1", folder / "2"

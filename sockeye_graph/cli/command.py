@@ -66,7 +66,9 @@ def command(function: Callable[[Arguments], None]) -> Callable[..., int]:
         except SockeyeGraphError as error:
             return _report(error, f"error: {error}", 2 if isinstance(error, OptionError) else 1)
         except OSError as error:
-            return _report(error, f"error: {f'{error.filename}: ' if error.filename else ''}{error.strerror or error}", 1)
+            return _report(
+                error, f"error: {f'{error.filename}: ' if error.filename else ''}{error.strerror or error}", 1
+            )
         except MemoryError as error:
             return _report(error, "error: out of memory", 1)
         return 0

@@ -17,7 +17,9 @@ from .command import Arguments, command
 
 SEED = 1
 SPLITS = {"train": 2000, "dev": 100, "test": 200}
-TRAINING = "--num-layers 4:1 --num-embed 48 --graph-num-hidden 64 --rnn-num-hidden 96 --batch-size 32 --max-num-epochs 10"
+TRAINING = (
+    "--num-layers 4:1 --num-embed 48 --graph-num-hidden 64 --rnn-num-hidden 96 --batch-size 32 --max-num-epochs 10"
+)
 TUNING = "--embed-dropout 0 --rnn-decoder-hidden-dropout 0 --initial-learning-rate 0.004 --use-cpu"
 SHOWN = 5
 
@@ -46,7 +48,9 @@ def _demonstrate(folder: Path) -> None:
     print(f"Wrote a synthetic AMR corpus to {folder}.", flush=True)
 
     model, generated = folder / "model", folder / "synthetic-test.out"
-    _run("train", train.main, "-s", banks["train"], "-vs", banks["dev"], "-o", model, *TRAINING.split(), *TUNING.split())
+    _run(
+        "train", train.main, "-s", banks["train"], "-vs", banks["dev"], "-o", model, *TRAINING.split(), *TUNING.split()
+    )
     _run("translate", translate.main, "-m", model, "-i", banks["test"], "-o", generated, "--use-cpu")
 
     sentences = read_sentences(generated)

@@ -19,7 +19,14 @@ def build_parser() -> Parser:
     )
     add = parser.add_argument
     add("--references", "-r", nargs="+", metavar="REF", help="Plain text, or graphs with their sentences.")
-    add("--hypotheses", "-i", nargs="+", metavar="HYP", default=["-"], help="One file a system. Default: standard input.")
+    add(
+        "--hypotheses",
+        "-i",
+        nargs="+",
+        metavar="HYP",
+        default=["-"],
+        help="One file a system. Default: standard input.",
+    )
     add("--source", "-s", metavar="GRAPHS", help="Also score by the size, depth and re-entrancy of these graphs.")
     add("--source-graphs", metavar="FILE", help="The edges, for an edge list in two files.")
     add("--source-format", choices=list(READERS), help="By default the format is told from the content.")
@@ -40,11 +47,17 @@ def main(argv: Arguments) -> None:
     limits = groups.limits_from(args)
     references = [(path, read_references(path, limits)) for path in args.references]
     systems = [(path, read_sentences(path)) for path in args.hypotheses]
-    graphs = list(Corpus(args.source, Reading(args.source_format, limits=limits), edges=args.source_graphs)) if args.source else []
+    graphs = (
+        list(Corpus(args.source, Reading(args.source_format, limits=limits), edges=args.source_graphs))
+        if args.source
+        else []
+    )
     require_equal_lengths([*references, *systems, *([(args.source, graphs)] if args.source else [])])
 
     from ..evaluation.metrics import Metrics
     from ..evaluation.report import evaluate, to_text
 
-    report = evaluate(Metrics([sentences for _, sentences in references], args.lowercase, args.tokenize), systems, graphs)
+    report = evaluate(
+        Metrics([sentences for _, sentences in references], args.lowercase, args.tokenize), systems, graphs
+    )
     print(json.dumps(report, indent=1, ensure_ascii=False) if args.json else to_text(report))

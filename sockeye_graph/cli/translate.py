@@ -42,7 +42,9 @@ def main(argv: Arguments) -> None:
             translation, seconds = result[1] if result else (None, 0.0)
             _print(args, number, translation, seconds)
             for prefix in pictures if translation and translation.text else ():
-                plot_attention(translation.attention, translation.text.split(), translation.nodes, f"{prefix}{number}.png")
+                plot_attention(
+                    translation.attention, translation.text.split(), translation.nodes, f"{prefix}{number}.png"
+                )
 
 
 def _timed_translations(ensemble: Any, examples: Any) -> list[tuple[Any, float]]:

@@ -53,7 +53,9 @@ def prepare(args: Namespace, training: Corpus, validation: Corpus, folder: Path)
     for writer, corpus in ((train, training), (valid, validation)):
         writer.finish(source_vocab.encode, edge_encoder(edge_types), target_vocab.encode, splitter)
         if not len(short_enough(Store(writer.path), args.max_seq_len)):
-            raise InputError("every pair is longer than --max-seq-len {}:{}".format(*args.max_seq_len), Origin(corpus.name))
+            raise InputError(
+                "every pair is longer than --max-seq-len {}:{}".format(*args.max_seq_len), Origin(corpus.name)
+            )
 
     write_json(folder / model_folder.SOURCE_VOCAB_NAME, source_vocab.ids)
     write_json(folder / model_folder.TARGET_VOCAB_NAME, target_vocab.ids)

@@ -81,7 +81,9 @@ class GraphBatch:
         """out[b, e] = table[b, indices[b, e]], for a table of shape (batch, rows, ...)."""
         # MXNet merges equal expressions, and then insists on a gradient for indices that are used eight times.
         # An attribute that differs keeps the uses apart.
-        places = mx.sym.BlockGrad(mx.sym.broadcast_add(indices, self._rows * rows), attr={"__use__": str(next(self._uses))})
+        places = mx.sym.BlockGrad(
+            mx.sym.broadcast_add(indices, self._rows * rows), attr={"__use__": str(next(self._uses))}
+        )
         return mx.sym.take(table.reshape((-3, -2)), places)
 
     def scatter(self, values: Symbol, indices: Symbol, *shape: int) -> Symbol:

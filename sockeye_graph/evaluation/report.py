@@ -41,11 +41,17 @@ def to_text(report: dict[str, Any]) -> str:
     systems = report["systems"]
     scores = {"bleu": "BLEU", "bleu1": "BLEU-1", "chrf": "chrF++", "chrf_sentence_mean": "mean chrF++"}
     tests = {"bleu_p": "p (BLEU)", "chrf_p": "p (chrF++)"} if len(systems) > 1 else {}
-    rows = [[row["name"], *(f"{row[key]:.2f}" for key in scores), *(format_p(row[key]) for key in tests)] for row in systems]
+    rows = [
+        [row["name"], *(f"{row[key]:.2f}" for key in scores), *(format_p(row[key]) for key in tests)] for row in systems
+    ]
     parts = [table(["system", *scores.values(), *tests.values()], rows)]
     for key in (key for key in systems[0] if key.startswith("by_")):
         rows = [
-            [cells[0]["range"], str(cells[0]["graphs"]), *(f"{cell['bleu']:.2f} / {cell['chrf']:.2f}" for cell in cells)]
+            [
+                cells[0]["range"],
+                str(cells[0]["graphs"]),
+                *(f"{cell['bleu']:.2f} / {cell['chrf']:.2f}" for cell in cells),
+            ]
             for cells in zip(*(row[key] for row in systems), strict=True)
         ]
         name = key.removeprefix("by_")

@@ -11,7 +11,6 @@ import penman
 from ..errors import InputError
 from ..graph import Amr
 from .amr_entries import Entry, split_entries
-from .limits import Limits
 from .lines import Lines
 from .records import Record, attempt
 
@@ -19,18 +18,16 @@ from .records import Record, attempt
 logging.getLogger("penman").addHandler(logging.NullHandler())
 
 _JAMR_SPAN = re.compile(r"([0-9]{1,6})-([0-9]{1,6})\|(\S+)")
+_INDEX = re.compile(r"[0-9]{1,9}")
 _ESCAPE = re.compile(r'\\(["\\])')
 
 
 def read(lines: Lines) -> Iterator[Record]:
     for entry in split_entries(lines):
-        yield entry.error or attempt(_parse, entry, lines.limits)
+        yield entry.error or attempt(_parse, entry)
 
 
-def _parse(entry: Entry, limits: Limits) -> Amr:
-    if entry.size > limits.max_edges:  # spares penman a graph that is sure to be refused
-        roles = sum(len(re.findall(r"\s:", re.sub(r'"[^"]*"', "", " " + line))) for line in entry.code)
-        limits.check(entry.origin(), edges=roles)
+def _parse(entry: Entry) -> Amr:
     usual_limit = sys.getrecursionlimit()
     sys.setrecursionlimit(usual_limit + 2 * entry.deepest)  # penman recurses twice for each level
     try:
@@ -41,7 +38,7 @@ def _parse(entry: Entry, limits: Limits) -> Amr:
         raise InputError(f"not valid PENMAN at {found!r} ({error.message})", entry.origin(line)) from None
     finally:
         sys.setrecursionlimit(usual_limit)
-    limits.check(graph.origin, len(graph.nodes), len(graph.edges))
+    entry.limits.check(graph.origin, len(graph.nodes), len(graph.edges))
     return graph
 
 
@@ -77,7 +74,8 @@ class _Builder:
     def _find_variables(self, tree: Any) -> None:
         variable, branches = tree
         if not branches or branches[0][0] != "/" or branches[0][1] is None:
-            raise self._error(f"the node {variable or '()'} has no concept", rf"\(\s*{re.escape(variable or '')}\s*(?:[):]|/\s*(?:[):]|$)|$)")
+            pattern = rf"\(\s*{re.escape(variable or '')}\s*/?\s*(?:[):]|$)"
+            raise self._error(f"the node {variable or '()'} has no concept", pattern)
         if variable in self.defined:
             raise self._error(f"the variable {variable} is defined twice", rf"\(\s*{re.escape(variable)}\s*/", skip=1)
         self.defined.add(variable)
@@ -107,7 +105,7 @@ class _Builder:
         node = len(self.nodes)
         if text[-1] != '"' and "~" in text:
             text, _, alignment = text.rpartition("~")
-            self.alignments[node] = [int(index[:9]) for index in alignment.lstrip("abcdefghijklmnopqrstuvwxyz.").split(",")]
+            self.alignments[node] = list(map(int, _INDEX.findall(alignment)))
         if text[0] == '"':
             text = _ESCAPE.sub(r"\1", text[1:-1]) if "\\" in text else text[1:-1]
         self.nodes.append(text)

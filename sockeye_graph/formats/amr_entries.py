@@ -9,13 +9,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from ..errors import InputError, Origin, StrayTextError
+from .limits import Limits
 from .lines import Lines
 
 _STRING_OR_COMMENT = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"|(?<![^\s()"/])#.*|".*')
 _BRACKET = re.compile(r"[()]")
 _ENDS_IN_ROLE = re.compile(r":[^\s()]*$")
 _KEY = re.compile(r"(?<![^\s#])::([^\s:]\S*)[ \t]?")
-_SENTENCE_KEYS = ("snt", "tok")
+_SENTENCE_KEYS = {"snt", "tok"}
+_GRAPH_KEYS = {"id", *_SENTENCE_KEYS}
 
 
 @dataclass
@@ -23,128 +25,119 @@ class Entry:
     """The text of one graph, without comments, and the metadata above it."""
 
     file: str
+    limits: Limits
     metadata: dict[str, str] = field(default_factory=dict)
-    first_comment: int | None = None
-    numbers: list[int] = field(default_factory=list)
+    start: int | None = None
+    numbers: list[int] = field(default_factory=list)  # of the lines in `code`
     code: list[str] = field(default_factory=list)
     error: InputError | None = None
+    has_begun: bool = False
     depth: int = 0
     deepest: int = 0
-    brackets: int = 0
+    variables: int = 0
+    roles: int = 0
     size: int = 0
 
     def origin(self, line: int | None = None) -> Origin:
-        start = self.numbers[0] if self.numbers else self.first_comment
-        return Origin(self.file, line or start, self.metadata.get("id"))
+        return Origin(self.file, line or self.start, self.metadata.get("id"))
 
     def fail(self, cause: str, line: int | None = None) -> None:
         self.error = self.error or InputError(cause, self.origin(line))
 
     @property
     def announces_graph(self) -> bool:
-        return any(key in self.metadata for key in ("id", *_SENTENCE_KEYS))
+        return not _GRAPH_KEYS.isdisjoint(self.metadata)
 
     def closed(self) -> "Entry":
-        if not self.numbers:
+        if not self.has_begun:
             self.fail("no graph follows these comments")
         elif self.depth > 0:
             self.fail("unbalanced brackets: this graph is never closed")
         return self
 
+    def add(self, number: int, line: str, bare: str) -> int:
+        """Takes a line, or as much of it as belongs to this graph, and returns that length."""
+        if not self.has_begun:
+            self.has_begun, self.start = True, number
+        if self.depth <= 0 and bare[0] != "(":
+            self.fail(f"{'unbalanced brackets, or ' * bool(self.code)}text outside a graph: {line[:40]!r}", number)
+        end = self._follow_brackets(bare)
+        if self.error:
+            return end
+        self.numbers.append(number)
+        self.code.append(line[:end])
+        self.roles += bare.count(":", 0, end)
+        self.size += end
+        limits = self.limits
+        if self.variables > limits.max_nodes or self.roles > limits.max_edges or self.deepest > limits.max_nesting:
+            self.error = limits.excess(self.origin(), self.variables, self.roles, self.deepest)
+        elif self.size > limits.max_characters:
+            self.error = limits.too_long("the graph", self.origin())
+        return end
+
+    def _follow_brackets(self, bare: str) -> int:
+        opened, closed = bare.count("("), bare.count(")")
+        if self.error or closed < self.depth and self.depth + opened <= self.limits.max_nesting:
+            self.variables += opened
+            self.deepest = max(self.deepest, self.depth + opened)
+            self.depth += opened - closed
+            return len(bare)
+        for bracket in _BRACKET.finditer(bare):
+            self.variables += bracket[0] == "("
+            self.depth += 1 if bracket[0] == "(" else -1
+            self.deepest = max(self.deepest, self.depth)
+            if self.depth <= 0 or self.depth > self.limits.max_nesting:
+                return bracket.end()
+        return len(bare)
+
 
 def split_entries(lines: Lines) -> Iterator[Entry]:
-    """Yields each entry once. A bad one comes as soon as its fault is seen."""
-    entry, awaits_node, reported = Entry(lines.name), False, False
-    limits = lines.limits
+    """Yields each entry once. A bad one comes as soon as its fault is seen, for its end may be gigabytes away."""
+    reported = None
+    for entry in _entries(lines):
+        if entry is not reported:
+            yield entry
+        reported = entry
 
-    def finish() -> Iterator[Entry]:
-        nonlocal entry, reported
-        if not reported:
-            yield entry.closed()
-        entry, reported = Entry(lines.name), False
 
+def _entries(lines: Lines) -> Iterator[Entry]:
+    entry, previous = Entry(lines.name, lines.limits), ""
     for number, line in lines:
         line = line.strip()
         if not line or line[0] == "#":
-            metadata = _metadata(line)
-            if entry.numbers:
-                if entry.depth <= 0 or metadata:
-                    yield from finish()
-            elif any(key in metadata and key in entry.metadata for key in ("id", *_SENTENCE_KEYS)):
-                yield from finish()
+            metadata = _metadata(line) if line else {}
+            repeats = not _GRAPH_KEYS.isdisjoint(metadata.keys() & entry.metadata.keys())
+            if (entry.depth <= 0 or metadata) if entry.has_begun else repeats:
+                yield entry.closed()
+                entry = Entry(lines.name, lines.limits)
             if metadata:
                 entry.metadata.update(metadata)
-                entry.first_comment = entry.first_comment or number
+                entry.start = entry.start or number
             continue
 
-        if line[0] == "(" and entry.numbers and (entry.depth <= 0 or not awaits_node):
-            yield from finish()
         line, bare, stray_quote = _mask(line) if '"' in line or "#" in line else (line, line, False)
-        awaits_node = bare[-1] != ")" and bool(_ENDS_IN_ROLE.search(bare[-200:]))
+        is_prose = entry.depth <= 0 and bare[0] != ":" and not _BRACKET.search(bare)
+        is_top = bare[0] == "(" and (entry.depth <= 0 or not _ENDS_IN_ROLE.search(previous[-200:]))
+        if entry.has_begun and (is_prose or is_top):
+            yield entry.closed()
+            entry = Entry(lines.name, lines.limits)
+        previous = bare
+        if is_prose and not entry.announces_graph:
+            error = StrayTextError(f"text between graphs: {line[:40]!r}", Origin(lines.name, number))
+            yield Entry(lines.name, lines.limits, error=error)
+            continue
 
-        if entry.depth <= 0 and bare[0] not in "(:" and not _BRACKET.search(bare):
-            if entry.numbers:
-                yield from finish()
-            if not entry.announces_graph:
-                cause = f"text between graphs: {line[:40]!r}"
-                yield Entry(lines.name, error=StrayTextError(cause, Origin(lines.name, number)))
-                continue
-
-        while bare:  # once for each graph on the line
-            if not entry.numbers or not entry.error:
-                entry.numbers.append(number)
-            if entry.depth <= 0 and bare[0] != "(":
-                what = "unbalanced brackets, or text" if entry.code else "text"
-                entry.fail(f"{what} outside a graph: {line[:40]!r}", number)
-            end = _consume(entry, bare, limits.max_nesting)
-            if stray_quote:
-                entry.fail("a quote is never closed", number)
-            if not entry.error:
-                entry.code.append(line[:end])
-                entry.size += end
-                try:
-                    limits.check(entry.origin(), nodes=entry.brackets, nesting=entry.deepest)
-                    if entry.size > limits.max_characters:
-                        raise limits.too_long("the graph", entry.origin())
-                except InputError as error:
-                    entry.error = error
-            if entry.error and not reported:
-                yield entry  # without waiting for its end, which may be gigabytes away
-                reported = True
-            if end == len(bare):
-                break
+        while (end := entry.add(number, line, bare)) < len(bare):  # more follows on the same line
             line, bare = line[end:].lstrip(), bare[end:].lstrip()
-            if entry.error:
-                entry.depth += bare.count("(") - bare.count(")")
-                break
-            if bare[0] == "(":
-                yield from finish()
-
-    if entry.numbers or entry.announces_graph:
-        yield from finish()
-
-
-def _consume(entry: Entry, bare: str, max_nesting: int) -> int:
-    """Follows the brackets, and returns where the graph closes, or else the end of the line."""
-    opened, closed = bare.count("("), bare.count(")")
-    if closed < entry.depth and entry.depth + opened <= max_nesting:
-        entry.brackets += opened
-        entry.depth += opened - closed
-        entry.deepest = max(entry.deepest, entry.depth + closed)
-        return len(bare)
-    for bracket in _BRACKET.finditer(bare):
-        if bracket[0] == "(":
-            entry.brackets += 1
-            entry.depth += 1
-            entry.deepest = max(entry.deepest, entry.depth)
-            if entry.depth > max_nesting:
-                entry.depth += bare.count("(", bracket.end()) - bare.count(")", bracket.end())
-                break
-        else:
-            entry.depth -= 1
-            if entry.depth <= 0:
-                return bracket.end()
-    return len(bare)
+            if bare[0] == "(" and not entry.error:
+                yield entry.closed()
+                entry = Entry(lines.name, lines.limits)
+        if stray_quote:
+            entry.fail("a quote is never closed", number)
+        if entry.error:
+            yield entry
+    if entry.has_begun or entry.announces_graph:
+        yield entry.closed()
 
 
 def _mask(line: str) -> tuple[str, str, bool]:

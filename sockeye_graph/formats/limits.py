@@ -1,6 +1,7 @@
 """How large one graph may be. The limits keep a damaged file from exhausting time or memory."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 from ..errors import InputError, Origin
 
@@ -13,18 +14,24 @@ class Limits:
     max_edges: int = 20000
     max_nesting: int = 200
 
-    @property
+    @cached_property
     def max_characters(self) -> int:
         """The longest line, and the longest text of one graph."""
         return max(1_000_000, 100 * (self.max_nodes + self.max_edges))
 
-    def check(self, origin: Origin | None, nodes: int = 0, edges: int = 0, nesting: int = 0) -> None:
-        if nodes > self.max_nodes:
-            raise _exceeded(self.max_nodes, "nodes", "--max-nodes", origin)
-        if edges > self.max_edges:
-            raise _exceeded(self.max_edges, "edges", "--max-edges", origin)
-        if nesting > self.max_nesting:
-            raise _exceeded(self.max_nesting, "levels of nesting", "--max-nesting", origin)
+    def check(self, origin: Origin | None, nodes: int = 0, edges: int = 0) -> None:
+        if error := self.excess(origin, nodes, edges):
+            raise error
+
+    def excess(self, origin: Origin | None, nodes: int, edges: int, nesting: int = 0) -> InputError | None:
+        for count, limit, unit, flag in (
+            (nesting, self.max_nesting, "levels of nesting", "--max-nesting"),
+            (nodes, self.max_nodes, "nodes", "--max-nodes"),
+            (edges, self.max_edges, "edges", "--max-edges"),
+        ):
+            if count > limit:
+                return InputError(f"the graph is past the limit of {limit} {unit} ({flag} raises it)", origin)
+        return None
 
     def too_long(self, what: str, origin: Origin) -> InputError:
         return InputError(
@@ -32,7 +39,3 @@ class Limits:
             "(it grows with --max-nodes and --max-edges)",
             origin,
         )
-
-
-def _exceeded(limit: int, unit: str, flag: str, origin: Origin | None) -> InputError:
-    return InputError(f"the graph is past the limit of {limit} {unit} ({flag} raises it)", origin)

@@ -66,7 +66,9 @@ class Lines:
                 update(line.encode() + b"\n")
                 yield number, line
         except (EOFError, zlib.error, gzip.BadGzipFile) as error:
-            raise InputError(f"the gzip file is damaged or cut short ({error})", Origin(self.name, number + 1)) from None
+            raise InputError(
+                f"the gzip file is damaged or cut short ({error})", Origin(self.name, number + 1)
+            ) from None
         except UnicodeError:
             raise InputError("the text is not valid UTF-16", Origin(self.name, number + 1)) from None
         except OSError as error:

@@ -95,7 +95,9 @@ class Ensemble:
     def warn_of_unknown(self) -> None:
         """Gives one warning for everything unseen since the last one."""
         if counts := [f"{count} {what}{'s' * (count != 1)}" for what, count in self.unknown.items() if count]:
-            logger.warning("%s of the input were unseen in training, or too rare there to be known", " and ".join(counts))
+            logger.warning(
+                "%s of the input were unseen in training, or too rare there to be known", " and ".join(counts)
+            )
         self.unknown.clear()
 
     def _target_ids(self, example: Example, new_labels: list[str]) -> list[int]:
@@ -141,7 +143,9 @@ class Ensemble:
         edges = np.array([(a, b, type) for (a, b, _), type in zip(example.edges, types, strict=True)]).reshape(-1, 3)
         self.unknown["node label"] += int((nodes == UNK).sum())
         self.unknown["edge type"] += types.count(len(self.folder.info.edge_types))
-        return Numbered(nodes, np.array(example.positions), edges, diameter(len(nodes), example.edges, self._max_diameter))
+        return Numbered(
+            nodes, np.array(example.positions), edges, diameter(len(nodes), example.edges, self._max_diameter)
+        )
 
     def _aim_pointers(self, examples: list[Example], num_nodes: int) -> tuple[list[list[str]], int]:
         """Tells the members which word each node stands for. Returns the new labels, and the room made for them."""

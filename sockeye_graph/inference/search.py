@@ -62,7 +62,9 @@ class Search(inference.Translator):
             skip_topk=settings.skip_topk,
             sample=settings.sample,
             constant_length_ratio=ratio,
-            brevity_penalty=inference.BrevityPenalty(0.0 if kind == C.BREVITY_PENALTY_NONE else settings.brevity_penalty_weight),
+            brevity_penalty=inference.BrevityPenalty(
+                0.0 if kind == C.BREVITY_PENALTY_NONE else settings.brevity_penalty_weight
+            ),
         )
 
     def decode(self, source: np.ndarray, max_lengths: Sequence[int]) -> list[inference.Translation]:

@@ -80,5 +80,7 @@ def load_ensemble(args: Namespace, folders: Sequence[ModelFolder], stack: ExitSt
         raise OptionError("--device-ids: translating and scoring use one device")
     if args.sample is not None:
         seed_rngs(int.from_bytes(os.urandom(4), "big") if args.seed is None else args.seed)
-    settings = SearchSettings(**{field.name: getattr(args, field.name) for field in fields(SearchSettings) if field.name in args})
+    settings = SearchSettings(
+        **{field.name: getattr(args, field.name) for field in fields(SearchSettings) if field.name in args}
+    )
     return Ensemble(folders, contexts[0], settings, args.checkpoints)

@@ -42,7 +42,12 @@ def check_format(parser: Parser, args: Namespace, chosen: set[str], source_forma
         (has_order, "sequential_edges", "input with a word order, such as dependency trees"),
     ]
     # Where a preset is at odds with the input, going on would train another system than the one asked for.
-    enforce(parser, args, chosen | ({"sequential_edges"} if args.sequential_edges and args.encoder == "ggnn" else set()), iter(rules))
+    enforce(
+        parser,
+        args,
+        chosen | ({"sequential_edges"} if args.sequential_edges and args.encoder == "ggnn" else set()),
+        iter(rules),
+    )
 
 
 def can_copy(args: Namespace) -> bool:
@@ -63,7 +68,9 @@ def _rules(args: Namespace) -> Iterator[Rule]:
         users = " or ".join(name for name, other in ENCODERS.items() if option in other.options)
         yield option in kind.options, option, f"--encoder {users}"
     if args.edge_weights is False and "edge_weights" not in kind.options:
-        raise OptionError("--no-edge-weights does not apply: it needs --encoder graph-lstm, graph-seq or graph-seq-split")
+        raise OptionError(
+            "--no-edge-weights does not apply: it needs --encoder graph-lstm, graph-seq or graph-seq-split"
+        )
     yield kind.view == "typed", "levi", "--encoder ggnn"
     yield kind.view != "sequence", "sequential_edges edge_vocab", "a graph encoder"
     yield kind.view == "sequence", "linearize", "a sequence encoder, such as --encoder rnn"
@@ -78,7 +85,11 @@ def _rules(args: Namespace) -> Iterator[Rule]:
     yield args.encoder == "rnn", "rnn_encoder_reverse_input", "--encoder rnn"
     yield "transformer" in parts, "transformer_*", "a transformer encoder or decoder"
     yield "cnn" in parts, "cnn_*", "a cnn encoder or decoder"
-    yield kind.view == "sequence" or not {"encoder", "all"} & set(args.lhuc or ()), "lhuc", "a part other than a graph encoder"
+    yield (
+        kind.view == "sequence" or not {"encoder", "all"} & set(args.lhuc or ()),
+        "lhuc",
+        "a part other than a graph encoder",
+    )
     for attention, options in (("coverage", "*_coverage_*"), ("mhdot", "*_mhdot_*"), ("dot", "rnn_scale_*")):
         yield args.rnn_attention_type == attention, options, f"--rnn-attention-type {attention}"
 

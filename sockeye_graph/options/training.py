@@ -46,14 +46,18 @@ def build_parser() -> Parser:
 
 def add_presets(group: Any) -> None:
     group.add_argument("--preset", choices=presets.names(), metavar="NAME", help="A system to start from: %(choices)s.")
-    group.add_argument("--config", metavar="FILE", help="YAML of options. It overrides the preset; flags override both.")
+    group.add_argument(
+        "--config", metavar="FILE", help="YAML of options. It overrides the preset; flags override both."
+    )
 
 
 def _adapt_sockeye_options(parser: Parser) -> None:
     for name, what in (("source", "Training"), ("validation_source", "Validation")):
         parser.adjust(name, type=None, help=f"{what} graphs: AMR, CoNLL, JSON lines, edge lists or text.")
     for name in ("target", "validation_target"):
-        parser.adjust(name, type=None, help="One sentence for each graph. Default: the graphs' own ::tok, ::snt or text.")
+        parser.adjust(
+            name, type=None, help="One sentence for each graph. Default: the graphs' own ::tok, ::snt or text."
+        )
     parser.adjust("encoder", choices=list(ENCODERS))
     parser.adjust("num_embed", help="Embedding size, or x:y for nodes and target words." + groups.DEFAULT)
     parser.adjust("checkpoint_interval", default=None, help="Checkpoint every x updates. Default: every epoch.")

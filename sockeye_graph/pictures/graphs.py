@@ -59,7 +59,9 @@ def _encoder_view(example: Example) -> Iterator[str]:
         yield f'b{a} -> b{b} [color="{_COLOURS[kind]}", constraint={str(kind == DEFAULT).lower()}{text}]'
     if not example.edges:  # a sequence
         yield from (f'b{node - 1} -> b{node} [color="#BBBBBB"]' for node in range(1, len(example.nodes)))
-    legend = "".join(f' &#160;<font color="{colour}">{kind}</font>' for kind, colour in _COLOURS.items() if kind in kinds)
+    legend = "".join(
+        f' &#160;<font color="{colour}">{kind}</font>' for kind, colour in _COLOURS.items() if kind in kinds
+    )
     yield f"label=<as the encoder sees it{'<br/>edges:' + legend if legend else ''}>"
 
 

@@ -55,7 +55,9 @@ class GraphIterator(mx.io.DataIter):
         lengths = np.stack([store.num_nodes[indices], store.target_lengths[indices] + 1], axis=1)
         longest = lengths.max(axis=0)
         keys = np.unique(np.minimum(_round_up(lengths, batching.bucket_width or longest.max()), longest), axis=0)
-        sampler = FixedBucketSampler(lengths, len(lengths), num_buckets=None, bucket_keys=list(map(tuple, keys.tolist())))
+        sampler = FixedBucketSampler(
+            lengths, len(lengths), num_buckets=None, bucket_keys=list(map(tuple, keys.tolist()))
+        )
         # With a batch as large as the corpus, the sampler yields whole buckets, the largest key first.
         self._buckets = [indices[members] for members in sampler][::-1]
         self._plan = self._make_plan(keys)

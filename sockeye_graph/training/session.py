@@ -68,7 +68,9 @@ def fit(args: Namespace, folder: RunFolder, workers: Workers | None) -> None:
             raise OptionError(str(error)) from None
 
 
-def _sockeye_arguments(args: Namespace, output: Path, data: ModelFolder, batches: int, is_replicated: bool) -> Namespace:
+def _sockeye_arguments(
+    args: Namespace, output: Path, data: ModelFolder, batches: int, is_replicated: bool
+) -> Namespace:
     interval = args.checkpoint_interval or -(-batches // args.update_interval)
     # Sockeye counts --max-checkpoints from each start, so that a resumed run would go further than an undisturbed one.
     limits = [args.max_updates, args.max_checkpoints and args.max_checkpoints * interval, 0 if args.dry_run else None]
@@ -116,7 +118,9 @@ def _load_data(
     valid_iter = GraphIterator(*load(preparation.VALIDATION), batching)
     train_iter.make_room_for(valid_iter)
     sizes = len(data.source_vocab), len(data.target_vocab)
-    logger.info("Training on %d graphs, in %d batches an epoch; vocabularies of %d and %d.", len(kept), len(train_iter), *sizes)
+    logger.info(
+        "Training on %d graphs, in %d batches an epoch; vocabularies of %d and %d.", len(kept), len(train_iter), *sizes
+    )
 
     nodes, lengths = store.num_nodes[kept], store.target_lengths[kept]
     statistics = DataStatistics(

@@ -52,7 +52,9 @@ class Trainer(EarlyStoppingTrainer):
             super()._load_training_state(train_iter)
         self._resumed_at = self.state.checkpoint
 
-    def _step(self, model: Any, batch: Any, checkpoint_interval: int, metric_train: Any, metric_loss: Any = None) -> None:
+    def _step(
+        self, model: Any, batch: Any, checkpoint_interval: int, metric_train: Any, metric_loss: Any = None
+    ) -> None:
         if self._resumed_at is not None and not self._has_stepped:
             logger.info("Resuming from checkpoint %d.", self._resumed_at)
         self._has_stepped = True
@@ -65,7 +67,9 @@ class Trainer(EarlyStoppingTrainer):
         self._bar.update()
         if not all(math.isfinite(metric.sum_metric) for metric in metric_train.metrics):
             best = self.state.best_checkpoint
-            kept = f"{self.args.output} keeps the best model, checkpoint {best}" if best else "no checkpoint came before"
+            kept = (
+                f"{self.args.output} keeps the best model, checkpoint {best}" if best else "no checkpoint came before"
+            )
             raise TrainingError(
                 f"the loss became NaN at update {self.state.updates}; {kept}. Try a lower --initial-learning-rate"
             )

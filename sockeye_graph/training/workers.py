@@ -23,7 +23,9 @@ def serve(role: str) -> None:
 
 def _take_role(role: str) -> None:
     if missing := [name for name in ENVIRONMENT if name not in os.environ]:
-        raise OptionError(f"distributed training needs {', '.join(missing)} to be set; recipes/distributed.sh does that")
+        raise OptionError(
+            f"distributed training needs {', '.join(missing)} to be set; recipes/distributed.sh does that"
+        )
     os.environ["DMLC_ROLE"] = role
 
 

@@ -14,10 +14,11 @@ from .placeholders import spell_out
 # In Bio AMR's `::tok`, an XML tag with attributes is one token although it holds spaces.
 _TOKEN = re.compile(r'<[A-Za-z][\w:-]*(?: [\w:-]+="[^"]*")+ ?/?>(?!\S)|\S+')
 _JOINER = re.compile(r"@?[-/:‐‑–−]@?")
+_SPACED_JOINERS = [{ord(mark): form.format(mark) for mark in "-/:"} for form in (" @{}@ ", " {} ")]
 _WORD = re.compile(r"[^\W_]+")
 _NAMES = ("person", "org", "loc", "other")
 _NUMBER_WORDS = dict(
-    enumerate("zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen".split())
+    enumerate(["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve", "thirteen", "fourteen", "fifteen"])
 ) | dict(zip(range(20, 100, 10), "twenty thirty forty fifty sixty seventy eighty ninety".split(), strict=True))  # noqa: SIM905
 
 Span = tuple[int, int]
@@ -47,7 +48,7 @@ def replace_mentions(text: str, entities: Sequence[Entity]) -> str:
 def find_mentions(text: str, entities: Sequence[Entity]) -> list[Mention]:
     """Returns mentions that do not overlap, from left to right."""
     is_aligned = any(any(entity.aligned) for entity in entities)
-    tokens = [match.span() for match in _TOKEN.finditer(text)] if is_aligned else []
+    tokens = list(map(re.Match.span, _TOKEN.finditer(text))) if is_aligned else []
     taken = bytearray(len(text))
     found: list[Mention] = []
 
@@ -106,7 +107,11 @@ def _is_plausible(words: str, entity: Entity, found_elsewhere: bool) -> bool:
     letters, name = _letters(words), _letters(entity.value)
     if entity.kind not in _NAMES:
         return bool(letters)
-    if letters != name and letters in name and (found_elsewhere or entity.kind == "other" and 2 * len(letters) < len(name)):
+    if (
+        letters != name
+        and letters in name
+        and (found_elsewhere or entity.kind == "other" and 2 * len(letters) < len(name))
+    ):
         return False
     parts = _WORD.findall(entity.value.lower())
     is_acronym = letters == "".join(part[0] for part in parts)
@@ -121,11 +126,12 @@ def _letters(text: str) -> str:
 def _spelled(text: str, entity: Entity) -> list[Span]:
     """Where the entity is written out. Case counts, unless that finds nothing and the name is no short word."""
     spellings = sorted(set(_spellings(entity)), key=lambda spelling: (-len(spelling), spelling))
-    spans = [span for spelling in spellings for span in _occurrences(text, spelling)]
+    if spans := [span for spelling in spellings for span in _occurrences(text, spelling)]:
+        return spans
     lower = text.lower()
-    if not spans and len(lower) == len(text) and (len(entity.value) > 3 or text == lower or entity.value[0].isdigit()):
-        spans = [span for spelling in spellings for span in _occurrences(lower, spelling.lower())]
-    return spans
+    if len(lower) == len(text) and (len(entity.value) > 3 or text == lower or entity.value[0].isdigit()):
+        return [span for spelling in spellings for span in _occurrences(lower, spelling.lower())]
+    return []
 
 
 def _spellings(entity: Entity) -> Iterator[str]:
@@ -138,7 +144,7 @@ def _spellings(entity: Entity) -> Iterator[str]:
         if value.isdecimal() and len(value) < 20:
             yield from (f"{int(value):,}", _NUMBER_WORDS.get(int(value), value))
     elif not value.isalnum():
-        yield from (_JOINER.sub(spaced, value) for spaced in (r" @\g<0>@ ", r" \g<0> "))
+        yield from (value.translate(table) for table in _SPACED_JOINERS)
         if "-" in value.strip("-"):
             yield from (value.replace("-", " ").strip() or value, value.replace("-", ""))
         if " " in value:

@@ -51,7 +51,11 @@ def test_gigabytes_are_refused_without_being_read(write, models, tmp_path, case,
     """3 GB of input, with a cap of 2 GB on memory, and one on processor time that reading it all would pass."""
     start, piece = ENDLESS[case]
     path = write(gzip.compress(start) + gzip.compress(piece * (10**7 // len(piece))) * 300)
-    flags = {"prepare": ["-s"], "train": ["-o", tmp_path / "model", "-vs", path, "-s"], "translate": ["-m", models[0], "-i"]}
+    flags = {
+        "prepare": ["-s"],
+        "train": ["-o", tmp_path / "model", "-vs", path, "-s"],
+        "translate": ["-m", models[0], "-i"],
+    }
 
     def cap():
         resource.setrlimit(resource.RLIMIT_AS, (2 * 10**9, 2 * 10**9))

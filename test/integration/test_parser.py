@@ -24,8 +24,25 @@ def test_tokenised_text_keeps_its_tokens(write):
 
 def test_the_model_remembers_its_parser(write, tmp_path):
     text = write("A dog barks.\nThe dog sleeps.\n" * 2)
-    run("train", "-s", text, "-t", text, "-vs", text, "-vt", text, "-o", tmp_path / "model", *PARSER, "--sequential-edges", *TINY)
-    result = run("translate", "-m", tmp_path / "model", "-i", write("A dog sleeps.\n\n", "new"), "--output-type", "benchmark")
+    run(
+        "train",
+        "-s",
+        text,
+        "-t",
+        text,
+        "-vs",
+        text,
+        "-vt",
+        text,
+        "-o",
+        tmp_path / "model",
+        *PARSER,
+        "--sequential-edges",
+        *TINY,
+    )
+    result = run(
+        "translate", "-m", tmp_path / "model", "-i", write("A dog sleeps.\n\n", "new"), "--output-type", "benchmark"
+    )
     assert result.lines[0].startswith("input=A dog sleeps . det nsubj ROOT punct\t") and result.lines[1:] == [""]
 
 

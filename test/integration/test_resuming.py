@@ -21,22 +21,33 @@ def best(folder):
     return (folder / "params.best").read_bytes()
 
 
-@pytest.mark.parametrize("part", range(4))
-def test_a_kill_at_every_file_operation(banks, tmp_path, part):
+@pytest.fixture(scope="module")
+def pairs(tmp_path_factory):
+    """Flags for a corpus of two-word sentences, on which a run takes next to no time."""
+    random, path = Random(0), tmp_path_factory.mktemp("pairs") / "pairs"
+    words = [(random.choice("abcdef"), random.choice("abcdef")) for _ in range(40)]
+    path.write_text("".join(f"# ::snt {a} {random.choice('uvw')}\n(x / {a} :to (y / {b}))\n" for a, b in words))
+    return ["-s", path, "-vs", path, "--num-layers", "1", "--batch-size", "8", *SMALL]
+
+
+@pytest.mark.parametrize("part", range(2))
+def test_a_kill_at_every_file_operation(pairs, tmp_path, part):
     """From the first file to the clean-up after convergence, with dropout on and one parameter file kept."""
-    stop = "--checkpoint-interval 2 --min-updates 4 --max-num-checkpoint-not-improved 0 --keep-last-params 1 --batch-size 4"
-    flags = ["-s", banks[1], "-vs", banks[1], "--num-layers", "1", *SMALL, *stop.split()]
-    output = subprocess.check_output([sys.executable, ROOT / "test/support/kills.py", tmp_path, str(part), "4", *flags])
+    stop = "--checkpoint-interval 2 --min-updates 4 --max-num-checkpoint-not-improved 0 --keep-last-params 1"
+    flags = [*pairs, *stop.split()]
+    output = subprocess.check_output([sys.executable, ROOT / "test/support/kills.py", tmp_path, str(part), "2", *flags])
     outcomes = json.loads(output)
-    assert len(outcomes) > 25 and set(outcomes) == {"identical"}
+    assert len(outcomes) > 50 and set(outcomes) == {"identical"}
 
 
 @pytest.fixture(scope="module")
-def long_run(banks, tmp_path_factory):
+def long_run(pairs, tmp_path_factory):
     """The flags of a run of some seconds, and the parameters that it ends with."""
-    schedule = "--max-updates 300 --checkpoint-interval 10 --initial-learning-rate 0.05 --max-num-checkpoint-not-improved -1"
+    schedule = (
+        "--max-updates 700 --checkpoint-interval 7 --initial-learning-rate 0.05 --max-num-checkpoint-not-improved -1"
+    )
     resets = "--learning-rate-reduce-num-not-improved 1 --learning-rate-decay-optimizer-states-reset best"
-    flags = ["-s", banks[0], "-vs", banks[1], *SMALL, *schedule.split(), *resets.split()]
+    flags = [*pairs, *schedule.split(), *resets.split()]
     folder = tmp_path_factory.mktemp("undisturbed")
     run("train", *flags, "-o", folder)
     return flags, best(folder)
@@ -54,7 +65,7 @@ def test_kills_at_random_times(long_run, tmp_path):
     random = Random(0)
     for _ in range(6):
         process = start(flags, tmp_path)
-        time.sleep(random.uniform(0, 0.15))
+        time.sleep(random.uniform(0, 0.1))
         process.kill()
         assert process.wait() == -signal.SIGKILL
     assert "Resuming" in run("train", *flags, "-o", tmp_path).err
@@ -65,10 +76,16 @@ def test_signals_say_how_to_resume_and_a_moved_folder_does(long_run, tmp_path):
     flags, expected = long_run
     for number in (signal.SIGINT, signal.SIGTERM):
         process = start(flags, tmp_path / "here")
+        process.send_signal(signal.SIGSTOP)
         assert "in use by another" in error_of("train", *flags, "-o", tmp_path / "here")
         process.send_signal(number)
+        process.send_signal(signal.SIGCONT)
         message = process.stderr.read()
-        assert process.wait() == 128 + number and "run the same command to resume" in message and "Traceback" not in message
+        assert (
+            process.wait() == 128 + number
+            and "run the same command to resume" in message
+            and "Traceback" not in message
+        )
     shutil.copytree(tmp_path / "here", tmp_path / "there")  # which also turns links into files
     run("train", *flags, "-o", tmp_path / "there")
     assert best(tmp_path / "there") == expected
@@ -80,13 +97,17 @@ def test_a_full_disk_leaves_a_folder_that_resumes(train, banks, tmp_path, room):
     train("--checkpoint-interval", 2, output=tmp_path / "undisturbed")
     train("--checkpoint-interval", 2, "--max-updates", 2)
     flags = "-s", banks[0], "-vs", banks[1], "-o", tmp_path / "model", *TINY, "--checkpoint-interval", 2
-    result = spawn("train", *flags, text=True, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room)))
+    result = spawn(
+        "train", *flags, text=True, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))
+    )
     assert result.returncode == 1 and "to resume" in result.stderr and "Traceback" not in result.stderr
     run("train", *flags)
     assert best(tmp_path / "model") == best(tmp_path / "undisturbed")
 
 
-@pytest.mark.parametrize("flags", ["--optimizer nadam", "--optimizer eve", "--optimized-metric bleu", "--device-ids 0 1"])
+@pytest.mark.parametrize(
+    "flags", ["--optimizer nadam", "--optimizer eve", "--optimized-metric bleu", "--device-ids 0 1"]
+)
 def test_a_raised_limit_goes_on_exactly(train, tmp_path, flags):
     flags = *flags.split(), "--checkpoint-interval", 2
     train(*flags, output=tmp_path / "undisturbed")
@@ -97,7 +118,12 @@ def test_a_raised_limit_goes_on_exactly(train, tmp_path, flags):
 
 @pytest.mark.parametrize(
     "first, second",
-    [("", ""), ("", "--max-updates 2"), ("--max-checkpoints 1 --checkpoint-interval 2",) * 2, ("--max-num-checkpoint-not-improved 0",) * 2],
+    [
+        ("", ""),
+        ("", "--max-updates 2"),
+        ("--max-checkpoints 1 --checkpoint-interval 2",) * 2,
+        ("--max-num-checkpoint-not-improved 0",) * 2,
+    ],
 )
 def test_a_finished_run_says_so(train, tmp_path, first, second):
     train(*first.split())

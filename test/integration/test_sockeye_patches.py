@@ -46,7 +46,10 @@ def test_json_input():
 
 
 def test_handlers_take_an_empty_line(capsys):
-    empty = inference.TranslatorInput(1, []), inference.TranslatorOutput(1, "", [], np.zeros((0, 0)), 0, beam_histories=[])
+    empty = (
+        inference.TranslatorInput(1, []),
+        inference.TranslatorOutput(1, "", [], np.zeros((0, 0)), 0, beam_histories=[]),
+    )
     output_handler.AlignTextHandler(0.9).handle(*empty)
     output_handler.BeamStoringHandler(stream := io.StringIO()).handle(*empty)
     assert '"number_steps": 0' in stream.getvalue() and not capsys.readouterr().out.strip()

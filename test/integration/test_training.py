@@ -68,7 +68,9 @@ def test_it_checkpoints_every_epoch_stops_early_and_says_little(banks, tmp_path)
 def test_a_terminal_gets_a_progress_bar(banks, tmp_path):
     ours, theirs = pty.openpty()
     flags = "-s", banks[0], "-vs", banks[1], "-o", tmp_path, "--max-updates", 100, "--checkpoint-interval", 100
-    process = subprocess.Popen(installed("train", *flags), stderr=theirs, env=os.environ | {"TQDM_NCOLS": "90", "TQDM_NROWS": "9"})
+    process = subprocess.Popen(
+        installed("train", *flags), stderr=theirs, env=os.environ | {"TQDM_NCOLS": "90", "TQDM_NROWS": "9"}
+    )
     os.close(theirs)
     shown = b""
     try:
@@ -84,7 +86,9 @@ def test_validation_perplexity_counts_each_graph_once(train, banks, tmp_path):
     train("--no-copy", "--batch-size", 5, "--bucket-width", 2)
     scores = Translator(tmp_path / "model", length_penalty_alpha=0).score(graphs := read_graphs(banks[1]))
     tokens = sum(len(graph.text.split()) + 1 for graph in graphs)
-    assert read_history(tmp_path / "model")[0]["perplexity-val"] == pytest.approx(np.exp(sum(scores) / tokens), rel=1e-4)
+    assert read_history(tmp_path / "model")[0]["perplexity-val"] == pytest.approx(
+        np.exp(sum(scores) / tokens), rel=1e-4
+    )
 
 
 def test_validation_bleu_is_that_of_the_restored_text(banks, tmp_path):

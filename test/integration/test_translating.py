@@ -25,7 +25,8 @@ def test_standard_output_holds_only_the_text(models, banks, translate):
 
 
 @pytest.mark.parametrize(
-    "options", [{}, {"beam_size": 1}, {"max_output_length_num_stds": 0}, {"brevity_penalty_type": "constant"}, {"beam_prune": 1}]
+    "options",
+    [{}, {"beam_size": 1}, {"max_output_length_num_stds": 0}, {"brevity_penalty_type": "constant"}, {"beam_prune": 1}],
 )
 def test_a_batch_gives_what_single_graphs_give(models, banks, options):
     graphs = [*read_graphs(banks[1]), star(1), star(40), star(3)]
@@ -66,7 +67,8 @@ def test_ensembles_may_mix_sizes_depths_and_copying(models, train, banks, tmp_pa
 
 
 @pytest.mark.parametrize(
-    "flags, reason", [("--no-levi", "levi"), ("--encoder rnn", "view"), ("--num-words 5", "vocabularies"), ("--target-bpe 9", "BPE")]
+    "flags, reason",
+    [("--no-levi", "levi"), ("--encoder rnn", "view"), ("--num-words 5", "vocabularies"), ("--target-bpe 9", "BPE")],
 )
 def test_members_that_do_not_fit_are_refused(models, train, banks, tmp_path, flags, reason):
     train(*flags.split())
@@ -77,14 +79,20 @@ def test_scoring_agrees_with_the_search(models, banks, write):
     graphs, translator = read_graphs(banks[1]), Translator(models[0])
     pairs = zip(graphs, translator.translate(graphs), strict=True)
     graphs, results = zip(*[(graph, result) for graph, result in pairs if "person_0" not in result.nodes], strict=True)
-    assert translator.score(graphs, [result.text for result in results]) == pytest.approx([r.score for r in results], abs=1e-4)
+    assert translator.score(graphs, [result.text for result in results]) == pytest.approx(
+        [r.score for r in results], abs=1e-4
+    )
     printed = run("score", "-m", models[0], "-s", banks[1], "--score-type", "logprob").lines
     assert [-float(line) for line in printed] == pytest.approx(translator.score(read_graphs(banks[1])), abs=1e-3)
 
 
 def test_attention_belongs_to_the_hypothesis_that_won(models, banks):
     graphs = read_graphs(banks[0])[:40]
-    pairs = zip(Translator(models[0], beam_size=1).translate(graphs), Translator(models[0], nbest_size=5).translate(graphs), strict=True)
+    pairs = zip(
+        Translator(models[0], beam_size=1).translate(graphs),
+        Translator(models[0], nbest_size=5).translate(graphs),
+        strict=True,
+    )
     compared = [(greedy, other) for greedy, beam in pairs for other in beam.nbest if other.text == greedy.text]
     assert len(compared) > 20
     for greedy, other in compared:
@@ -92,7 +100,16 @@ def test_attention_belongs_to_the_hypothesis_that_won(models, banks):
 
 
 @pytest.mark.parametrize(
-    "kind", ["translation", "score", "translation_with_score", "translation_with_alignments", "json", "beam_store", "benchmark"]
+    "kind",
+    [
+        "translation",
+        "score",
+        "translation_with_score",
+        "translation_with_alignments",
+        "json",
+        "beam_store",
+        "benchmark",
+    ],
 )
 def test_an_empty_line_in_is_one_line_out(translate, write, kind):
     line = '{"nodes": ["see", "zebra"], "edges": [[0, 1, ":ARG0"]]}\n'
@@ -103,7 +120,14 @@ def test_an_empty_line_in_is_one_line_out(translate, write, kind):
 
 
 @pytest.mark.parametrize(
-    "flags", ["--beam-search-stop first", "--beam-size 1 --skip-topk", "--sample 3 --seed 1", "--checkpoints 7", "--softmax-temperature 2"]
+    "flags",
+    [
+        "--beam-search-stop first",
+        "--beam-size 1 --skip-topk",
+        "--sample 3 --seed 1",
+        "--checkpoints 7",
+        "--softmax-temperature 2",
+    ],
 )
 def test_search_options(translate, flags):
     assert len(lines := translate(*flags.split()).lines) == 12 and all(lines)
@@ -116,7 +140,9 @@ def test_the_avoid_list(translate, write):
 
 def test_unseen_labels_and_edge_types_give_one_warning(train, write, tmp_path):
     train("--no-levi")
-    result = run("translate", "-m", tmp_path / "model", "-i", write("(z / zebra :new (y / yak))\n(z / zebu)"), "--batch-size", 1)
+    result = run(
+        "translate", "-m", tmp_path / "model", "-i", write("(z / zebra :new (y / yak))\n(z / zebu)"), "--batch-size", 1
+    )
     assert len(result.lines) == 2 and result.err.count("warning") == 1
     assert "3 node labels and 2 edge types" in result.err
 
@@ -136,7 +162,13 @@ def test_a_closed_pipe_is_quiet(models, banks, command):
 
 
 def learn(folder, graphs, **options):
-    small = {"num_embed": 16, "graph_num_hidden": 16, "rnn_num_hidden": 32, "initial_learning_rate": 0.02, "max_updates": 150}
+    small = {
+        "num_embed": 16,
+        "graph_num_hidden": 16,
+        "rnn_num_hidden": 32,
+        "initial_learning_rate": 0.02,
+        "max_updates": 150,
+    }
     calm = {"embed_dropout": 0, "rnn_decoder_hidden_dropout": 0, "checkpoint_interval": 150}
     return sockeye_graph.train(graphs, graphs[:20], folder, **small, **calm, **options)
 
@@ -149,11 +181,16 @@ def naming(name, **fields):
 def test_rare_words_come_from_the_graph(tmp_path, options):
     graphs = [naming(f"w{number}", text=f"they say w{number} now") for number in range(200)]
     translator = Translator(learn(tmp_path, graphs, **options))
-    assert translator.translate([naming("New York")])[0].text in ("they say New York now", *["they say say now"] * (not options["copy"]))
+    assert translator.translate([naming("New York")])[0].text in (
+        "they say New York now",
+        *["they say say now"] * (not options["copy"]),
+    )
     if options["copy"]:
         far = Graph(["say"] * 250 + ["zebra"] * 250, [(node, 250 + node, ":ARG1") for node in range(250)])
         assert "zebra" in translator.translate([far])[0].text.split()
-        assert translator.score([naming("yak")], ["they say yak now"]) < translator.score([naming("yak")], ["they say gnu now"])
+        assert translator.score([naming("yak")], ["they say yak now"]) < translator.score(
+            [naming("yak")], ["they say gnu now"]
+        )
     else:
         assert Translator(tmp_path, replace_unk=False).translate([naming("yak")])[0].text == "they say <unk> now"
         assert Translator(tmp_path, strip_unknown_words=True).translate([naming("yak")])[0].text == "they say now"

@@ -13,7 +13,10 @@ def sigmoid(x):
 def ggnn(p, config, x, edges, positions, layers=None):
     size = config.num_hidden
     rows = [0 if position < 0 else 1 + min(position, config.num_positions) for position in positions]
-    h = [p["input_weight"] @ np.concatenate([x[v], p["position_weight"][row]]) + p["input_bias"] for v, row in enumerate(rows)]
+    h = [
+        p["input_weight"] @ np.concatenate([x[v], p["position_weight"][row]]) + p["input_bias"]
+        for v, row in enumerate(rows)
+    ]
     biases = {"reset": p["gates_bias"][:size], "update": p["gates_bias"][size:], "candidate": p["candidate_bias"]}
     rho = {"relu": lambda value: np.maximum(value, 0), "tanh": np.tanh}[config.activation]
 
@@ -64,8 +67,12 @@ def graph_state_lstm(p, config, x, edges):
             xs = np.concatenate([inputs(incoming[n]), inputs(outgoing[n])])
             hs = np.concatenate([hidden(previous, n, incoming[n], 0), hidden(previous, n, outgoing[n], 1)])
             i, o, f, u = (
-                p[f"{gate}_gate_input_weight"] @ xs + p.get(f"{gate}_gate_state_weight", np.zeros((size, 2 * size))) @ hs + bias
-                for gate, bias in zip(("input", "output", "forget", "candidate"), p["gates_bias"].reshape(4, -1), strict=True)
+                p[f"{gate}_gate_input_weight"] @ xs
+                + p.get(f"{gate}_gate_state_weight", np.zeros((size, 2 * size))) @ hs
+                + bias
+                for gate, bias in zip(
+                    ("input", "output", "forget", "candidate"), p["gates_bias"].reshape(4, -1), strict=True
+                )
             )
             c[n] = sigmoid(f) * c[n] + sigmoid(i) * np.tanh(u)
             h.append(sigmoid(o) * np.tanh(c[n]))
@@ -86,7 +93,12 @@ def bilstm(p, name, inputs):
     def lstm(prefix, sequence):
         h = c = np.zeros(p[prefix + "h2h_weight"].shape[1])
         for r in sequence:
-            gates = p[prefix + "i2h_weight"] @ r + p[prefix + "i2h_bias"] + p[prefix + "h2h_weight"] @ h + p[prefix + "h2h_bias"]
+            gates = (
+                p[prefix + "i2h_weight"] @ r
+                + p[prefix + "i2h_bias"]
+                + p[prefix + "h2h_weight"] @ h
+                + p[prefix + "h2h_bias"]
+            )
             i, f, u, o = gates.reshape(4, -1)
             c = sigmoid(f) * c + sigmoid(i) * np.tanh(u)
             h = sigmoid(o) * np.tanh(c)
@@ -106,7 +118,9 @@ def graph_seq(p, config, x, edges, positions):
 
 def graph_seq_split(p, config, x, edges, positions):
     _, h_in, h_out = graph_state_lstm(p, config, x, edges)
-    return np.hstack([bilstm(p, "outgoing", h_out), bilstm(p, "incoming", h_in), bilstm(p, "nodes", highway(p, config, x))])
+    return np.hstack(
+        [bilstm(p, "outgoing", h_out), bilstm(p, "incoming", h_in), bilstm(p, "nodes", highway(p, config, x))]
+    )
 
 
 REFERENCES = {"ggnn": ggnn, "graph-lstm": graph_lstm, "graph-seq": graph_seq, "graph-seq-split": graph_seq_split}

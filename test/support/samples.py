@@ -16,7 +16,12 @@ def conll(*words):
 
 
 FIGURE_4 = conll(
-    ("There", 2, "expl"), ("is", 0, "ROOT"), ("a", 5, "det"), ("deeper", 5, "amod"), ("issue", 2, "nsubj"), (".", 2, "punct")
+    ("There", 2, "expl"),
+    ("is", 0, "ROOT"),
+    ("a", 5, "det"),
+    ("deeper", 5, "amod"),
+    ("issue", 2, "nsubj"),
+    (".", 2, "punct"),
 )
 
 SAMPLES = {

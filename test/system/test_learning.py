@@ -23,7 +23,10 @@ def edges_only(count, seed):
 def exact_share(folder, encoder, shuffle_edges=False):
     graphs = list(edges_only(2300, seed=0))
     if shuffle_edges:
-        graphs = [Graph(graph.nodes, other.edges, text=graph.text) for graph, other in zip(graphs, edges_only(2300, 1), strict=True)]
+        graphs = [
+            Graph(graph.nodes, other.edges, text=graph.text)
+            for graph, other in zip(graphs, edges_only(2300, 1), strict=True)
+        ]
     size = {"num_embed": 32, "graph_num_hidden": 32, "rnn_num_hidden": 48, "num_layers": (2, 1), "batch_size": 32}
     pace = {"embed_dropout": 0, "rnn_decoder_hidden_dropout": 0, "initial_learning_rate": 0.005, "max_num_epochs": 8}
     blind = {"graph_position_embed": 0} if encoder == "ggnn" else {}  # positions would give the order away

@@ -73,7 +73,9 @@ def test_every_preset_trains_and_translates_at_full_size(data, tmp_path, preset)
 
 def test_g2s_plus_has_400_000_more_parameters_than_g2s(data, tmp_path):
     def parameters(preset):
-        said = run("train", "--preset", preset, *small_corpus(data, tmp_path, preset)[1], "-o", tmp_path / "x", "--dry-run").err
+        said = run(
+            "train", "--preset", preset, *small_corpus(data, tmp_path, preset)[1], "-o", tmp_path / "x", "--dry-run"
+        ).err
         return int(re.search(r"([\d,]+) parameters", said)[1].replace(",", ""))
 
     assert round((parameters("nmt-g2s-plus") - parameters("nmt-g2s")) / 1e6, 1) == 0.4
@@ -87,4 +89,7 @@ def test_the_first_papers_own_files(data, tmp_path):
     assert json.loads((tmp_path / "graph.json").read_text())["edge_types"] == ["d", "r", "s"]
     joined = run("translate", "-m", tmp_path, "-i", toy / "val.en.tokdeps").lines
     assert len(joined) == 3
-    assert run("translate", "-m", tmp_path, "-i", toy / "val.en.tok", "--source-graphs", toy / "val.en.deps").lines == joined
+    assert (
+        run("translate", "-m", tmp_path, "-i", toy / "val.en.tok", "--source-graphs", toy / "val.en.deps").lines
+        == joined
+    )

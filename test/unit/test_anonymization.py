@@ -23,7 +23,13 @@ def test_clusters_are_counted_apart(anonymize):
     kinds = {"person": "Ada", "country": "Peru", "company": "Acme", "city": "Lima", "gene": "KRAS"}
     ops = " ".join(f":op1 {named(kind, chr(34) + name + chr(34), variable=kind)}" for kind, name in kinds.items())
     example = anonymize("Lima , Peru ; Ada of Acme has KRAS", f"(a / and {ops})")
-    assert example["entities"] == {"person_0": "Ada", "loc_0": "Peru", "org_0": "Acme", "loc_1": "Lima", "other_0": "KRAS"}
+    assert example["entities"] == {
+        "person_0": "Ada",
+        "loc_0": "Peru",
+        "org_0": "Acme",
+        "loc_1": "Lima",
+        "other_0": "KRAS",
+    }
     assert example["nodes"][:7] == ["and", *example["entities"], ":op1"]
     assert example["target"] == "loc_1 , loc_0 ; person_0 of org_0 has other_0"
 
@@ -35,7 +41,9 @@ def test_name_parts_sort_by_number_and_may_be_numbers(anonymize):
 
 
 def test_other_children_stay(anonymize):
-    amr = '(p / person :name (n / name :op1 "A" :mod (f / fake)) :age (t / temporal-quantity :quant 6 :unit (y / year)))'
+    amr = (
+        '(p / person :name (n / name :op1 "A" :mod (f / fake)) :age (t / temporal-quantity :quant 6 :unit (y / year)))'
+    )
     example = anonymize("A is six years old", amr, "--encoder", "rnn")
     assert " ".join(example["nodes"]) == "person_0 :mod fake :age ( quantity_0 :unit year )"
     assert example["target"] == "person_0 is quantity_0 years old"
@@ -64,7 +72,11 @@ def test_dates(anonymize, sentence, target):
         ("a Turkish man", ['"Turkey"~e.1'], "a other_0 man"),
         ("New York or new York", ['"New"~e.0,3', '"York"~e.1,4'], "other_0 or other_0"),
         ("MEK and its kinase", ['"MEK"~e.0', '"kinase"~e.3'], "MEK and its other_0"),
-        ('<xref ref-type="bibr" rid="b1"> 1 </xref> Turkish', ['"Turkey"~e.3'], '<xref ref-type="bibr" rid="b1"> 1 </xref> other_0'),
+        (
+            '<xref ref-type="bibr" rid="b1"> 1 </xref> Turkish',
+            ['"Turkey"~e.3'],
+            '<xref ref-type="bibr" rid="b1"> 1 </xref> other_0',
+        ),
         ("it also binds", ['"PUMA"~e.1'], "it also binds"),
         ("Ras alone", ['"Ras"~e.99'], "other_0 alone"),
         ("Rasp and (Ras).", ['"Ras"'], "Rasp and (other_0)."),

@@ -27,7 +27,13 @@ def store(tmp_path):
 
 
 def iterator(store, seed=1, **changes):
-    settings = {"batch_size": 8, "by_words": False, "bucket_width": 5, "with_structure": True, "first_pointer": len(VOCAB)}
+    settings = {
+        "batch_size": 8,
+        "by_words": False,
+        "bucket_width": 5,
+        "with_structure": True,
+        "first_pointer": len(VOCAB),
+    }
     return GraphIterator(store, np.arange(len(store)), Batching(**settings | changes), seed)
 
 
@@ -65,7 +71,9 @@ def test_state_can_be_saved_anywhere(store, tmp_path, steps):
 
 
 def test_workers_share_each_batch(store):
-    for whole, *shards in zip(iterator(store), *(iterator(store, workers=2, rank=rank) for rank in (0, 1)), strict=True):
+    for whole, *shards in zip(
+        iterator(store), *(iterator(store, workers=2, rank=rank) for rank in (0, 1)), strict=True
+    ):
         for rank, shard in enumerate(shards):
             expected = whole.label[0].asnumpy()[rank::2]
             assert (shard.label[0].asnumpy()[: len(expected)] == expected).all()

@@ -46,7 +46,9 @@ class Harness:
     def __init__(self, **settings):
         rnn = RNNConfig("lstm", 6, 1, 0.0, 0.0)
         sizes = {"num_hidden": 4, "num_layers": 3, "position_embed": 2, "num_positions": 4, "edge_embed": 3}
-        self.config = GraphEncoderConfig(**{"num_embed": EMBED, "num_edge_types": TYPES, "rnn_config": rnn, **sizes, **settings})
+        self.config = GraphEncoderConfig(
+            **{"num_embed": EMBED, "num_edge_types": TYPES, "rnn_config": rnn, **sizes, **settings}
+        )
         self.random = np.random.default_rng(0)
         self.parameters = {}
         self.context = choose_devices(ANY_GPU, False, True, "", ExitStack())[0]
@@ -68,12 +70,18 @@ class Harness:
         self.executor = symbol.simple_bind(self.context, wanted, **{name: inputs[name].shape for name in inputs})
         for name, array in self.executor.arg_dict.items():
             short = name.removeprefix("encoder_graph_")
-            array[:] = inputs[name] if name in inputs else self.parameters.setdefault(short, self.random.normal(0, 0.5, array.shape))
+            array[:] = (
+                inputs[name]
+                if name in inputs
+                else self.parameters.setdefault(short, self.random.normal(0, 0.5, array.shape))
+            )
         states = self.executor.forward(is_train=True)[0].asnumpy()
         return [states[row, : len(x)] for row, (x, _) in enumerate(graphs)]
 
     def reference(self, x, graph, **changed):
-        return REFERENCES[self.config.name](self.parameters | changed, self.config, x, graph.edges.tolist(), graph.positions)
+        return REFERENCES[self.config.name](
+            self.parameters | changed, self.config, x, graph.edges.tolist(), graph.positions
+        )
 
 
 def assert_close(actual, expected):
@@ -128,7 +136,9 @@ def test_each_graph_gets_as_many_layers_as_its_diameter():
     harness = Harness(name="ggnn", depth="diameter", num_layers=4)
     graphs = []
     for size in (1, 3, 8):
-        edges = [(v, v, 2) for v in range(size)] + [edge for v in range(1, size) for edge in ((v - 1, v, 0), (v, v - 1, 1))]
+        edges = [(v, v, 2) for v in range(size)] + [
+            edge for v in range(1, size) for edge in ((v - 1, v, 0), (v, v - 1, 1))
+        ]
         chain = Numbered(np.ones(size), np.arange(size), np.array(edges), diameter(size, edges, 9))
         graphs.append((harness.random.normal(size=(size, EMBED)), chain))
     for states, (x, graph), layers in zip(harness.run(graphs), graphs, (1, 2, 4), strict=True):

@@ -42,7 +42,10 @@ def test_significance(evaluate):
     assert (first["bleu_p"], same["bleu_p"], same["chrf_p"]) == (None, 1, 1)
     assert alike["bleu_p"] > 0.05 > 0.01 > max(worse["bleu_p"], worse["chrf_p"])
     a, b = (
-        [sacrebleu.sentence_chrf(text, [reference], word_order=2).score for text, reference in zip(system, REFERENCES, strict=True)]
+        [
+            sacrebleu.sentence_chrf(text, [reference], word_order=2).score
+            for text, reference in zip(system, REFERENCES, strict=True)
+        ]
         for system in (systems[0], systems[2])
     )
     assert alike["chrf_p"] == pytest.approx(wilcoxon(a, b).pvalue)

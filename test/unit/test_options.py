@@ -73,7 +73,8 @@ def test_what_cannot_apply_is_refused(write, tmp_path, flags):
 
 
 @pytest.mark.parametrize(
-    "text, cause", [("batch_sise: 4", "did you mean batch_size"), ("encoder: lstm", "choose from"), ("- a", "option: value")]
+    "text, cause",
+    [("batch_sise: 4", "did you mean batch_size"), ("encoder: lstm", "choose from"), ("- a", "option: value")],
 )
 def test_bad_config_files(write, text, cause):
     assert cause in error_of("train", "--config", write(text), status=2)

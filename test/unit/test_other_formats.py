@@ -67,7 +67,9 @@ def test_graphs_built_in_python_are_checked_too():
 def test_edge_lists_are_used_as_they_are(write):
     nodes, edges = "a b all", "(0,1,d) (1,0,r) (0,0,s) (0,1,d) (2,0,g) (2,1,g)"
     [joined] = prepare(write(f"{nodes}\t{edges}\n"))
-    assert [joined] == prepare(write(nodes, "nodes"), "--source-graphs", write(edges, "edges"), "--edge-vocab", "unread")
+    assert [joined] == prepare(
+        write(nodes, "nodes"), "--source-graphs", write(edges, "edges"), "--edge-vocab", "unread"
+    )
     assert joined["edges"] == [[0, 1, "d"], [1, 0, "r"], [0, 0, "s"], [0, 1, "d"], [2, 0, "g"], [2, 1, "g"]]
     assert (joined["nodes"], joined["positions"]) == (["a", "b", "all"], [0, 1, 0])
 
@@ -75,7 +77,9 @@ def test_edge_lists_are_used_as_they_are(write):
 def test_bad_edge_lists(write):
     assert "out of range" in error_of("prepare", "-s", write("a\t(0,1,d)"))
     assert "expected an edge" in error_of("prepare", "-s", write("a\t(0,0,s) (0,0"))
-    assert "has 3 lines" in error_of("prepare", "-s", write("a\nb\nc\n"), "--source-graphs", write("(0,0,s)\n", "edges"))
+    assert "has 3 lines" in error_of(
+        "prepare", "-s", write("a\nb\nc\n"), "--source-graphs", write("(0,0,s)\n", "edges")
+    )
 
 
 def test_text_is_no_graph(write):

@@ -11,7 +11,9 @@ from sockeye_graph.corpus import Corpus, Reading
 from sockeye_graph.formats import conllu
 from sockeye_graph.pipeline import Pipeline
 
-labels = st.text(st.characters(exclude_categories=["Cs", "Cc"]), max_size=6).map(lambda s: unicodedata.normalize("NFC", s))
+labels = st.text(st.characters(exclude_categories=["Cs", "Cc"]), max_size=6).map(
+    lambda s: unicodedata.normalize("NFC", s)
+)
 symbols = st.text("abcxyzé-1", min_size=1, max_size=4)
 
 

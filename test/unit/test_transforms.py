@@ -34,7 +34,12 @@ def test_becks_figure_4(write):
 
 def test_without_levi_labels_are_types(write):
     path = write("(a / a :mod (b / b))")
-    assert prepare(path, "--no-levi")[0]["edges"] == [[0, 1, ":mod"], [1, 0, ":mod reverse"], [0, 0, "self"], [1, 1, "self"]]
+    assert prepare(path, "--no-levi")[0]["edges"] == [
+        [0, 1, ":mod"],
+        [1, 0, ":mod reverse"],
+        [0, 0, "self"],
+        [1, 1, "self"],
+    ]
     assert prepare(path, "--encoder", "graph-seq")[0]["edges"] == [[0, 1, ":mod"], [0, 0, "self"], [1, 1, "self"]]
 
 
@@ -88,7 +93,9 @@ def test_noise_is_seeded_proportional_and_touches_only_its_own_kind(write):
     assert noisy("--graph-noise", 0.25)[1] == moved_edges != noisy("--graph-noise", 0.25, "--seed", 2)[1]
 
 
-@pytest.mark.parametrize("path", [p for p in sorted(ROOT.glob("sockeye_graph/**/*.py")) if ">>>" in p.read_text()], ids=lambda p: p.stem)
+@pytest.mark.parametrize(
+    "path", [p for p in sorted(ROOT.glob("sockeye_graph/**/*.py")) if ">>>" in p.read_text()], ids=lambda p: p.stem
+)
 def test_docstring_examples(path):
     results = doctest.testmod(import_module(".".join(path.relative_to(ROOT).with_suffix("").parts)))
     assert results.attempted and not results.failed

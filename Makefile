@@ -1,0 +1,42 @@
+# Each target sets up what it needs in $(VENV).
+VENV ?= .venv
+EDITABLE ?= --editable
+PYTHON ?= $(shell for p in python3 python3.12 python3.11 python3.10; do \
+	$$p -c 'import sys; sys.exit(not (3, 10) <= sys.version_info < (3, 13))' 2>/dev/null && echo $$p && break; done)
+BIN = $(VENV)/bin
+PIP_INSTALL = pip install --quiet --constraint requirements.txt $(EDITABLE)
+SOURCES = setup.py requirements.txt $(wildcard patches/*.patch)
+
+.PHONY: demo test lint benchmark install install-gpu
+
+demo: install
+	$(BIN)/sockeye-graph-demo
+
+test: $(VENV)/.developing
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
+
+lint: $(VENV)/.developing
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/shellcheck --external-sources recipes/*.sh .ci/run
+
+benchmark: install
+	$(BIN)/python -m benchmarks
+
+install: $(VENV)/.installed
+
+# An environment of its own, as the two builds of MXNet cannot share one.
+install-gpu: | .venv-gpu/bin/pip
+	SOCKEYE_GRAPH_GPU=1 .venv-gpu/bin/$(PIP_INSTALL) .
+
+$(VENV)/.installed: $(SOURCES) | $(BIN)/pip
+	$(BIN)/$(PIP_INSTALL) .
+	touch $@
+
+$(VENV)/.developing: $(SOURCES) | $(BIN)/pip
+	$(BIN)/$(PIP_INSTALL) '.[dev,parser,pictures]'
+	touch $@ $(VENV)/.installed
+
+%/bin/pip:
+	$(or $(PYTHON),$(error Python 3.10, 3.11 or 3.12 is needed; name it with PYTHON=...)) -m venv $*

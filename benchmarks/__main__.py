@@ -1,0 +1,46 @@
+"""Usage: python -m benchmarks [NAME ...], on an idle machine, with SOCKEYE_GRAPH_DATA set."""
+
+import argparse
+import os
+import sys
+import tempfile
+from pathlib import Path
+
+from sockeye_graph.evaluation.report import table
+
+from . import encoders, inputs, models
+from .measuring import Row, Setting
+
+BENCHMARKS = {
+    "encoders": encoders.efficiency,
+    "scaling": encoders.scaling,
+    "training": models.training,
+    "translating": models.translating,
+    "preparing": inputs.preparing,
+    "large-corpus": inputs.large_corpus,
+    "starting": inputs.starting,
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser("python -m benchmarks", description="Prints medians, measured side by side.")
+    parser.add_argument("names", nargs="*", metavar="NAME", help=f"Any of {', '.join(BENCHMARKS)}. Default: all.")
+    parser.add_argument(
+        "--data", type=Path, default=os.environ.get("SOCKEYE_GRAPH_DATA"), help="The folder of corpora."
+    )
+    parser.add_argument("--rounds", type=int, default=5, help="Timings for each median, at least 2. Default: 5.")
+    args = parser.parse_args()
+    if not args.data or args.rounds < 2 or set(args.names) - set(BENCHMARKS):
+        parser.error("give --data or set SOCKEYE_GRAPH_DATA, at least 2 rounds, and only names that --help lists")
+    rows: list[Row] = []
+    for name in args.names or BENCHMARKS:
+        with tempfile.TemporaryDirectory() as scratch:
+            for row in BENCHMARKS[name](Setting(args.data, Path(scratch), args.rounds)):
+                print(f"{row.what}: {row.measured} ({row.beside})", file=sys.stderr, flush=True)
+                rows.append(row)
+    print(table(Row._fields, rows))
+    print(f"\nThreads: {os.environ['OMP_NUM_THREADS']}")
+
+
+if __name__ == "__main__":
+    main()

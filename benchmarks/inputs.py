@@ -1,0 +1,78 @@
+"""Reading input, large corpora, and starting up."""
+
+import gzip
+from collections.abc import Iterator
+from functools import partial
+from itertools import cycle, islice
+
+import penman
+
+from sockeye_graph.cli import prepare
+
+from .measuring import BIO, PRINCE, Row, Setting, run_command, side_by_side
+
+
+def preparing(setting: Setting) -> Iterator[Row]:
+    """From the file to JSON lines, in this process, against `penman.iterparse` of the text in memory."""
+    for name, files, copies in (("The Little Prince", [PRINCE.format("training")], 8), ("Bio AMR", BIO, 2)):
+        text = "\n".join(gzip.decompress((setting.data / file).read_bytes()).decode() for file in files * copies)
+        path = setting.scratch / "bank"
+        path.write_text(text)
+        tasks = [partial(prepare.main, ["-s", str(path), "-o", "/dev/null"]), partial(_parse, text)]
+        ours, bare = side_by_side(tasks, setting.rounds)
+        count = _parse(text)
+        beside = f"{ours / bare:.1f}x the time of penman's parse"
+        yield Row(f"preparing {name}", f"{count / ours:,.0f} graphs/s", beside, "3,000, or within 1.5x")
+
+
+def _parse(text: str) -> int:
+    return sum(1 for _ in penman.iterparse(text))
+
+
+def large_corpus(setting: Setting) -> Iterator[Row]:
+    """The Little Prince repeated, trained for one update, and then resumed for one more. Each is run once."""
+    entries = gzip.decompress((setting.data / PRINCE.format("training")).read_bytes()).decode().split("\n\n")
+    entries = [entry + "\n\n" for entry in entries if "::snt" in entry]
+    seconds = []
+    for size in (100_000, 1_000_000):
+        path = setting.scratch / "large"
+        with path.open("w") as bank:
+            bank.writelines(islice(cycle(entries), size))
+        flags = (
+            "-s",
+            path,
+            "-vs",
+            setting.data / PRINCE.format("dev"),
+            "-o",
+            f"{path}-{size}",
+            "--quiet",
+            "--max-updates",
+        )
+        taken, memory = run_command("train", *flags, 1)
+        seconds.append(taken)
+    resumed, _ = run_command("train", *flags, 2)
+    yield Row("1,000,000 graphs: memory", f"{memory:.2f} GB", "", "at most 3 GB")
+    yield Row(
+        "1,000,000 graphs: time, against 100,000",
+        f"{taken / seconds[0]:.1f}x",
+        f"{taken:.0f} s and {seconds[0]:.0f} s",
+        "linear",
+    )
+    yield Row("1,000,000 graphs: resuming", f"{resumed:.0f} s", "the file is hashed, not prepared", "")
+
+
+def starting(setting: Setting) -> Iterator[Row]:
+    """The slowest command in each case."""
+    commands = ("prepare", "train", "translate", "score", "evaluate", "demo")
+    for what, flag, status in (("`--help`", "--help", 0), ("an error in arguments", "--no-such-flag", 2)):
+        seconds = side_by_side([partial(run_command, name, flag, status=status) for name in commands], setting.rounds)
+        yield Row(what, f"{max(seconds):.2f} s", "", "under 0.5 s")
+    cases = {
+        "nested": "(a / a :x " * 10**6,
+        "long": "(a / a\n" + ":x 1\n" * 10**7,
+        "wide": "(a / a" + " :x 1" * 400_000 + ")",
+    }
+    for name, text in cases.items():
+        (setting.scratch / name).write_text(text)
+    tasks = [partial(run_command, "prepare", "-s", setting.scratch / name, status=1) for name in cases]
+    yield Row("refusing an oversized graph", f"{max(side_by_side(tasks, setting.rounds)):.2f} s", "", "under 2 s")

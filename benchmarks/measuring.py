@@ -1,0 +1,49 @@
+"""What all benchmarks share."""
+
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from statistics import median
+from typing import NamedTuple
+
+PRINCE = "amr-little-prince/amr-bank-struct-v1.6-{}.txt.gz"
+BIO = [f"amr-bio/alignment-release-{part}.txt.gz" for part in ("training-bio.first610", "dev-bio", "test-bio")]
+
+
+class Row(NamedTuple):
+    what: str
+    measured: str
+    beside: str
+    target: str
+
+
+class Setting(NamedTuple):
+    data: Path
+    scratch: Path
+    rounds: int
+
+
+def side_by_side(tasks: Sequence[Callable[[], object]], rounds: int, warm_up: bool = True) -> list[float]:
+    """The median seconds of each task. They take turns, so that a slow spell of the machine hits all alike."""
+    seconds: list[list[float]] = [[] for _ in tasks]
+    for _ in range(rounds + warm_up):
+        for task, times in zip(tasks, seconds, strict=True):
+            start = time.perf_counter()
+            task()
+            times.append(time.perf_counter() - start)
+    return [median(times[warm_up:]) for times in seconds]
+
+
+def run_command(name: str, *arguments: object, status: int = 0) -> tuple[float, float]:
+    """Runs an installed command, and returns its seconds and its peak resident memory in GB."""
+    start = time.perf_counter()
+    script = Path(sys.executable).with_name(f"sockeye-graph-{name}")
+    errors = subprocess.DEVNULL if status else None
+    process = subprocess.Popen([script, *map(str, arguments)], stdout=subprocess.DEVNULL, stderr=errors)
+    _, outcome, usage = os.wait4(process.pid, 0)
+    if os.waitstatus_to_exitcode(outcome) != status:
+        raise RuntimeError(f"{script} ended with {os.waitstatus_to_exitcode(outcome)}")
+    return time.perf_counter() - start, usage.ru_maxrss * 1024 / 1e9

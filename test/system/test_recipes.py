@@ -1,0 +1,119 @@
+"""Each recipe from its data folder to its table, at a tiny size. Missing training sets are stood in for by dev sets."""
+
+import os
+import subprocess
+import sys
+from importlib.util import find_spec
+from pathlib import Path
+
+import pytest
+from support.commands import ROOT
+
+LDC = "data/alignments/split/{0}/amr-release-2.0-alignments-{0}-{1}.txt"
+BIO = "amr-bio/alignment-release-{}-bio.txt.gz"
+
+
+def news(language):
+    tests = {f"newstest{year}-en{language}.{side}.gz" for year in (2015, 2016) for side in ("en", language)}
+    training = {
+        f"news-commentary-v11.{language}-en.{side}.gz": f"wmt/newstest2015-en{language}.{side}.gz"
+        for side in ("en", language)
+    }
+    return training | {name: f"wmt/{name}" for name in tests}
+
+
+IWSLT14 = {
+    f"{name}.{side}.gz": f"iwslt14-de-en/{real}.{side}.gz"
+    for name, real in (("train", "valid"), ("valid", "valid"), ("test", "test"))
+    for side in ("de", "en")
+}
+# For each recipe: the system to run, and its folder under the data, or else the files to link into a new one.
+RECIPES = {
+    "ldc2017t10": (
+        "amr-s2s",
+        {
+            LDC.format(split, part) + ".gz": BIO.format(real)
+            for split, part, real in (
+                ("training", "a", "dev"),
+                ("training", "b", "test"),
+                ("dev", "a", "dev"),
+                ("test", "a", "test"),
+            )
+        },
+    ),
+    "bio-amr": ("g2s-diameter", "amr-bio"),
+    "multi30k": ("nmt-g2s-plus", "multi30k"),
+    "news-commentary-en-de": ("nmt-g2s", news("de")),
+    "news-commentary-en-cs": ("nmt-s2s", news("cs")),
+    "wmt16-en-cs": ("graph2seq", news("cs")),
+    "iwslt14-de-en": ("graph-noise-0.25", IWSLT14),
+    "iwslt14-en-de": ("no-edge-weights", IWSLT14),
+    "iwslt15-en-vi": (
+        "graphseq2seq-variant",
+        {
+            f"{name}.{side}.gz": f"iwslt15-en-vi/{real}.{side}.gz"
+            for name, real in (("train", "tst2012"), ("tst2012", "tst2012"), ("tst2013", "tst2013"))
+            for side in ("en", "vi")
+        },
+    ),
+}
+TINY = "--size cpu --head 3 -- --max-updates 1 --num-embed 8 --rnn-num-hidden 8 --word-min-count 1 --beam-size 2"
+
+
+def recipe(name, *arguments, status=0):
+    env = os.environ | {"PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"}
+    result = subprocess.run(
+        [ROOT / f"recipes/{name}.sh", *map(str, arguments)], capture_output=True, text=True, env=env
+    )
+    assert result.returncode == status, result.stderr
+    return result
+
+
+def rows(table, system):
+    return [
+        [cell.strip() for cell in line.split("|")[1:-1]]
+        for line in table.splitlines()
+        if line.startswith(f"| {system} ")
+    ]
+
+
+@pytest.mark.parametrize("name", RECIPES)
+def test_from_data_to_table(data, tmp_path, name):
+    system, layout = RECIPES[name]
+    if name.startswith(("news", "wmt", "iwslt")) and not (find_spec("en_core_web_sm") and find_spec("de_core_news_sm")):
+        pytest.skip("spaCy's English and German models are not installed")
+    folder = data / layout if isinstance(layout, str) else tmp_path / "data"
+    for link, real in () if isinstance(layout, str) else layout.items():
+        (folder / link).parent.mkdir(parents=True, exist_ok=True)
+        (folder / link).symlink_to(data / real)
+    result = recipe(name, folder, tmp_path / "work", "--systems", system, "--seeds", 1, *TINY.split())
+    [row] = rows(result.stdout, system)
+    assert 0 <= float(row[5]) <= 100 and result.stdout == (tmp_path / "work/results.md").read_text()
+    assert ("BLEU" in row[-1]) == (name not in ("bio-amr", "multi30k"))  # the published figures
+    assert len((tmp_path / f"work/{system}/seed1.test.beam").read_text().splitlines()) == 3
+
+
+def test_seeds_ensembles_and_going_on(data, tmp_path):
+    arguments = (
+        data / "amr-little-prince",
+        tmp_path,
+        "--systems",
+        "amr-g2s g2s-copy",
+        "--seeds",
+        2,
+        "--jobs",
+        2,
+        *TINY.split(),
+    )
+    first = recipe("little-prince", *arguments).stdout
+    single, ensemble = rows(first, "g2s-copy")
+    assert float(ensemble[1][:-1]) == pytest.approx(2 * float(single[1][:-1]), abs=0.011) and single[-1]
+    (tmp_path / "amr-g2s/seed2.test.beam").unlink()
+    again = recipe("little-prince", *arguments)
+    assert again.stdout == first and "training" not in again.stderr
+    assert "other flags" in recipe("little-prince", *arguments, "--batch-size", 2, status=1).stderr
+
+
+def test_missing_files_are_named(tmp_path):
+    message = recipe("iwslt15-en-vi", tmp_path, tmp_path / "work", status=1).stderr
+    assert f"{tmp_path}/train.vi" in message and f"{tmp_path}/tst2013.en" in message and "https://" in message
