@@ -7,5 +7,6 @@ from tqdm import tqdm
 
 
 def progress_bar(description: str, unit: str, **settings: Any) -> tqdm:
-    wanted = logging.getLogger("sockeye_graph").isEnabledFor(logging.INFO)
+    logger = logging.getLogger("sockeye_graph")
+    wanted = logger.isEnabledFor(logging.INFO) and all(handler.level <= logging.INFO for handler in logger.handlers)
     return tqdm(desc=description, unit=f" {unit}", leave=False, delay=0.5, disable=None if wanted else True, **settings)

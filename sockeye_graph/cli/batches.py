@@ -21,7 +21,7 @@ def process(
     work: Callable[[Any, list[Example]], list[T]],
 ) -> Iterator[tuple[Example, T] | None]:
     """Yields each example with the result of `work(ensemble, examples)`, and None for each empty place."""
-    examples = (graph and folders[0].info.pipeline(graph) for graph in corpus)
+    examples = (folders[0].info.pipeline(graph) if graph else None for graph in corpus)
     chunk = list(islice(examples, chunk_size))
 
     from ..inference.translator import load_ensemble
@@ -30,6 +30,6 @@ def process(
         ensemble = load_ensemble(args, folders, stack)
         while chunk:
             results = iter(work(ensemble, [example for example in chunk if example]))
-            yield from (example and (example, next(results)) for example in chunk)
+            yield from ((example, next(results)) if example else None for example in chunk)
             chunk = list(islice(examples, chunk_size))
         ensemble.warn_of_unknown()

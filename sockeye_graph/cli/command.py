@@ -33,9 +33,13 @@ class Console(logging.Handler):
 CONSOLE = Console()
 
 
-def be_quiet() -> None:
-    """--quiet hides progress, but not warnings."""
-    CONSOLE.setLevel(logging.WARNING)
+def set_verbosity(quiet: bool, sockeye_level: str | None = None) -> None:
+    """--quiet hides progress, but not warnings. With a level, Sockeye's own messages show too."""
+    if quiet:
+        CONSOLE.setLevel(logging.WARNING)
+    if sockeye_level:
+        logging.getLogger("sockeye").setLevel(sockeye_level)
+        logging.getLogger("sockeye").addHandler(CONSOLE)
 
 
 def advise(error: BaseException, advice: str) -> None:
@@ -51,7 +55,7 @@ def command(function: Callable[[Arguments], None]) -> Callable[..., int]:
         logger = logging.getLogger("sockeye_graph")
         logger.setLevel(logging.INFO)
         logger.addHandler(CONSOLE)
-        CONSOLE.setLevel(logging.INFO)
+        CONSOLE.setLevel(logging.NOTSET)
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(encoding="utf-8")
         if argv is None:

@@ -11,7 +11,7 @@ from ..options import rules
 from ..options.translation import brevity_rules, build_score_parser, reading_for
 from ..pipeline import Example, require_target
 from .batches import process
-from .command import Arguments, be_quiet, command
+from .command import Arguments, command, set_verbosity
 
 
 @command
@@ -19,8 +19,7 @@ def main(argv: Arguments) -> None:
     parser = build_score_parser()
     args, chosen = parser.parse(argv, "model", "source")
     rules.enforce(parser, args, chosen, brevity_rules(args))
-    if args.quiet:
-        be_quiet()
+    set_verbosity(args.quiet, args.loglevel if "loglevel" in chosen else None)
     vars(args).update(beam_size=1, sample=None, checkpoints=None)
     folders = open_ensemble(args.model)
     corpus = Corpus(args.source, reading_for(args, folders[0]), args.target, args.source_graphs)

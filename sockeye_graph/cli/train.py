@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 
 from ..options.training import build_parser, preset_defaults, resolve
-from .command import Arguments, advise, be_quiet, command
+from .command import Arguments, advise, command, set_verbosity
 
 
 @command
@@ -13,8 +13,7 @@ def main(argv: Arguments) -> None:
     if {"-h", "--help"}.intersection(sys.argv[1:] if argv is None else argv):
         parser.set_defaults(**preset_defaults(parser, {}))
     args, chosen = resolve(parser, parser.given(argv))
-    if args.quiet:
-        be_quiet()
+    set_verbosity(args.quiet)
 
     from ..run import run
 

@@ -1,11 +1,11 @@
 """sockeye-graph-translate"""
 
 import math
+import os
 import sys
 import time
 from argparse import Namespace
 from contextlib import redirect_stdout
-from pathlib import Path
 from typing import Any
 
 from sockeye import constants as C
@@ -16,7 +16,7 @@ from ..model_folder import open_ensemble
 from ..options.translation import build_translate_parser, check_translate, reading_for
 from ..pictures.plots import check_picture_file, plot_attention
 from .batches import process
-from .command import Arguments, be_quiet, command
+from .command import Arguments, command, set_verbosity
 
 
 @command
@@ -24,9 +24,8 @@ def main(argv: Arguments) -> None:
     parser = build_translate_parser()
     args, chosen = parser.parse(argv, "models")
     check_translate(parser, args, chosen)
-    if args.quiet:
-        be_quiet()
-    pictures = [str(Path(args.plot_attention, "@")).removesuffix("@")] if args.plot_attention else []
+    set_verbosity(args.quiet, args.loglevel if "loglevel" in chosen else None)
+    pictures = [os.path.join(args.plot_attention, "")] if args.plot_attention else []
     if args.output_type == C.OUTPUT_HANDLER_ALIGN_PLOT:  # as in Sockeye, -o is then the start of the pictures' names
         pictures.append(f"{args.output or 'align'}_")
         args.output, args.output_type = None, C.OUTPUT_HANDLER_TRANSLATION
@@ -41,10 +40,9 @@ def main(argv: Arguments) -> None:
         for number, result in enumerate(process(args, folders, corpus, chunk_size, _timed_translations), 1):
             translation, seconds = result[1] if result else (None, 0.0)
             _print(args, number, translation, seconds)
-            for prefix in pictures if translation and translation.text else ():
-                plot_attention(
-                    translation.attention, translation.text.split(), translation.nodes, f"{prefix}{number}.png"
-                )
+            if translation and (words := translation.text.split()):
+                for prefix in pictures:
+                    plot_attention(translation.attention, words, translation.nodes, f"{prefix}{number}.png")
 
 
 def _timed_translations(ensemble: Any, examples: Any) -> list[tuple[Any, float]]:

@@ -114,10 +114,10 @@ def register_encoder(name: str) -> Callable[[E], E]:
     """
 
     def register(encoder_class: E) -> E:
-        earlier = _CLASSES.get(name)
-        if name in ENCODERS and not encoder_class.__module__.startswith(__package__ or ""):
-            if earlier is None or earlier.__module__ != encoder_class.__module__:
-                raise OptionError(f"there is already an encoder named {name}")
+        is_ours = encoder_class.__module__.startswith(f"{__package__}.")
+        is_rerun = name in _CLASSES and _CLASSES[name].__module__ == encoder_class.__module__  # as in a notebook
+        if name in ENCODERS and not (is_ours or is_rerun):
+            raise OptionError(f"there is already an encoder named {name}")
         _CLASSES[name] = encoder_class
         ENCODERS.setdefault(name, EncoderKind("typed", ["graph_num_hidden"]))
         encoder.register_encoder(name, GraphEncoderConfig, _create_config, _create_encoder)

@@ -1,6 +1,7 @@
 """BLEU and chrF++, through sacrebleu."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from sacrebleu.metrics import BLEU, CHRF
 
@@ -12,9 +13,8 @@ class Metrics:
 
     def __init__(self, references: Sequence[Sentences], lowercase: bool = False, tokenize: str = "13a") -> None:
         self.references = references
-        bleu = {"lowercase": lowercase, "tokenize": tokenize, "force": True, "references": references}
-        self.bleu = BLEU(**bleu)
-        self.bleu1 = BLEU(**bleu, max_ngram_order=1)
+        bleu = partial(BLEU, lowercase=lowercase, tokenize=tokenize, force=True, references=references)
+        self.bleu, self.bleu1 = bleu(), bleu(max_ngram_order=1)
         self.chrf = CHRF(word_order=2, lowercase=lowercase, references=references)
         self._settings = lowercase, tokenize
 

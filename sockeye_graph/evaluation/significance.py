@@ -1,6 +1,7 @@
 """Two-sided tests of whether a system differs from the baseline, as in Beck et al. 2018, section 4.1."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from sacrebleu.significance import PairedTest
 from scipy.stats import wilcoxon
@@ -13,7 +14,8 @@ RESAMPLES = 1000
 def bootstrap_p(metrics: Metrics, baseline: Sentences, system: Sentences) -> float:
     """sacrebleu's paired bootstrap of BLEU, with its fixed seed."""
     test = PairedTest([("baseline", baseline), ("system", system)], {"BLEU": metrics.bleu}, None, "bs", RESAMPLES)
-    first, second = test()[1]["BLEU"]
+    results: Any = test()[1]
+    first, second = results["BLEU"]
     # sacrebleu counts resamples whose difference exceeds the real one, and so finds no difference highly significant.
     return 1.0 if first.score == second.score else float(second.p_value)
 

@@ -45,7 +45,8 @@ def columns(line: str) -> list[str]:
 
 def _parse(rows: list[tuple[int, str]], text: str | None, origin: Origin, limits: Limits) -> Tree:
     limits.check(origin, nodes=(len(rows) + 2) // 3)
-    words, heads, relations, origins = [], [], [], []
+    words: list[str] = []
+    heads, relations, origins = [], [], []
     for number, line in rows:
         here = origin._replace(line=number)
         fields = [field.strip(" ") for field in columns(line)]

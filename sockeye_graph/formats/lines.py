@@ -76,10 +76,9 @@ class Lines:
 
     def _read(self, path: PathLike, cr_ends_lines: bool) -> Iterator[str]:
         longest = self.limits.max_characters
-        with ExitStack() as stack:
-            data: Any = stack.enter_context(
-                open(sys.stdin.fileno(), "rb", closefd=False) if path == "-" else open(path, "rb")
-            )
+        is_stdin = path == "-"
+        with open(sys.stdin.fileno() if is_stdin else path, "rb", closefd=not is_stdin) as raw, ExitStack() as stack:
+            data: Any = raw
             if data.peek(2).startswith(b"\x1f\x8b"):
                 data = stack.enter_context(gzip.open(data))
             utf16 = data.peek(2)[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)

@@ -35,7 +35,7 @@ class Ensemble:
         folders: Sequence[ModelFolder],
         context: Any,
         settings: SearchSettings,
-        checkpoints: Sequence[int] | None = None,
+        checkpoints: Sequence[int | None] | None = None,
     ) -> None:
         self.folder = first = folders[0]
         self.settings = settings

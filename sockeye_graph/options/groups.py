@@ -77,7 +77,7 @@ def add_graph_encoder(group: Any) -> None:
     add(
         "--edge-weights",
         action=BooleanOptionalAction,
-        help="graph-lstm and graph-seq: weigh neighbours by a learned score. Default: on for graph-seq and its variant.",
+        help="graph-lstm and graph-seq: weigh neighbours by a learned score. Default: on for graph-seq.",
     )
     size("--highway-layers", 3, "graph-seq: highway layers over the node embeddings.", 0)
 

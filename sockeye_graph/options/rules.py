@@ -17,9 +17,8 @@ def check(parser: Parser, args: Namespace, chosen: set[str]) -> None:
         if "dropout" in name or name == "label_smoothing":
             if not all(0 <= share < 1 for share in (value if isinstance(value, tuple) else [value])):
                 raise OptionError(f"{parser.flag(name)} must be at least 0 and below 1")
-        elif name.startswith(("max_", "min_")) and name != "max_num_checkpoint_not_improved":
-            if isinstance(value, int) and value < 0:
-                raise OptionError(f"{parser.flag(name)} must not be negative")
+        elif name.startswith(("max_", "min_")) and "improved" not in name and isinstance(value, int) and value < 0:
+            raise OptionError(f"{parser.flag(name)} must not be negative")
     if args.update_interval < 1 or not 0 <= args.seed < 2**32:
         raise OptionError("--update-interval must be at least 1, and --seed between 0 and 2**32 - 1")
     if "perplexity" not in args.metrics:

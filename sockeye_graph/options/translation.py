@@ -68,7 +68,7 @@ def build_score_parser() -> Parser:
 
 def check_translate(parser: Parser, args: Namespace, chosen: set[str]) -> None:
     """Refuses what cannot apply, and settles what follows from the rest."""
-    rules.enforce(parser, args, chosen, _translate_rules(args, chosen))
+    rules.enforce(parser, args, chosen, _translate_rules(args))
     if args.checkpoints and len(args.checkpoints) != len(args.models):
         raise OptionError("--checkpoints needs one number for each model")
     if args.beam_size and args.nbest_size > args.beam_size:
@@ -89,7 +89,7 @@ def brevity_rules(args: Namespace) -> Iterator[rules.Rule]:
     yield args.brevity_penalty_type == "constant", "brevity_penalty_constant_*", "--brevity-penalty-type constant"
 
 
-def _translate_rules(args: Namespace, chosen: set[str]) -> Iterator[rules.Rule]:
+def _translate_rules(args: Namespace) -> Iterator[rules.Rule]:
     yield from brevity_rules(args)
     stops_late = args.beam_search_stop == C.BEAM_SEARCH_STOP_ALL
     yield args.beam_size == 1 and len(args.models) == 1, "skip_topk", "--beam-size 1 and a single model"
@@ -97,6 +97,9 @@ def _translate_rules(args: Namespace, chosen: set[str]) -> Iterator[rules.Rule]:
     yield stops_late or args.batch_size == 1, "batch_size", "--beam-search-stop all"
     yield args.nbest_size == 1 or args.output_type == "json", "output_type", "to be json with --nbest-size"
     yield not args.strip_unknown_words, "replace_unk", "<unk> to be kept, so no --strip-unknown-words"
+    yield args.sample is not None, "seed", "--sample"
+    aligns = args.nbest_size > 1 or args.output_type in ("translation_with_alignments", "align_text")
+    yield aligns, "sure_align_threshold", "an --output-type with alignments"
     yield args.source_format in (None, "jsonl"), "json_input", "--source-format jsonl"
 
 

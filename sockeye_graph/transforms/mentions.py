@@ -17,9 +17,9 @@ _JOINER = re.compile(r"@?[-/:‐‑–−]@?")
 _SPACED_JOINERS = [{ord(mark): form.format(mark) for mark in "-/:"} for form in (" @{}@ ", " {} ")]
 _WORD = re.compile(r"[^\W_]+")
 _NAMES = ("person", "org", "loc", "other")
-_NUMBER_WORDS = dict(
-    enumerate(["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve", "thirteen", "fourteen", "fifteen"])
-) | dict(zip(range(20, 100, 10), "twenty thirty forty fifty sixty seventy eighty ninety".split(), strict=True))  # noqa: SIM905
+_UNITS = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen"
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
+_NUMBER_WORDS = dict(enumerate(_UNITS.split())) | dict(zip(range(20, 100, 10), _TENS.split(), strict=True))
 
 Span = tuple[int, int]
 

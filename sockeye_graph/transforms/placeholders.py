@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 PLACEHOLDER = re.compile(r"(person|org|loc|other|quantity|year|day|month)(?:_(name|number))?_([0-9]+)")
 
-MONTHS = "January February March April May June July August September October November December".split()  # noqa: SIM905
+_MONTHS = "January February March April May June July August September October November December"
 
 
 def spell_out(kind: str, value: str) -> str:
@@ -16,7 +16,7 @@ def spell_out(kind: str, value: str) -> str:
     """
     number = int(value) if value.isdecimal() and len(value) <= 2 else 0
     if kind == "month" and 1 <= number <= 12:
-        return MONTHS[number - 1]
+        return _MONTHS.split()[number - 1]
     if kind == "day" and number:
         return f"{number}{'th' if 11 <= number <= 13 else {1: 'st', 2: 'nd', 3: 'rd'}.get(number % 10, 'th')}"
     return value

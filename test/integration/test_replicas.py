@@ -19,7 +19,8 @@ import mxnet as mx  # isort: skip
 
 # Unlike Adam, SGD shows any error in the gradient's scale. 200 graphs leave a last batch that is not full.
 EXACT = """--num-embed 8 --rnn-num-hidden 8 --graph-num-hidden 8 --embed-dropout 0 --rnn-decoder-hidden-dropout 0
-    --optimizer sgd --momentum 0.5 --initial-learning-rate 0.1 --gradient-clipping-type norm --bucket-width 20 --use-cpu"""
+    --optimizer sgd --momentum 0.5 --initial-learning-rate 0.1 --gradient-clipping-type norm
+    --bucket-width 20 --use-cpu"""
 
 
 @pytest.fixture

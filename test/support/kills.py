@@ -15,7 +15,7 @@ from pathlib import Path
 import sockeye_graph.training.session  # noqa: F401
 from sockeye_graph.cli.train import main
 
-EVENTS = {"open", "os.rename", "os.remove", "os.symlink", "os.mkdir", "os.rmdir"}
+EVENTS = {"open", "os.rename", "os.symlink", "os.mkdir"}
 
 
 def train(output, flags, kill_at=None):
@@ -25,9 +25,9 @@ def train(output, flags, kill_at=None):
 
     def watch(event, arguments):
         # shutil.rmtree names files relative to an open folder.
-        if event in EVENTS and (str(output) in str(arguments) or event in ("os.remove", "os.rmdir")):
-            if next(operations) == kill_at:
-                os.kill(os.getpid(), signal.SIGKILL)
+        is_ours = event in ("os.remove", "os.rmdir") or event in EVENTS and str(output) in str(arguments)
+        if is_ours and next(operations) == kill_at:
+            os.kill(os.getpid(), signal.SIGKILL)
 
     sys.addaudithook(watch)
     os._exit(main([*flags, "-o", str(output), "--quiet"]))
