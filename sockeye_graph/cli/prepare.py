@@ -2,19 +2,26 @@
 
 import json
 from argparse import Namespace
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from pathlib import Path
 
 from ..corpus import Corpus
+from ..data.store import mark_words, tokens_of
 from ..errors import OptionError
 from ..files import open_output
 from ..formats import conllu
-from ..graph import Tree
+from ..graph import Graph, Tree
 from ..options import groups, rules, training
 from ..options.encoder_table import ENCODERS
-from ..options.parser import Parser
+from ..options.parser import Parser, at_least
 from ..pictures.graphs import draw
+from ..pipeline import Example
+from ..subwords import Bpe, learn_bpe
 from .command import Arguments, command
+
+Prepared = tuple[Graph, Example] | None
 
 
 def build_parser() -> Parser:
@@ -34,6 +41,7 @@ def build_parser() -> Parser:
     add("--save-trees", metavar="FILE", help="Also write the dependency trees there, as CoNLL-U.")
     add("--draw", metavar="FOLDER", help="Also draw each graph there, before and after its transforms, as N.svg.")
     add("--draw-format", choices=["svg", "dot"], help="Default: svg.")
+    add("--target-bpe", type=at_least(0), metavar="N", help="Learn N BPE merges on the targets, and show them split.")
     groups.add_preprocessing(parser)
     reading = groups.add_reading(parser, "--source-graphs")
     reading.add_argument("--edge-vocab", metavar="FILE", help="Accepted as in training, and never required.")
@@ -55,22 +63,38 @@ def main(argv: Arguments) -> None:
         raise OptionError("--save-trees does not apply: it needs --parser, or dependency trees as input")
     pipeline = training.pipeline_from(args, corpus.format)
 
+    prepared: Iterable[Prepared] = ((graph, pipeline(graph)) if graph else None for graph in corpus)
+    if given.get("target_bpe"):
+        prepared = _split_targets(list(prepared), args.target_bpe)
+
     with ExitStack() as stack:
         output = stack.enter_context(open_output(own.output))
         trees = stack.enter_context(open_output(own.save_trees)) if own.save_trees else None
-        for number, graph in enumerate(corpus, 1):
-            if graph is None:
+        for number, item in enumerate(prepared, 1):
+            if item is None:
                 if number in corpus.skipped:
                     output.write("\n")
                 if trees:
                     trees.write(conllu.EMPTY)
                 continue
-            example = pipeline(graph)
+            graph, example = item
             output.write(_to_line(example.to_json()))
             if trees and isinstance(graph, Tree):
                 trees.write(conllu.write(graph))
             if own.draw:
                 draw(graph, example, Path(own.draw, f"{number}.{own.draw_format or 'svg'}"))
+
+
+def _split_targets(prepared: list[Prepared], merges: int) -> Iterator[Prepared]:
+    counts = Counter(word for item in prepared if item for word in (item[1].target or "").split())
+    if not counts:
+        raise OptionError("--target-bpe does not apply: it needs targets")
+    bpe = Bpe(learn_bpe(counts, merges))
+    for item in prepared:
+        if item and item[1].target:
+            tokens = [token for word in mark_words(item[1], copy=False)[0] for token in tokens_of(word, bpe)]
+            item = item[0], item[1]._replace(target=" ".join(tokens))
+        yield item
 
 
 _ENCODER = json.JSONEncoder(ensure_ascii=False, check_circular=False)

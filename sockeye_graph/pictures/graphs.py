@@ -30,7 +30,7 @@ def draw(graph: Graph, example: Example, path: Path) -> None:
 def to_dot(graph: Graph, example: Example) -> str:
     lines = [
         "digraph {",
-        'graph [fontname="Helvetica", color="#BBBBBB", style=rounded, ranksep=0.35]',
+        'graph [fontname="Helvetica", color="#BBBBBB", style=rounded, ranksep=0.35, nodesep=0.45]',
         'node [fontname="Helvetica", shape=box, style="rounded,filled", fillcolor="#EAF2FA", height=0.3]',
         'edge [fontname="Helvetica", fontsize=11, arrowsize=0.7]',
         'subgraph cluster_before { label="as read"',

@@ -99,3 +99,9 @@ def test_noise_is_seeded_proportional_and_touches_only_its_own_kind(write):
 def test_docstring_examples(path):
     results = doctest.testmod(import_module(".".join(path.relative_to(ROOT).with_suffix("").parts)))
     assert results.attempted and not results.failed
+
+
+def test_targets_can_be_shown_split(write):
+    [example] = prepare(write(FIGURE_2), "--target-bpe", 3)
+    assert len(example["target"].split()) > 9
+    assert "".join(example["target"].split()).replace("▁", " ") == " The boy wants the girl to believe him ."
