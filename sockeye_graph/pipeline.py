@@ -62,7 +62,9 @@ class Pipeline:
                 graph, entities = anonymize(graph)
             graph = simplify(graph)
         if target is not None:
-            target = " ".join((replace_mentions(target, entities) if entities else target).split())
+            target = " ".join(target.split())
+            if entities:
+                target = replace_mentions(target, entities)
         if self.lowercase:
             target = target and target.lower()
             graph = graph._with(nodes=[x if i in graph._markers else x.lower() for i, x in enumerate(graph.nodes)])

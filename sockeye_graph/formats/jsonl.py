@@ -15,6 +15,8 @@ def read(lines: Lines) -> Iterator[Record]:
 
 
 def _parse(line: str, origin: Origin, limits: Limits) -> Graph:
+    if not line.lstrip().startswith("{"):
+        raise InputError('each line must be one JSON object with "nodes" and "edges", in no enclosing list', origin)
     try:
         fields = json.loads(line.strip())
     except RecursionError:
@@ -23,8 +25,6 @@ def _parse(line: str, origin: Origin, limits: Limits) -> Graph:
         raise InputError(f"not valid JSON: {error.msg} at column {error.colno}", origin) from None
     except ValueError:
         raise InputError("not valid JSON: a number is too long", origin) from None
-    if not isinstance(fields, dict):
-        raise InputError('each line must be one JSON object with "nodes" and "edges"', origin)
     if isinstance(fields.get("id"), str | int):
         origin = origin._replace(id=str(fields["id"]))
     for key in ("nodes", "edges"):

@@ -108,7 +108,7 @@ def read_yaml(path: Path) -> dict[str, Any]:
 
 
 def _convert(action: argparse.Action, value: Any) -> Any:
-    if value is None or value in ("null", "~"):
+    if value is None or value in ("null", "~", ""):
         return action.default
     if action.nargs == 0:
         if str(value).lower() not in _BOOLEANS:

@@ -77,6 +77,7 @@ def test_dates(anonymize, sentence, target):
             ['"Turkey"~e.3'],
             '<xref ref-type="bibr" rid="b1"> 1 </xref> other_0',
         ),
+        ("New\xa0 York", ['"New"', '"York"'], "other_0"),
         ("it also binds", ['"PUMA"~e.1'], "it also binds"),
         ("Ras alone", ['"Ras"~e.99'], "other_0 alone"),
         ("Rasp and (Ras).", ['"Ras"'], "Rasp and (other_0)."),
