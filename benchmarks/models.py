@@ -4,8 +4,11 @@ import json
 import subprocess
 import sys
 from collections.abc import Iterator
+from itertools import pairwise
 from pathlib import Path
 from statistics import median
+
+from sockeye.config import Config
 
 from sockeye_graph import Translator, read_graphs, train
 from sockeye_graph.history import read_history
@@ -40,13 +43,15 @@ def training(setting: Setting) -> Iterator[Row]:
         check=True,
     )
 
-    def rate(folder: Path) -> float:
+    def rate(folder: Path, batches_an_epoch: int) -> float:
         times = [row["time-elapsed"] for row in read_history(folder)]
-        seconds = median(later - earlier for earlier, later in zip(times, times[1:], strict=False))
-        return len(read_graphs(banks[0])) / seconds
+        seconds_a_batch = median(later - earlier for earlier, later in pairwise(times)) / CHECKPOINT_INTERVAL
+        return statistics.num_sents / batches_an_epoch / seconds_a_batch
 
-    # Sockeye fills up its buckets with repeats; they are counted in its favour.
-    fast, base = rate(ours), rate(theirs)
+    # Sockeye fills up each bucket's last batch with repeats, which are no further graphs.
+    statistics = Config.load(str(theirs / "config")).config_data.data_statistics
+    fast = rate(ours, CHECKPOINT_INTERVAL)
+    base = rate(theirs, sum(-(-count // 16) for count in statistics.num_sents_per_bucket))
     yield Row(
         "training `amr-g2s`, against Sockeye's `rnn`",
         f"{fast / base:.2f}x",

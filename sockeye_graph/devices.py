@@ -16,6 +16,11 @@ _SUPPORTED = range(5, 9)  # mxnet-cu112 holds machine code for sm_50 to sm_86, a
 _CAPABILITY_MAJOR, _CAPABILITY_MINOR = 75, 76  # from CUdevice_attribute
 
 
+def count_devices(device_ids: Sequence[int]) -> int:
+    """A negative id stands for that many devices."""
+    return sum(-id if id < 0 else 1 for id in device_ids)
+
+
 def choose_devices(
     device_ids: Sequence[int], use_cpu: bool, disable_device_locking: bool, lock_dir: str, exit_stack: ExitStack
 ) -> list[Any]:
@@ -24,7 +29,7 @@ def choose_devices(
     from sockeye.utils import determine_context
 
     if use_cpu:
-        return [mx.cpu(index) for index in range(sum(-id if id < 0 else 1 for id in device_ids))]
+        return [mx.cpu(index) for index in range(count_devices(device_ids))]
     cards = compute_capabilities()
     usable = GPU_BUILD in installed_builds()
     if not (cards and usable):

@@ -2,6 +2,7 @@
 
 import fcntl
 import json
+import os
 import re
 import shutil
 from argparse import Namespace
@@ -13,6 +14,7 @@ from typing import Any
 from sockeye import constants as C
 from sockeye.files import PARTIAL_SUFFIX, recover_training_state, sync
 
+from .devices import count_devices
 from .errors import ModelError
 from .files import whole_file
 from .model_folder import BPE_NAME, INFO_NAME, read_json, reading, write_json
@@ -88,7 +90,7 @@ class RunFolder:
         saved, options = self._record()["options"], _lasting_options(args)
         changed = [name for name in options if name in saved and saved[name] != options[name]]
         if changed:
-            differences = ", ".join(f"--{n.replace('_', '-')} was {saved[n]}, is now {options[n]}" for n in changed)
+            differences = ", ".join(f"{name} was {saved[name]}, is now {options[name]}" for name in changed)
             raise ModelError(f"{self.path} holds a run with other options ({differences}); {_START_ANEW}")
 
     def check_same_data(self, digests: Mapping[str, str]) -> None:
@@ -145,7 +147,10 @@ _START_ANEW = "choose another folder, or add --overwrite-output to start anew"
 
 def _lasting_options(args: Namespace) -> dict[str, Any]:
     """The options that a resumed run must share, as they look after a trip through JSON."""
-    return json.loads(json.dumps({name: value for name, value in vars(args).items() if name not in _MAY_CHANGE}))
+    options = {f"--{name.replace('_', '-')}": value for name, value in vars(args).items() if name not in _MAY_CHANGE}
+    options["the number of devices"] = count_devices(args.device_ids)  # each has its own optimizer state
+    options["the number of workers"] = os.environ.get("DMLC_NUM_WORKER") if "dist" in args.kvstore else "1"
+    return json.loads(json.dumps(options))
 
 
 def _remove(path: Path) -> None:

@@ -92,6 +92,11 @@ def _rules(args: Namespace) -> Iterator[Rule]:
     for attention, options in (("coverage", "*_coverage_*"), ("mhdot", "*_mhdot_*"), ("dot", "rnn_scale_*")):
         yield args.rnn_attention_type == attention, options, f"--rnn-attention-type {attention}"
 
+    has_hidden_layer = args.rnn_attention_type not in ("bilinear", "fixed", "location")
+    yield has_hidden_layer, "rnn_attention_num_hidden", "mlp, dot, mhdot or coverage attention"
+    yield args.rnn_attention_type not in ("bilinear", "fixed"), "rnn_attention_use_prev_word", "another attention type"
+    yield args.rnn_residual_connections, "rnn_first_residual_layer", "--rnn-residual-connections"
+
     yield args.weight_tying, "weight_tying_type", "--weight-tying"
     yield bool(args.length_task), "length_task_*", "--length-task"
     yield args.weight_init == "xavier", "weight_init_xavier_*", "--weight-init xavier"

@@ -61,7 +61,7 @@ def _adapt_sockeye_options(parser: Parser) -> None:
     parser.adjust("encoder", choices=list(ENCODERS))
     parser.adjust("num_embed", help="Embedding size, or x:y for nodes and target words." + groups.DEFAULT)
     parser.adjust("checkpoint_interval", default=None, help="Checkpoint every x updates. Default: every epoch.")
-    parser.adjust("bucket_width", help="Width of buckets; it doubles beyond 8 widths, 16, and so on." + groups.DEFAULT)
+    parser.adjust("bucket_width", help="Width of buckets at middling lengths; it grows with length." + groups.DEFAULT)
     parser.adjust("max_checkpoints", help="Stop after this many checkpoints, counted from the start of the run.")
     parser.adjust("overwrite_output", help="Start anew, removing the model's files from the folder, and no others.")
     parser.adjust("attention_based_copying", help="The same as --copy.")

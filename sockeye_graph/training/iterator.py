@@ -54,7 +54,7 @@ class GraphIterator(mx.io.DataIter):
         self.store, self.batching, self.seed = store, batching, seed
         lengths = np.stack([store.num_nodes[indices], store.target_lengths[indices] + 1], axis=1)
         longest = lengths.max(axis=0)
-        keys = np.unique(np.minimum(_round_up(lengths, batching.bucket_width or longest.max()), longest), axis=0)
+        keys = np.unique(np.minimum(_round_up(lengths, batching.bucket_width or 2 * longest.max()), longest), axis=0)
         sampler = FixedBucketSampler(
             lengths, len(lengths), num_buckets=None, bucket_keys=list(map(tuple, keys.tolist()))
         )
@@ -156,12 +156,15 @@ class GraphIterator(mx.io.DataIter):
 
 
 def _round_up(lengths: np.ndarray, width: int) -> np.ndarray:
-    """Buckets are twice as wide beyond 8 widths, again beyond 16, and so on. Each one costs time and memory to bind.
+    """Buckets widen with length, which keeps both the share of padding and the number of shapes to bind low.
 
-    >>> _round_up(np.array([1, 30, 33, 65]), 4).tolist()
-    [4, 32, 40, 80]
+    They are half as wide up to 4 widths (though not narrower than 4), and double beyond 8 widths, 16, and so on.
+
+    >>> _round_up(np.array([1, 33, 41, 81]), 10).tolist()
+    [5, 35, 50, 100]
     """
     widths = width * 2 ** np.ceil(np.log2(np.maximum(lengths / (8 * width), 1))).astype(int)
+    widths[lengths <= 4 * width] = max(width // 2, min(width, 4))
     return -(-lengths // widths) * widths
 
 

@@ -142,6 +142,7 @@ def test_data_is_compared_by_content_and_not_prepared_again(train, banks, write,
     monkeypatch.delattr("sockeye_graph.run.prepare")
     assert "Resuming" in train("-s", write(gzip.compress(banks[0].read_bytes())), "--max-updates", 5).err
     assert "training data has changed" in train("-s", write(banks[0].read_text().replace("boy", "lad")), status=1).err
+    assert "number of devices was 1, is now 2" in train("--device-ids", 0, 1, status=1).err
     assert "--batch-size was 16, is now 4" in train("--batch-size", 4, status=1).err
 
 

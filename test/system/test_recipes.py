@@ -110,7 +110,7 @@ def test_seeds_ensembles_and_going_on(data, tmp_path):
     assert float(ensemble[1][:-1]) == pytest.approx(2 * float(single[1][:-1]), abs=0.011) and single[-1]
     (tmp_path / "amr-g2s/seed2.test.beam").unlink()
     again = recipe("little-prince", *arguments)
-    assert again.stdout == first and "training" not in again.stderr
+    assert again.stdout == first and "== training" not in again.stderr
     assert "other flags" in recipe("little-prince", *arguments, "--batch-size", 2, status=1).stderr
 
 
