@@ -37,7 +37,7 @@ def training(setting: Setting) -> Iterator[Row]:
     flags = "--preset", "amr-g2s", "--keep-last-params", 1, "--use-cpu", "--quiet"
     run_command("train", "-s", banks[0], "-vs", banks[1], "-o", ours, *schedule, *flags)
     data = [part for pair in zip(("-s", "-t", "-vs", "-vt"), lists, strict=True) for part in pair]
-    # It inherits the number of threads that loading MXNet here has set.
+    # It inherits the number of threads that this process uses.
     subprocess.run(
         [sys.executable, "-m", "sockeye.train", *map(str, [*data, "-o", theirs, *schedule]), *SOCKEYE_RNN.split()],
         check=True,

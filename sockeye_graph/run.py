@@ -20,8 +20,11 @@ from .options.parser import Parser
 from .options.training import build_parser, resolve
 from .pictures.plots import check_picture_file
 from .run_folder import RunFolder
+from .runtime import plan_threads
 
 logger = logging.getLogger(__name__)
+
+_LARGE_LAYER = 256
 
 
 def train(source: Source, validation_source: Source, output: PathLike, **options: Any) -> Path:
@@ -52,6 +55,8 @@ def run(parser: Parser, args: Namespace, chosen: set[str], in_memory: Mapping[st
         raise OptionError(f"--params: {args.params} does not exist")
     if args.plot_curves:
         check_picture_file(args.plot_curves)
+
+    plan_threads(is_large=max(args.rnn_num_hidden, args.graph_num_hidden, args.num_embed[1] or 0) >= _LARGE_LAYER)
 
     with ExitStack() as stack:
         workers = None

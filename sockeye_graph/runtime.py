@@ -26,13 +26,23 @@ def load_mxnet() -> None:
             f"run `pip uninstall {CPU_BUILD} {GPU_BUILD}`, then install sockeye-graph again"
         )
     os.environ.setdefault("MXNET_SUBGRAPH_VERBOSE", "0")
-    os.environ.setdefault("OMP_NUM_THREADS", str(_usable_cores()))  # MXNet would take half, hyper-threads or not
+    # By default OpenMP's threads spin for so long that another busy program slows training fortyfold.
+    os.environ.setdefault("GOMP_SPINCOUNT", "3000")
     if GPU_BUILD in builds:
         _preload_cuda_libraries()
     try:
         import_module("mxnet")
     except OSError as error:
         raise SetupError(explain_load_failure(str(error))) from None
+
+
+def plan_threads(is_large: bool) -> None:
+    """Gives a large model every core, where MXNet would take half. A small one gains next to nothing from a second.
+
+    The user's OMP_NUM_THREADS stands, and so does the choice of an MXNet that is already loaded.
+    """
+    if "mxnet" not in sys.modules:
+        os.environ.setdefault("OMP_NUM_THREADS", str(_usable_cores() if is_large else 1))
 
 
 def installed_builds() -> list[str]:

@@ -6,11 +6,15 @@ from contextlib import ExitStack
 from itertools import islice
 from typing import Any, TypeVar
 
+from sockeye import constants as C
+
 from ..corpus import Corpus
 from ..model_folder import ModelFolder
 from ..pipeline import Example
+from ..runtime import plan_threads
 
 T = TypeVar("T")
+_LARGE_MODEL_BYTES = 10_000_000
 
 
 def process(
@@ -24,6 +28,8 @@ def process(
     examples = (folders[0].info.pipeline(graph) if graph else None for graph in corpus)
     chunk = list(islice(examples, chunk_size))
 
+    parameters = folders[0].path / C.PARAMS_BEST_NAME
+    plan_threads(is_large=parameters.exists() and parameters.stat().st_size >= _LARGE_MODEL_BYTES)
     from ..inference.translator import load_ensemble
 
     with ExitStack() as stack:
