@@ -129,9 +129,7 @@ def efficiency(setting: Setting) -> Iterator[Row]:
         ("the same, written plainly", Passes(PlainGgnn(config), sources), ggnn_work, ""),
     ]
     sources, types = sample(Pipeline("labelled", levi=False))
-    lstm_work = (
-        9 * 8 * 300**2 + 300**2
-    )  # the inputs' product once, and the states' at the 8 steps where they are not zero
+    lstm_work = (9 + 1) * 8 * 300**2 + 300**2  # the states at each step; the inputs only once
     for name, weighted, target in (
         ("graph-state LSTM, 300 x 9 steps", False, "55%"),
         ("the same, with edge weights", True, ""),

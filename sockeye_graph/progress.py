@@ -3,10 +3,10 @@
 import logging
 from typing import Any
 
-from tqdm import tqdm
 
+def progress_bar(description: str, unit: str, **settings: Any) -> Any:
+    from tqdm import tqdm  # here, so that --help does not wait for it
 
-def progress_bar(description: str, unit: str, **settings: Any) -> tqdm:
     logger = logging.getLogger("sockeye_graph")
     wanted = logger.isEnabledFor(logging.INFO) and all(handler.level <= logging.INFO for handler in logger.handlers)
     return tqdm(desc=description, unit=f" {unit}", leave=False, delay=0.5, disable=None if wanted else True, **settings)

@@ -4,10 +4,8 @@ import ctypes
 import os
 import sys
 from contextlib import suppress
-from importlib import import_module, metadata, util
+from importlib import import_module, util
 from pathlib import Path
-
-import psutil
 
 from .errors import SetupError
 
@@ -46,6 +44,8 @@ def plan_threads(is_large: bool) -> None:
 
 
 def installed_builds() -> list[str]:
+    from importlib import metadata
+
     builds = []
     for name in (CPU_BUILD, GPU_BUILD):
         with suppress(metadata.PackageNotFoundError):
@@ -65,6 +65,8 @@ def explain_load_failure(message: str) -> str:
 
 
 def _usable_cores() -> int:
+    import psutil
+
     allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     with suppress(OSError, ValueError):  # a container's quota
         quota, period = Path("/sys/fs/cgroup/cpu.max").read_text().split()

@@ -10,8 +10,6 @@ from collections.abc import Callable, Sequence
 from functools import wraps
 from typing import Any
 
-from tqdm import tqdm
-
 from ..errors import OptionError, SockeyeGraphError
 
 Arguments = Sequence[str] | None
@@ -26,6 +24,8 @@ class Interrupted(KeyboardInterrupt):
 
 class Console(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
+        from tqdm import tqdm
+
         prefix = "warning: " if record.levelno >= logging.WARNING else ""
         tqdm.write(prefix + _one_line(record.getMessage()), sys.stderr)
 

@@ -8,7 +8,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from ..corpus import Corpus
-from ..data.store import mark_words, tokens_of
+from ..data.targets import mark_words, tokens_of
 from ..errors import OptionError
 from ..files import open_output
 from ..formats import conllu

@@ -18,7 +18,8 @@ from ..pipeline import Example, Pipeline, require_target
 from ..progress import progress_bar
 from ..subwords import Bpe, Words, learn_bpe
 from ..vocabulary import Vocabulary, edge_encoder
-from .store import Store, StoreWriter, tokens_of
+from .store import Store, StoreWriter
+from .targets import tokens_of
 
 logger = logging.getLogger(__name__)
 

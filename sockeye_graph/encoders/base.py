@@ -99,8 +99,8 @@ def activate(data: Symbol, function: str) -> Symbol:
 
 
 def chunks(data: Symbol, count: int, size: int) -> list[Symbol]:
-    """Cuts the last axis. `split` does the same several times slower."""
-    return [data.slice_axis(axis=-1, begin=index * size, end=(index + 1) * size) for index in range(count)]
+    """Cuts the last of three axes. `split` is ten times faster on an inner axis, and four times faster than slices."""
+    return list(data.reshape((0, 0, count, size)).split(count, axis=2, squeeze_axis=True))
 
 
 _CLASSES: dict[str, type[GraphEncoder]] = {}

@@ -12,7 +12,7 @@ import numpy as np
 from sockeye import constants as C
 
 from ..data.packing import Numbered, num_columns, pack
-from ..data.store import mark_words, tokens_of
+from ..data.targets import mark_words, tokens_of
 from ..errors import InputError
 from ..model_folder import ModelFolder
 from ..pipeline import Example

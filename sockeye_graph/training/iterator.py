@@ -11,7 +11,8 @@ import numpy as np
 from sockeye import constants as C
 
 from ..data.packing import num_columns, pack
-from ..data.store import NO_POINTER, Store
+from ..data.store import Store
+from ..data.targets import NO_POINTER
 from ..vocabulary import BOS, EOS
 
 with warnings.catch_warnings():
