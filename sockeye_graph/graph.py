@@ -86,7 +86,7 @@ class Graph:
 class Amr(Graph):
     """An AMR as written: a node for each variable and each constant, in the order of the file."""
 
-    constants: Collection[int] = ()
+    constants: Collection[int] = field(default=(), compare=False)
     # Node -> indices of the tokens of `text` that it is aligned to.
     alignments: Mapping[int, Sequence[int]] | None = field(default=None, compare=False)
 
