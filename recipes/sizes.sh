@@ -7,6 +7,7 @@ cpu_size() {
     local nmt="small --num-embed 256 --rnn-num-hidden 256 --embed-dropout 0.2 --rnn-decoder-hidden-dropout 0.2
         --batch-size 64 --initial-learning-rate 0.002 --learning-rate-reduce-num-not-improved 1
         --word-min-count 2:1 --no-replace-unk --target-bpe 4000 --max-num-epochs 10"
+    local graph_seq="--num-layers 2:1 --graph-num-hidden 64 --highway-layers 1"
     case $1 in
         amr-s2s) echo "$amr --encoder rnn --num-layers 1:1 --linearize scoped" ;;
         amr-s2s-noscope) echo "$amr --encoder rnn --num-layers 1:1 --linearize plain" ;;
@@ -15,8 +16,8 @@ cpu_size() {
         nmt-g2s) echo "$nmt --num-layers 4:1 --graph-num-hidden 192" ;;
         nmt-g2s-plus) echo "$nmt --num-layers 4:1 --graph-num-hidden 160 --sequential-edges" ;;
         graph2seq) echo "$nmt --encoder graph-lstm --num-layers 4:1 --graph-num-hidden 160" ;;
-        graphseq2seq) echo "$nmt --encoder graph-seq --num-layers 2:1 --graph-num-hidden 64 --highway-layers 1" ;;
-        graphseq2seq-variant) echo "$nmt --encoder graph-seq-split --num-layers 2:1 --graph-num-hidden 64 --highway-layers 1" ;;
+        graphseq2seq) echo "$nmt --encoder graph-seq $graph_seq --num-embed 192:256" ;;
+        graphseq2seq-variant) echo "$nmt --encoder graph-seq-split $graph_seq --num-embed 128:256" ;;
         *) echo "$1" ;;
     esac
 }

@@ -1,4 +1,4 @@
-"""Kills training just before each of its file operations in turn, and runs it again to its end.
+"""Kills training just before each of its changes to a file in turn, and runs it again to its end.
 
 Usage: kills.py FOLDER PART PARTS FLAGS...; prints a JSON list with one outcome for each kill. Runs are forked
 from this process, which has loaded MXNet, so that each takes a fraction of a second.
@@ -24,6 +24,8 @@ def train(output, flags, kill_at=None):
     operations = count()
 
     def watch(event, arguments):
+        if event == "open" and not arguments[2] & (os.O_WRONLY | os.O_RDWR):
+            return  # reading changes nothing
         # shutil.rmtree names files relative to an open folder.
         is_ours = event in ("os.remove", "os.rmdir") or event in EVENTS and str(output) in str(arguments)
         if is_ours and next(operations) == kill_at:
