@@ -1,10 +1,11 @@
 """What all benchmarks share."""
 
-import os
+import re
 import subprocess
 import sys
 import time
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from pathlib import Path
 from statistics import median
 from typing import NamedTuple
@@ -43,7 +44,11 @@ def run_command(name: str, *arguments: object, status: int = 0) -> tuple[float, 
     script = Path(sys.executable).with_name(f"sockeye-graph-{name}")
     errors = subprocess.DEVNULL if status else None
     process = subprocess.Popen([script, *map(str, arguments)], stdout=subprocess.DEVNULL, stderr=errors)
-    _, outcome, usage = os.wait4(process.pid, 0)
-    if os.waitstatus_to_exitcode(outcome) != status:
-        raise RuntimeError(f"{script} ended with {os.waitstatus_to_exitcode(outcome)}")
-    return time.perf_counter() - start, usage.ru_maxrss * 1024 / 1e9
+    peak = 0
+    while True:  # polled, since the child's own ru_maxrss starts from this process's peak
+        with suppress(OSError, IndexError):
+            peak = max(peak, int(re.findall(r"VmHWM:\s*(\d+)", Path(f"/proc/{process.pid}/status").read_text())[0]))
+        with suppress(subprocess.TimeoutExpired):
+            if process.wait(timeout=0.02) != status:
+                raise RuntimeError(f"{script} ended with {process.returncode}")
+            return time.perf_counter() - start, peak * 1024 / 1e9

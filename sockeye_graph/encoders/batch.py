@@ -72,10 +72,15 @@ class GraphBatch:
         if rows <= DENSE_ROWS:
             matrix = self.scatter(weights, slots * nodes + senders, rows * nodes).reshape((0, rows, nodes))
             return lambda states: mx.sym.batch_dot(matrix, states).reshape((0, nodes, -1))
-        scale = weights.expand_dims(2).broadcast_to((0, 0, size))
-        return lambda states: self.scatter(self.gather(states, senders, nodes) * scale, slots, rows, size).reshape(
-            (0, nodes, -1)
-        )
+        scale = weights.reshape((-1, 1, 1))
+
+        def aggregate(states: Symbol) -> Symbol:
+            messages = self.gather(states, senders, nodes)
+            # Unlike `*`, a product of 1 x 1 matrices does not keep every message in memory for the backward pass.
+            weighted = mx.sym.batch_dot(scale, messages.reshape((-1, 1, size)))
+            return self.scatter(weighted, slots, rows, size).reshape((0, nodes, -1))
+
+        return aggregate
 
     def gather(self, table: Symbol, indices: Symbol, rows: int) -> Symbol:
         """out[b, e] = table[b, indices[b, e]], for a table of shape (batch, rows, ...)."""
@@ -87,8 +92,12 @@ class GraphBatch:
         return mx.sym.take(table.reshape((-3, -2)), places)
 
     def scatter(self, values: Symbol, indices: Symbol, *shape: int) -> Symbol:
-        """Adds values[b, e] to out[b, indices[b, e]], where out has the shape (batch, *shape)."""
-        places = mx.sym.BlockGrad(mx.sym.stack(mx.sym.broadcast_like(self._rows, indices), indices))
+        """Adds values[b, e] to out[b, indices[b, e]], where out has the shape (batch, *shape).
+
+        `values` may have its first two axes merged.
+        """
+        places = mx.sym.BlockGrad(mx.sym.stack(mx.sym.broadcast_like(self._rows, indices), indices).reshape((2, -1)))
+        values = values.reshape((-1, *shape[1:]))
         # MXNet's one scatter that adds is the gradient of gather_nd. It has a gradient and a CUDA kernel of its
         # own. It wants its shape up front, so the unknown batch size is inferred from a tensor of the same shape.
         sums = mx.sym._internal._backward_gather_nd(values, places, shape=(-1, *shape))

@@ -16,6 +16,7 @@ _STRING_OR_COMMENT = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"|(?<![^\s()"/])#.*|".*
 _BRACKET = re.compile(r"[()]")
 _ENDS_IN_ROLE = re.compile(r":[^\s()]*$")
 _KEY = re.compile(r"(?<![^\s#])::([^\s:]\S*)[ \t]?")
+_WANTED = re.compile("::(?:id|snt|tok|alignments)")
 _SENTENCE_KEYS = {"snt", "tok"}
 _GRAPH_KEYS = {"id", *_SENTENCE_KEYS}
 
@@ -105,8 +106,8 @@ def _entries(lines: Lines) -> Iterator[Entry]:
     for number, line in lines:
         line = line.strip()
         if not line or line[0] == "#":
-            metadata = _metadata(line) if line else {}
-            repeats = not _GRAPH_KEYS.isdisjoint(metadata.keys() & entry.metadata.keys())
+            metadata = _metadata(line) if _WANTED.search(line) else {}
+            repeats = metadata and not _GRAPH_KEYS.isdisjoint(metadata.keys() & entry.metadata.keys())
             if (entry.depth <= 0 or metadata) if entry.has_begun else repeats:
                 yield entry.closed()
                 entry = Entry(lines.name, lines.limits)
