@@ -11,7 +11,7 @@ from .command import Arguments, advise, command, set_verbosity
 def main(argv: Arguments) -> None:
     parser = build_parser()
     if {"-h", "--help"}.intersection(sys.argv[1:] if argv is None else argv):
-        parser.set_defaults(**preset_defaults(parser, {}))
+        parser.set_defaults(**preset_defaults(parser))
     args, chosen = resolve(parser, parser.given(argv))
     set_verbosity(args.quiet)
 

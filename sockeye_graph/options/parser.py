@@ -53,19 +53,21 @@ class Parser(argparse.ArgumentParser):
         parsed = self.parse_args(argv, argparse.Namespace(**dict.fromkeys(self.options, _UNSET)))
         return {name: value for name, value in vars(parsed).items() if value is not _UNSET and name in self.options}
 
-    def settle(self, given: Mapping[str, Any], defaults: Mapping[str, Any]) -> tuple[argparse.Namespace, set[str]]:
-        """Lays `given` over the --config file, and that over `defaults`. Also returns which options were chosen.
+    def settle(
+        self, given: Mapping[str, Any], config: Mapping[str, Any], defaults: Mapping[str, Any]
+    ) -> tuple[argparse.Namespace, set[str]]:
+        """Lays `given` over `config`, and that over `defaults`. Also returns which options were chosen.
 
         A config file may list every option, as a model's args.yaml does, so only its changes count as chosen.
         """
-        config = self.read(given["config"]) if given.get("config") else {}
         chosen = set(given) | {name for name, value in config.items() if value != defaults[name]}
         for name in sorted(chosen.intersection(self.refused)):
             raise OptionError(f"{self.flag(name)} does not apply: {self.refused[name]}")
         return argparse.Namespace(**{**defaults, **config, **given}), chosen
 
     def parse(self, argv: Sequence[str] | None, *required: str) -> tuple[argparse.Namespace, set[str]]:
-        args, chosen = self.settle(self.given(argv), self.defaults())
+        given = self.given(argv)
+        args, chosen = self.settle(given, self.read_config(given), self.defaults())
         self.require(args, *required)
         return args, chosen
 
@@ -73,7 +75,10 @@ class Parser(argparse.ArgumentParser):
         if missing := [self.flag(name) for name in names if getattr(args, name) is None]:
             raise OptionError(f"the following arguments are required: {', '.join(missing)}")
 
-    def read(self, path: str) -> dict[str, Any]:
+    def read_config(self, given: Mapping[str, Any]) -> dict[str, Any]:
+        """The options in the --config file, if there is one. It may be a pipe, so read it only once."""
+        if not (path := given.get("config")):
+            return {}
         try:
             return self.convert(read_yaml(Path(path)))
         except OptionError as error:

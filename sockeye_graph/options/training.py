@@ -85,15 +85,14 @@ def _adapt_sockeye_options(parser: Parser) -> None:
     )
 
 
-def preset_defaults(parser: Parser, given: Mapping[str, Any]) -> dict[str, Any]:
-    config = parser.read(given["config"]) if given.get("config") else {}
-    name = given.get("preset") or config.get("preset") or presets.DEFAULT
-    return parser.defaults() | parser.convert(presets.load(name))
+def preset_defaults(parser: Parser, name: str | None = None) -> dict[str, Any]:
+    return parser.defaults() | parser.convert(presets.load(name or presets.DEFAULT))
 
 
 def resolve(parser: Parser, given: Mapping[str, Any]) -> tuple[Namespace, set[str]]:
     """Returns the settings of a run, and the names of those that the user chose."""
-    args, chosen = parser.settle(given, preset_defaults(parser, given))
+    config = parser.read_config(given)
+    args, chosen = parser.settle(given, config, preset_defaults(parser, given.get("preset") or config.get("preset")))
     if args.attention_based_copying and "copy" not in chosen:
         args.copy = True
         chosen.add("copy")

@@ -106,7 +106,7 @@ def _translate_rules(args: Namespace) -> Iterator[rules.Rule]:
 def from_python(models: Sequence[PathLike], options: Mapping[str, Any]) -> Namespace:
     parser = build_translate_parser()
     parser.refuse("it belongs to the command line", *_COMMAND_ONLY.split(), "plot_attention", "quiet", "loglevel")
-    args, chosen = parser.settle(parser.convert({**options, "models": models}), parser.defaults())
+    args, chosen = parser.settle(parser.convert({**options, "models": models}), {}, parser.defaults())
     check_translate(parser, args, chosen)
     return args
 

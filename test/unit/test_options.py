@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 
@@ -18,6 +19,15 @@ def test_flags_beat_the_config_which_beats_the_preset(write):
     config = write("preset: amr-g2s\nnum-layers: 4:2\nbatch_size: 8\nlearning_rate_decay_optimizer_states_reset: off\n")
     args = settings("--config", config, "--batch-size", 4)
     assert (args.graph_num_hidden, args.num_layers, args.batch_size) == (576, (4, 2), 4)
+
+
+def test_the_config_may_be_a_pipe():
+    reader, writer = os.pipe()
+    os.write(writer, b"preset: amr-g2s\nbatch_size: 8\n")
+    os.close(writer)
+    args = settings("--config", f"/dev/fd/{reader}")
+    os.close(reader)
+    assert (args.graph_num_hidden, args.batch_size) == (576, 8)
 
 
 def test_a_presets_switches_can_be_turned_off():
