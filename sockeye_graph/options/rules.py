@@ -1,5 +1,6 @@
 """Which training options apply when. One that the user chose and that cannot apply is refused, never ignored."""
 
+import math
 from argparse import Namespace
 from collections.abc import Iterator
 from fnmatch import fnmatch
@@ -25,6 +26,11 @@ def check(parser: Parser, args: Namespace, chosen: set[str]) -> None:
         raise OptionError("--metrics must include perplexity, by which divergence is detected")
     if args.optimized_metric not in ("perplexity", "bleu", "chrf", "rouge1", *{"accuracy"}.intersection(args.metrics)):
         raise OptionError(f"--optimized-metric {args.optimized_metric} needs to be `accuracy` and among --metrics")
+    limits = args.max_num_epochs, args.max_updates, args.max_checkpoints
+    if args.learning_rate_scheduler_type == "linear-decay" and all(limit is None for limit in limits):
+        raise OptionError("the scheduler linear-decay needs --max-num-epochs, --max-updates or --max-checkpoints")
+    if args.embed_init_sigma and not all(0 < sigma < math.inf for sigma in args.embed_init_sigma):
+        raise OptionError("--embed-init-sigma must be above 0")
     if args.rnn_attention_type == "mhdot" and not args.rnn_attention_mhdot_heads:
         raise OptionError("--rnn-attention-type mhdot needs --rnn-attention-mhdot-heads")
 
@@ -99,6 +105,7 @@ def _rules(args: Namespace) -> Iterator[Rule]:
 
     yield args.weight_tying, "weight_tying_type", "--weight-tying"
     yield bool(args.length_task), "length_task_*", "--length-task"
+    yield args.embed_weight_init == "normal", "embed_init_sigma", "--embed-weight-init normal"
     yield args.weight_init == "xavier", "weight_init_xavier_*", "--weight-init xavier"
     yield args.optimizer in ("sgd", "nag"), "momentum", "--optimizer sgd or nag"
     clips = args.gradient_clipping_type != "none" or args.gradient_clipping_threshold < 0

@@ -30,6 +30,13 @@ def build_parser() -> Parser:
     reading = groups.add_reading(parser, "--source-graphs")
     reading.add_argument("--val-source-graphs", metavar="FILE", help="The same, for the validation set.")
     reading.add_argument("--edge-vocab", metavar="FILE", help="JSON whose keys are edge types. Never required.")
+    parser.add_argument_group("Initialisation").add_argument(
+        "--embed-init-sigma",
+        type=arguments.multiple_values(2, data_type=float),
+        metavar="X[:Y]",
+        help="Standard deviation of the embeddings at the start, or x:y for nodes and target words. "
+        "Default: Sockeye's, 1 over the root of the source vocabulary's size.",
+    )
     add = parser.add_argument_group("Monitoring and workers").add_argument
     add("--plot-curves", metavar="FILE", help="Draw the learning curves at each checkpoint, as PNG, SVG or PDF.")
     add(

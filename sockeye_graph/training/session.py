@@ -74,6 +74,8 @@ def _sockeye_arguments(
     interval = args.checkpoint_interval or -(-batches // args.update_interval)
     # Sockeye counts --max-checkpoints from each start, so that a resumed run would go further than an undisturbed one.
     limits = [args.max_updates, args.max_checkpoints and args.max_checkpoints * interval, 0 if args.dry_run else None]
+    if args.learning_rate_scheduler_type == C.LR_SCHEDULER_LINEAR_DECAY and args.max_num_epochs is not None:
+        limits.append(args.max_num_epochs * batches // args.update_interval)
     changes = {
         "output": str(output),
         "dry_run": False,

@@ -6,6 +6,8 @@ from argparse import Namespace
 from pathlib import Path
 from typing import Any
 
+import mxnet as mx
+from sockeye import constants as C
 from sockeye.training import EarlyStoppingTrainer
 
 from ..errors import TrainingError
@@ -39,6 +41,10 @@ class Trainer(EarlyStoppingTrainer):
         return state
 
     def _initialize_parameters(self, params: str | None, allow_missing_params: bool) -> None:
+        if self.args.embed_init_sigma:
+            self.optimizer_config.initializer = _with_embeddings(
+                self.optimizer_config.initializer, *self.args.embed_init_sigma
+            )
         if params:
             with reading(Path(params)):
                 super()._initialize_parameters(params, allow_missing_params)
@@ -99,3 +105,9 @@ class Trainer(EarlyStoppingTrainer):
         if self._bar is not None:
             self._bar.close()
             self._bar = None
+
+
+def _with_embeddings(initializer: Any, source_sigma: float, target_sigma: float) -> Any:
+    """The first pattern that matches counts, so embeddings that both sides share start as the target's do."""
+    patterns = [f"{C.SOURCE_EMBEDDING_PREFIX}weight", C.EMBED_INIT_PATTERN, ".*"]
+    return mx.init.Mixed(patterns, [mx.init.Normal(source_sigma), mx.init.Normal(target_sigma), initializer])
