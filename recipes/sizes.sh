@@ -4,9 +4,10 @@
 
 cpu_size() {
     local amr="small --no-copy --max-num-epochs 30"
-    local nmt="small --num-embed 256 --rnn-num-hidden 256 --embed-dropout 0.2 --rnn-decoder-hidden-dropout 0.2
-        --batch-size 64 --initial-learning-rate 0.002 --learning-rate-reduce-num-not-improved 1
-        --word-min-count 2:1 --no-replace-unk --target-bpe 4000 --max-num-epochs 10"
+    local nmt="small --num-embed 256 --rnn-num-hidden 256 --embed-init-sigma 0.3:0.1 --embed-dropout 0.2
+        --word-min-count 2:1 --no-replace-unk --target-bpe 4000 --batch-size 64 --max-num-epochs 8
+        --initial-learning-rate 0.004 --learning-rate-warmup 100 --learning-rate-scheduler-type linear-decay
+        --optimizer-params beta2:0.98"
     local graph_seq="--num-layers 2:1 --graph-num-hidden 64 --highway-layers 1"
     case $1 in
         amr-s2s) echo "$amr --encoder rnn --num-layers 1:1 --linearize scoped" ;;
