@@ -94,7 +94,8 @@ def main(argv: Arguments) -> None:
     parser.add_argument("--tokenize", default="13a")
     args = parser.parse_args(argv)
     work = Work(args)
-    parts = [f"# {args.title}", f"Single models: the median of {args.seeds} by dev BLEU."]
+    choice = f"the median of {args.seeds} by dev BLEU" if args.seeds > 1 else "one seed each"
+    parts = [f"# {args.title}", f"Single models: {choice}."]
     parts.append(work.table([work.median(system) for system in args.systems], "single"))
     if args.seeds > 1:
         parts += [
