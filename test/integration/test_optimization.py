@@ -6,7 +6,7 @@ from support.commands import error_of, run
 from sockeye_graph.history import read_history
 from sockeye_graph.runtime import load_mxnet
 
-DECAY = "--learning-rate-scheduler-type linear-decay --initial-learning-rate 0.006".split()
+DECAY = ["--learning-rate-scheduler-type", "linear-decay", "--initial-learning-rate", "0.006"]
 
 
 def rates(folder):
