@@ -1,11 +1,15 @@
 """What holds for every format: encodings, line ends, pairing with targets, and safe output."""
 
+import errno
+import fcntl
 import gzip
 import unicodedata
 
 import pytest
 from support.commands import error_of, prepare, run
 from support.samples import SAMPLES
+
+from sockeye_graph.files import PARTIAL_SUFFIX, open_output
 
 VARIANTS = {
     "gzip": lambda text: gzip.compress(text.encode()),
@@ -65,3 +69,36 @@ def test_output_appears_whole_or_not_at_all(write, tmp_path):
     assert sorted(path.name for path in tmp_path.iterdir()) == ["input", "output"]
     run("prepare", "-s", write("(a / a)"), "-o", tmp_path / "output.gz")
     assert b'"nodes": ["a"]' in gzip.decompress((tmp_path / "output.gz").read_bytes())
+
+
+def test_a_second_writer_is_refused_and_the_first_is_unharmed(write, tmp_path):
+    output = write("old", "output")
+    with open_output(output) as first:
+        print("first", file=first, flush=True)
+        assert f"{output}: is already being written" in error_of("prepare", "-s", write("(a / a)"), "-o", output)
+        assert output.read_text() == "old"
+    assert output.read_text() == "first\n"
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["input", "output"]
+
+
+def test_a_writer_that_finishes_just_as_another_starts_keeps_its_file(write, tmp_path, monkeypatch):
+    output, partial = tmp_path / "output", write("first", f"output{PARTIAL_SUFFIX}")
+    monkeypatch.setattr(fcntl, "flock", lambda *_: partial.replace(output))
+    assert "already being written" in error_of("prepare", "-s", write("(a / a)"), "-o", output)
+    assert output.read_text() == "first"
+
+
+def test_what_a_killed_writer_left_is_taken_over(write, tmp_path):
+    write("left over " * 100, f"output{PARTIAL_SUFFIX}")
+    run("prepare", "-s", write("(a / a)"), "-o", tmp_path / "output")
+    assert (tmp_path / "output").read_text() == run("prepare", "-s", tmp_path / "input").out
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["input", "output"]
+
+
+def test_output_needs_no_locks(write, tmp_path, monkeypatch):
+    def unsupported(*_):
+        raise OSError(errno.ENOSYS, "Function not implemented")
+
+    monkeypatch.setattr(fcntl, "flock", unsupported)
+    run("prepare", "-s", write("(a / a)"), "-o", tmp_path / "output")
+    assert '"nodes": ["a"]' in (tmp_path / "output").read_text()
