@@ -34,13 +34,16 @@ concatenate() {
 }
 
 prepare_splits() {
-    local name prefix
+    local name prefix lock
     if ((${#missing[@]})); then
         printf 'error: missing %s (or the same with .gz)\n' "${missing[@]}" >&2
         echo "$origin" >&2
         exit 1
     fi
     mkdir -p "$work/data"
+    # Recipes that share a work folder take turns here.
+    exec {lock}>"$work/data/lock"
+    flock "$lock"
     [[ -f $work/data/head ]] || echo "$head" >"$work/data/head"
     [[ $(<"$work/data/head") == "$head" ]] || fail "$work was made with another --head; use another work folder"
     for name in train dev test; do
@@ -68,6 +71,7 @@ prepare_splits() {
         fi
         mv "$prefix.partial" "$prefix.source"
     done
+    exec {lock}>&-
 }
 
 first_lines() { awk -v most="$head" 'most == 0 || NR <= most'; }

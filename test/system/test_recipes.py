@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -112,6 +113,15 @@ def test_seeds_ensembles_and_going_on(data, tmp_path):
     again = recipe("little-prince", *arguments)
     assert again.stdout == first and "== training" not in again.stderr
     assert "other flags" in recipe("little-prince", *arguments, "--batch-size", 2, status=1).stderr
+
+
+def test_two_recipes_at_once_prepare_the_data_once(data, tmp_path):
+    """Both then stop at the unknown system."""
+    arguments = "little-prince", data / "amr-little-prince", tmp_path, "--systems", "unknown"
+    with ThreadPoolExecutor() as pool:
+        jobs = [pool.submit(recipe, *arguments, status=2) for _ in range(2)]
+    assert "".join(job.result().stderr for job in jobs).count("== preparing") == 3
+    assert len((tmp_path / "data/train.target").read_text().splitlines()) == 1274
 
 
 def test_missing_files_are_named(tmp_path):
