@@ -80,6 +80,18 @@ def test_two_workers_match_one_at_twice_the_batch_and_resume_together(flags, wri
     assert_same_model(tmp_path / "one", tmp_path / "two")
 
 
+def test_resumed_workers_go_back_to_the_same_best_checkpoint(flags, tmp_path):
+    """Accuracy drops after the first checkpoint, which restores that one's parameters and momentum."""
+    flags += ["--metrics", "perplexity", "accuracy", "--optimized-metric", "accuracy"]
+    flags += ["--checkpoint-interval", 2, "--learning-rate-reduce-num-not-improved", 1]
+    flags += ["--learning-rate-decay-param-reset", "--learning-rate-decay-optimizer-states-reset", "best"]
+    run("train", *flags, "-o", tmp_path / "one", "--batch-size", 48, "--max-updates", 8)
+    for updates in (2, 8):
+        finish(launch("-n", 2, *flags, "-o", tmp_path / "two", "--batch-size", 24, "--max-updates", updates))
+    assert "Loading parameters from last best checkpoint: 1" in (tmp_path / "two/log").read_text()
+    assert_same_model(tmp_path / "one", tmp_path / "two")
+
+
 ENDLESS = "--max-num-checkpoint-not-improved", -1, "--max-num-epochs", 2000
 
 
