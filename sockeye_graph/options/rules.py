@@ -24,8 +24,10 @@ def check(parser: Parser, args: Namespace, chosen: set[str]) -> None:
         raise OptionError("--update-interval must be at least 1, and --seed between 0 and 2**32 - 1")
     if "perplexity" not in args.metrics:
         raise OptionError("--metrics must include perplexity, by which divergence is detected")
-    if args.optimized_metric not in ("perplexity", "bleu", "chrf", "rouge1", *{"accuracy"}.intersection(args.metrics)):
-        raise OptionError(f"--optimized-metric {args.optimized_metric} needs to be `accuracy` and among --metrics")
+    if args.optimized_metric not in ("perplexity", "accuracy", "bleu", "chrf", "rouge1"):
+        raise OptionError(f"--optimized-metric {args.optimized_metric} is not supported")
+    if args.optimized_metric == "accuracy" and "accuracy" not in args.metrics:
+        raise OptionError("--optimized-metric accuracy needs --metrics perplexity accuracy")
     limits = args.max_num_epochs, args.max_updates, args.max_checkpoints
     if args.learning_rate_scheduler_type == "linear-decay" and all(limit is None for limit in limits):
         raise OptionError("the scheduler linear-decay needs --max-num-epochs, --max-updates or --max-checkpoints")

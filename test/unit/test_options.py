@@ -83,6 +83,13 @@ def test_what_cannot_apply_is_refused(write, tmp_path, flags):
 
 
 @pytest.mark.parametrize(
+    "metric, cause", [("accuracy", "needs --metrics perplexity accuracy"), ("length-ratio-mse", "is not supported")]
+)
+def test_a_metric_that_is_not_computed_cannot_be_optimized(metric, cause):
+    assert cause in error_of("train", "--optimized-metric", metric, status=2)
+
+
+@pytest.mark.parametrize(
     "text, cause",
     [("batch_sise: 4", "did you mean batch_size"), ("encoder: lstm", "choose from"), ("- a", "option: value")],
 )
