@@ -16,9 +16,9 @@ _STRING_OR_COMMENT = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"|(?<![^\s()"/])#.*|".*
 _BRACKET = re.compile(r"[()]")
 _ENDS_IN_ROLE = re.compile(r":[^\s()]*$")
 _KEY = re.compile(r"(?<![^\s#])::([^\s:]\S*)[ \t]?")
-_WANTED = re.compile("::(?:id|snt|tok|alignments)")
 _SENTENCE_KEYS = {"snt", "tok"}
 _GRAPH_KEYS = {"id", *_SENTENCE_KEYS}
+_WANTED = re.compile(f"::(?:{'|'.join(sorted({*_GRAPH_KEYS, 'alignments'}))})")
 
 
 @dataclass
