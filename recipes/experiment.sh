@@ -130,7 +130,7 @@ run_ensemble() {
 
 # Runs `$1` on each line of standard input, $jobs at a time.
 in_parallel() {
-    local running=0 status=0 words
+    local running=0 status=0 started=() job words
     while read -ra words; do
         if ((jobs == 1)); then
             "$1" "${words[@]}" </dev/null
@@ -141,9 +141,10 @@ in_parallel() {
             running=$((running - 1))
         fi
         OMP_NUM_THREADS=1 "$1" "${words[@]}" </dev/null &
+        started+=($!)
         running=$((running + 1))
     done
-    wait
+    for job in "${started[@]}"; do wait "$job" || status=1; done  # a bare `wait` hides failures
     return $status
 }
 

@@ -115,6 +115,13 @@ def test_seeds_ensembles_and_going_on(data, tmp_path):
     assert "other flags" in recipe("little-prince", *arguments, "--batch-size", 2, status=1).stderr
 
 
+@pytest.mark.parametrize("seeds", [1, 2, 3])
+def test_a_failed_job_ends_the_recipe(data, tmp_path, seeds):
+    arguments = data / "amr-little-prince", tmp_path, "--systems", "unknown", "--head", 3, "--jobs", 2
+    message = recipe("little-prince", *arguments, "--seeds", seeds, status=1).stderr
+    assert message.count("== training") == message.count("error: ") == min(seeds, 2)
+
+
 def test_two_recipes_at_once_prepare_the_data_once(data, tmp_path):
     """Both then stop at the unknown system."""
     arguments = "little-prince", data / "amr-little-prince", tmp_path, "--systems", "unknown"
