@@ -33,8 +33,15 @@ concatenate() {
     done <<<"$1"
 }
 
+# All that a split depends on. Files count by their content, so they may be moved or compressed.
+fingerprint() {
+    echo "${0##*/} --head $head --parser ${parser:-none}"
+    concatenate "${sources[$1]}" | cksum || return
+    [[ -z ${targets[$1]:-} ]] || concatenate "${targets[$1]}" | cksum
+}
+
 prepare_splits() {
-    local name prefix lock
+    local name prefix lock made_from
     if ((${#missing[@]})); then
         printf 'error: missing %s (or the same with .gz)\n' "${missing[@]}" >&2
         echo "$origin" >&2
@@ -44,11 +51,13 @@ prepare_splits() {
     # Recipes that share a work folder take turns here.
     exec {lock}>"$work/data/lock"
     flock "$lock"
-    [[ -f $work/data/head ]] || echo "$head" >"$work/data/head"
-    [[ $(<"$work/data/head") == "$head" ]] || fail "$work was made with another --head; use another work folder"
     for name in train dev test; do
         prefix=$work/data/$name
-        [[ -f $prefix.source ]] && continue
+        made_from=$(fingerprint "$name")
+        if [[ -f $prefix.source ]]; then
+            [[ $(<"$prefix.made-from") == "$made_from" ]] && continue
+            fail "$prefix.source was made from other data, or by another recipe, --head or --parser; use another work folder"
+        fi
         echo "== preparing $name" >&2
         if [[ -z ${targets[$name]:-} ]]; then
             concatenate "${sources[$name]}" blocks | first_blocks >"$prefix.partial"
@@ -69,6 +78,7 @@ prepare_splits() {
         if [[ -n ${tokenize_targets:-} ]]; then
             "$python" "$recipes/sentences.py" --tokenize "$prefix.reference" >"$prefix.target"
         fi
+        echo "$made_from" >"$prefix.made-from"
         mv "$prefix.partial" "$prefix.source"
     done
     exec {lock}>&-

@@ -1,5 +1,6 @@
 """Each recipe from its data folder to its table, at a tiny size. Missing training sets are stood in for by dev sets."""
 
+import gzip
 import os
 import subprocess
 import sys
@@ -129,6 +130,25 @@ def test_two_recipes_at_once_prepare_the_data_once(data, tmp_path):
         jobs = [pool.submit(recipe, *arguments, status=2) for _ in range(2)]
     assert "".join(job.result().stderr for job in jobs).count("== preparing") == 3
     assert len((tmp_path / "data/train.target").read_text().splitlines()) == 1274
+
+
+def test_a_work_folder_serves_only_its_own_data(tmp_path):
+    def outcome(name, *flags, status):
+        return recipe(name, tmp_path, tmp_path / "work", "--systems", "unknown", *flags, status=status).stderr
+
+    bank = "# ::snt Yes .\n(y / yes)\n"
+    for split in ("training", "dev", "test"):
+        for name in (f"amr-bank-struct-v1.6-{split}.txt", f"alignment-release-{split}-bio.txt"):
+            (tmp_path / name).write_text(bank)
+    assert "== training" in outcome("little-prince", status=2)
+    assert "train.source was made from" in outcome("bio-amr", status=1)
+    assert "train.source was made from" in outcome("little-prince", "--head", 1, status=1)
+    dev = tmp_path / "amr-bank-struct-v1.6-dev.txt"
+    dev.write_text(bank.replace("Yes", "No"))
+    assert "dev.source was made from" in outcome("little-prince", status=1)
+    dev.unlink()
+    dev.with_suffix(".txt.gz").write_bytes(gzip.compress(bank.encode()))
+    assert "== training" in outcome("little-prince", status=2)
 
 
 def test_missing_files_are_named(tmp_path):
