@@ -9,7 +9,7 @@ locate() {
     local alternatives pattern
     IFS='|' read -ra alternatives <<<"$1"
     for pattern in "${alternatives[@]}"; do
-        found=$(cd "$data" 2>/dev/null && { compgen -G "$pattern" || compgen -G "$pattern.gz"; } | sort) || found=
+        found=$(cd "$data" 2>/dev/null && { compgen -G "$pattern" || compgen -G "$pattern.gz"; } | LC_ALL=C sort) || found=
         [[ -n $found ]] && return
     done
     missing+=("$data/${alternatives[-1]}")
