@@ -35,7 +35,7 @@ $(VENV)/.installed: $(SOURCES) | $(BIN)/pip
 	touch $@
 
 $(VENV)/.developing: $(SOURCES) | $(BIN)/pip
-	$(BIN)/$(PIP_INSTALL) '.[dev,parser,pictures]'
+	$(BIN)/$(PIP_INSTALL) '.[dev,parser,pictures,pretrained,rdf,tensorboard]'
 	touch $@ $(VENV)/.installed
 
 %/bin/pip:

@@ -8,23 +8,32 @@ from .errors import InputError, ModelError, OptionError, SetupError, SockeyeGrap
 from .graph import Graph
 
 if TYPE_CHECKING:
-    from .corpus import read_graphs
-    from .encoders import GraphBatch, GraphEncoder, register_encoder
-    from .inference import Translation, Translator
+    from .encoders.base import GraphEncoder
+    from .encoders.batch import GraphBatch
+    from .encoders.config import EncoderConfig, option
+    from .encoders.table import register_encoder
+    from .evaluation.metrics import Scores, evaluate
+    from .formats.corpus import read_graphs
+    from .inference.translation import Translation
+    from .inference.translator import Translator
     from .run import train
 
 __all__ = [
+    "EncoderConfig",
     "Graph",
     "GraphBatch",
     "GraphEncoder",
     "InputError",
     "ModelError",
     "OptionError",
+    "Scores",
     "SetupError",
     "SockeyeGraphError",
     "TrainingError",
     "Translation",
     "Translator",
+    "evaluate",
+    "option",
     "read_graphs",
     "register_encoder",
     "train",
@@ -32,13 +41,17 @@ __all__ = [
 
 # Imported on first use: MXNet takes a second to load, and reading graphs does not need it.
 _MODULES = {
-    "read_graphs": "corpus",
+    "read_graphs": "formats.corpus",
     "train": "run",
-    "Translation": "inference",
-    "Translator": "inference",
-    "GraphBatch": "encoders",
-    "GraphEncoder": "encoders",
-    "register_encoder": "encoders",
+    "Translation": "inference.translation",
+    "Translator": "inference.translator",
+    "evaluate": "evaluation.metrics",
+    "Scores": "evaluation.metrics",
+    "GraphBatch": "encoders.batch",
+    "GraphEncoder": "encoders.base",
+    "EncoderConfig": "encoders.config",
+    "option": "encoders.config",
+    "register_encoder": "encoders.table",
 }
 
 logging.getLogger(__name__).addHandler(logging.NullHandler())
@@ -47,4 +60,6 @@ logging.getLogger(__name__).addHandler(logging.NullHandler())
 def __getattr__(name: str) -> Any:
     if name not in _MODULES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    if _MODULES[name].startswith("encoders"):  # whoever writes an encoder will go on to `import mxnet`
+        import_module(".system.runtime", __name__).make_importable()
     return getattr(import_module(f".{_MODULES[name]}", __name__), name)

@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from numbers import Integral
-from typing import Any, ClassVar, TypeVar
+from typing import Any, TypeVar
 
 from .errors import InputError, Origin
 
@@ -14,6 +14,13 @@ Edge = tuple[int, int, str]
 G = TypeVar("G", bound="Graph")
 
 DEFAULT, REVERSE, SELF, LEFT, RIGHT = "default", "reverse", "self", "left", "right"
+NEXT, PREVIOUS = "next piece", "previous piece"
+NO_FACTOR = "_"
+
+
+def _aside(default: Any) -> Any:
+    """A field that comes with a graph, and plays no part in comparing it."""
+    return field(default=default, compare=False, repr=False, kw_only=True)
 
 
 @dataclass(frozen=True)
@@ -24,7 +31,12 @@ class Graph:
         nodes: The label of each node.
         edges: (from, to, label) triples; the ends are indices into `nodes`.
         root: The node that distances are measured from. By default, every node with no parent.
-        text: The sentence that the graph stands for, as a training target or a reference.
+        text: The sentence that the graph stands for, as a training target or a reference. Of a list of
+            sentences, the first becomes `text`, and `references` gives them all.
+        category: A name to group scores by.
+        factors: For each name that `--node-factors` may ask for, a value for each node.
+        constraints: Phrases that a translation must hold.
+        avoid: Phrases that it must not hold.
 
     >>> Graph(["want", "boy"], [(0, 1, ":ARG0")], root=0, text="the boy wants").edges
     ((0, 1, ':ARG0'),)
@@ -34,26 +46,41 @@ class Graph:
     edges: Sequence[Edge] = ()
     root: int | None = None
     text: str | None = None
-    origin: Origin | None = field(default=None, compare=False, repr=False, kw_only=True)
-    # Nodes that carry structure and no content, such as roles and brackets. They are never copied.
-    _markers: Collection[int] = field(default=(), compare=False, repr=False, kw_only=True)
-
-    _format: ClassVar[str] = "jsonl"
+    other_texts: Sequence[str] = field(default=(), repr=False, kw_only=True)
+    category: str | None = _aside(None)
+    factors: Mapping[str, Sequence[str]] | None = _aside(None)
+    constraints: Sequence[str] = _aside(())
+    avoid: Sequence[str] = _aside(())
+    origin: Origin | None = _aside(None)
+    # Nodes that stand for structure, such as roles, predicates and brackets. No pointer copies them.
+    markers: Collection[int] = _aside(())
 
     def __post_init__(self) -> None:
         try:
-            object.__setattr__(
-                self, "nodes", tuple(_text(node, "a node's label") for node in _list(self.nodes, "nodes"))
-            )
-            if not self.nodes:
-                raise InputError("the graph has no nodes")
-            object.__setattr__(self, "edges", tuple(map(self._edge, _list(self.edges, "edges"))))
-            if self.root is not None:
-                object.__setattr__(self, "root", self._index(self.root, "the root"))
-            if self.text is not None:
-                object.__setattr__(self, "text", _text(self.text, "the text"))
+            self._check()
         except InputError as error:
             raise InputError(error.cause, self.origin) from None
+
+    def _check(self) -> None:
+        fields = vars(self)
+        fields["nodes"] = _texts(self.nodes, "nodes", "a node's label")
+        if not self.nodes:
+            raise InputError("the graph has no nodes")
+        fields["edges"] = tuple(map(self._edge, _list(self.edges, "edges")))
+        if self.root is not None:
+            fields["root"] = self._index(self.root, "the root")
+        if isinstance(self.text, list | tuple):
+            fields.update(_as_text_fields(_texts(self.text, "the texts", "a text")))
+        elif self.text is not None:
+            fields["text"] = _text(self.text, "the text")
+        for name in ("other_texts", "constraints", "avoid"):
+            fields[name] = _texts(fields[name], name, f"each of {name}")
+        if self.category is not None:
+            fields["category"] = _text(self.category, "the category")
+        if self.factors is not None:
+            if not isinstance(self.factors, Mapping):
+                raise InputError(f"factors must map names to lists, not be {self.factors!r:.40}")
+            fields["factors"] = {name: self._factor(name, values) for name, values in self.factors.items()}
 
     def _index(self, value: Any, what: str) -> int:
         if type(value) is not int and (isinstance(value, bool) or not isinstance(value, Integral)):
@@ -71,65 +98,85 @@ class Graph:
             _text(edge[2], "an edge's label"),
         )
 
+    def _factor(self, name: str, values: Any) -> tuple[str, ...]:
+        values = _texts(values, f"the factor {name}", f"a value of the factor {name}")
+        if len(values) != len(self.nodes):
+            raise InputError(f"the factor {name} has {len(values)} values for {len(self.nodes)} nodes")
+        return values
+
+    @property
+    def references(self) -> tuple[str, ...]:
+        """All of the graph's sentences, `text` first."""
+        return () if self.text is None else (self.text, *self.other_texts)
+
     @classmethod
-    def _trusted(cls: type[G], **fields: Any) -> G:
+    def unchecked(cls: type[G], **fields: Any) -> G:
         """Builds a graph without the checks, for readers and transforms whose result is sound by construction."""
         graph = object.__new__(cls)
         vars(graph).update(fields)
         return graph
 
-    def _with(self: G, **changes: Any) -> G:
-        return self._trusted(**{**vars(self), **changes})
+    def changed(self: G, **changes: Any) -> G:
+        """A copy with other values, unchecked."""
+        return self.unchecked(**{**vars(self), **changes})
 
+    def with_texts(self: G, texts: Sequence[str]) -> G:
+        return self.changed(**_as_text_fields(texts))
 
-@dataclass(frozen=True)
-class Amr(Graph):
-    """An AMR as written: a node for each variable and each constant, in the order of the file."""
+    def require_text(self, remedy: str) -> None:
+        if self.text is None:
+            raise InputError(f"the graph has no ::tok, ::snt or text{remedy}", self.origin)
 
-    constants: Collection[int] = field(default=(), compare=False)
-    # Node -> indices of the tokens of `text` that it is aligned to.
-    alignments: Mapping[int, Sequence[int]] | None = field(default=None, compare=False)
+    def factors_of(self, nodes: Sequence[int | None]) -> dict[str, list[str]] | None:
+        """The factors for a new list of nodes, in which None stands for a node that is added."""
+        if not self.factors:
+            return None
+        return {
+            name: [NO_FACTOR if node is None else values[node] for node in nodes]
+            for name, values in self.factors.items()
+        }
 
-    _format = "amr"
+    def roots(self, edges: Sequence[Edge]) -> list[int]:
+        """The graph's own root; failing that, every node with no parent along `edges`; failing that, node 0."""
+        if self.root is not None:
+            return [self.root]
+        children = {b for a, b, _ in edges if a != b}
+        return [node for node in range(len(self.nodes)) if node not in children] or [0]
 
-    def without(self, dropped: Collection[int], edges: Sequence[Edge]) -> Amr:
-        """Removes nodes, and keeps those of `edges` that join the rest."""
-        kept = [node for node in range(len(self.nodes)) if node not in dropped]
-        new = {node: index for index, node in enumerate(kept)}
-        return self._with(
-            nodes=[self.nodes[node] for node in kept],
-            edges=[(new[a], new[b], label) for a, b, label in edges if a in new and b in new],
-            constants={new[node] for node in self.constants if node in new},
-            alignments={new[node]: tokens for node, tokens in (self.alignments or {}).items() if node in new},
+    def arcs(self) -> Sequence[Edge]:
+        """What becomes a node in the Levi graph, in order. An arc from -1 has a label but no start."""
+        return self.edges
+
+    def downward_edges(self) -> Sequence[Edge]:
+        """The edges from parent to child."""
+        return self.edges
+
+    def reordered(self: G, place: Sequence[int]) -> G:
+        """The same graph with each node moved to its `place`."""
+        order = sorted(range(len(place)), key=place.__getitem__)
+        return self.changed(
+            nodes=[self.nodes[node] for node in order],
+            edges=[(place[a], place[b], label) for a, b, label in self.edges],
+            root=None if self.root is None else place[self.root],
+            markers={place[node] for node in self.markers},
+            factors=self.factors_of(order),
         )
 
 
-@dataclass(frozen=True)
-class Tree(Graph):
-    """A dependency tree, or several: the words in order, and an edge from each head to its dependent."""
-
-    # (word, relation) for each word that has no head.
-    root_relations: Sequence[tuple[int, str]] = ()
-
-    _format = "conllu"
-
-
-class Sentence(Graph):
-    """Words in order, not parsed."""
-
-    _format = "text"
-
-
-class ReadyGraph(Graph):
-    """A graph that arrives transformed, with its own reverse and self edges, and is used as it is."""
-
-    _format = "edge-list"
+def _as_text_fields(texts: Sequence[str]) -> dict[str, Any]:
+    """A blank among several sentences is a missing one."""
+    kept = [text for text in texts if text.strip()] or texts[:1]
+    return {"text": kept[0] if kept else None, "other_texts": tuple(kept[1:])}
 
 
 def _list(value: Any, what: str) -> Sequence[Any]:
     if not isinstance(value, list | tuple):
         raise InputError(f"{what} must be a list, not {value!r:.40}")
     return value
+
+
+def _texts(values: Any, whole: str, each: str) -> tuple[str, ...]:
+    return tuple([_text(value, each) for value in _list(values, whole)])
 
 
 def _text(value: Any, what: str) -> str:

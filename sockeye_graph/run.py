@@ -1,37 +1,33 @@
 """A training run from start to end. MXNet is loaded only after the options and the data have been checked."""
 
 import logging
-import os
 import tempfile
-from argparse import Namespace
 from collections.abc import Mapping
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
-from .corpus import Corpus, Source
-from .data.preparation import prepare
-from .errors import OptionError, TrainingError
-from .files import PathLike
-from .history import read_history
-from .options import rules
-from .options.groups import reading_from
-from .options.parser import Parser
-from .options.training import build_parser, resolve
+from .errors import TrainingError
+from .formats.corpus import Corpus
+from .model.pretrained import Checkpoint
+from .model.starting import check_params_file
+from .options.settings import TrainSettings
+from .options.training import from_python
 from .pictures.plots import check_picture_file
-from .run_folder import RunFolder
-from .runtime import plan_threads
+from .runs.folder import RunFolder
+from .runs.history import read_history
+from .runs.preparation import TRAINING, VALIDATION, PreparedData, prepare
+from .system.files import Inputs, PathLike
+from .system.runtime import plan_threads
 
 logger = logging.getLogger(__name__)
 
-_LARGE_LAYER = 256
 
-
-def train(source: Source, validation_source: Source, output: PathLike, **options: Any) -> Path:
+def train(source: Any, validation_source: Any, output: PathLike, **options: Any) -> Path:
     """Trains a model, or resumes the run in `output`, and returns that folder.
 
     Args:
-        source: A file of training graphs, or `Graph` objects with `text`.
+        source: Files or folders of training graphs, or a list of graphs with their texts (see docs/python.md).
         validation_source: The same, for early stopping.
         output: The model folder.
         options: Any flag of sockeye-graph-train, with underscores: `preset="amr-g2s"`, `num_layers=(4, 1)`.
@@ -39,90 +35,75 @@ def train(source: Source, validation_source: Source, output: PathLike, **options
     Raises:
         SockeyeGraphError: An option, the data or the folder cannot be used, or training diverged.
     """
-    parser = build_parser()
-    sources = {"source": source, "validation_source": validation_source}
-    in_memory = {name: value for name, value in sources.items() if not isinstance(value, str | os.PathLike)}
-    given = parser.convert({**options, **sources, **dict.fromkeys(in_memory, "<graphs>"), "output": output})
-    run(parser, *resolve(parser, given), in_memory)
+    run(*from_python(source, validation_source, output, options))
     return Path(output)
 
 
-def run(parser: Parser, args: Namespace, chosen: set[str], in_memory: Mapping[str, Source]) -> None:
-    parser.require(args, "source", "validation_source", "output")
-    if [args.source, args.target, args.validation_source, args.validation_target].count("-") > 1:
-        raise OptionError("only one file can be standard input")
-    if args.params and not os.path.isfile(args.params):
-        raise OptionError(f"--params: {args.params} does not exist")
-    if args.plot_curves:
-        check_picture_file(args.plot_curves)
-
-    plan_threads(is_large=max(args.rnn_num_hidden, args.graph_num_hidden, args.num_embed[1] or 0) >= _LARGE_LAYER)
+def run(settings: TrainSettings, corpora: Mapping[str, Corpus]) -> None:
+    if settings.plot_curves:
+        check_picture_file(settings.plot_curves)
+        settings.inputs.protect(settings.plot_curves)
+    plan_threads(settings.is_large)
 
     with ExitStack() as stack:
         workers = None
-        if "dist" in args.kvstore:
+        if settings.is_distributed:
             from .training.workers import Workers
 
-            workers = Workers(args.kvstore, args.worker_timeout)
-        if args.dry_run:
-            args.output = stack.enter_context(tempfile.TemporaryDirectory())
-        folder = RunFolder(args.output)
+            workers = Workers(settings.kvstore, settings.worker_timeout)
+        folder = RunFolder(stack.enter_context(tempfile.TemporaryDirectory()) if settings.dry_run else settings.output)
         is_leader = workers is None or workers.rank == 0
+        checkpoint = None
         if is_leader:
             stack.enter_context(folder.locked())
-            _ready(folder, parser, args, chosen, in_memory)
+            checkpoint = _ready(folder, settings, corpora)
         if workers:
             workers.wait_for_leader()
             if not is_leader:  # it reads the leader's data, but must have been started on the same
-                folder.check_same_options(args)
-                folder.check_same_data(_digests(_corpora(args, in_memory)))
+                folder.check_same_options(settings.lasting)
+                folder.check_same_data(_digests(corpora))
 
         if folder.has_started and not folder.state.exists():
             logger.info("Training in %s has already finished.", folder.path)
         else:
             from .training.session import fit
 
-            fit(args, folder, workers)
+            fit(settings, PreparedData(folder.data), folder, checkpoint, workers)
         if workers:
             workers.sum([0])  # the others may still be reading the folder
-        if is_leader and not args.dry_run:
+        if is_leader and not settings.dry_run:
             _conclude(folder)
-
-
-def _corpora(args: Namespace, in_memory: Mapping[str, Source]) -> dict[str, Corpus]:
-    training = Corpus(in_memory.get("source", args.source), reading_from(args), args.target, args.source_graphs)
-    validation = Corpus(
-        in_memory.get("validation_source", args.validation_source),
-        reading_from(args, expect_text=training.format == "text"),
-        args.validation_target,
-        args.val_source_graphs,
-    )
-    return {"training": training, "validation": validation}
 
 
 def _digests(corpora: Mapping[str, Corpus]) -> dict[str, str]:
     return {name: corpus.digest() for name, corpus in corpora.items()}
 
 
-def _ready(
-    folder: RunFolder, parser: Parser, args: Namespace, chosen: set[str], in_memory: Mapping[str, Source]
-) -> None:
-    """Leaves the folder with this run's prepared data, unless the run has finished."""
-    resumes = folder.has_started and not args.overwrite_output
+def _ready(folder: RunFolder, settings: TrainSettings, corpora: Mapping[str, Corpus]) -> Checkpoint | None:
+    """Leaves the folder with this run's prepared data, unless it has finished. Returns any weights to start from."""
+    folder.protect(settings.inputs)
+    resumes = folder.has_started and not settings.overwrite_output
     if resumes:
-        folder.check_same_options(args)
-    corpora = _corpora(args, in_memory)
-    rules.check_format(parser, args, chosen, corpora["training"].format)
-    if resumes and (folder.data.exists() or not folder.state.exists()):
-        folder.check_same_data(_digests(corpora))
-        return
+        folder.check_same_options(settings.lasting)
+        if folder.data.exists() or not folder.state.exists():
+            folder.check_same_data(_digests(corpora))
+            return None
+    checkpoint = Checkpoint(settings.data.pretrained) if settings.data.pretrained else None
+    folder.protect(Inputs(checkpoint.files if checkpoint else ()))
     with folder.staging() as staged:
-        prepare(args, corpora["training"], corpora["validation"], staged)
+        prepare(settings.data, corpora[TRAINING], corpora[VALIDATION], checkpoint, staged)
         if resumes:
             folder.check_same_data(_digests(corpora))
             folder.keep_data(staged)
-        else:
-            folder.begin(staged, args, _digests(corpora))
+            return None
+        if settings.params:
+            check_params_file(settings.params, PreparedData(staged))
+        if folder.has_started:
+            from .training.session import rehearse
+
+            rehearse(settings, PreparedData(staged), checkpoint)
+        folder.begin(staged, settings.lasting, _digests(corpora), settings.inputs)
+    return checkpoint
 
 
 def _conclude(folder: RunFolder) -> None:

@@ -1,6 +1,7 @@
 import os
 
 os.environ.setdefault("OMP_NUM_THREADS", "1")  # before MXNet loads; bitwise results need one thread
+os.environ.setdefault("NVIDIA_TF32_OVERRIDE", "0")  # with TF32, an A100 is too inexact for the tolerances
 
 from pathlib import Path
 
@@ -46,7 +47,8 @@ def train(banks, tmp_path):
     """Trains a tiny model on the banks, and returns the command's result."""
 
     def train(*flags, output=tmp_path / "model", status=0):
-        return run("train", "-s", banks[0], "-vs", banks[1], "-o", output, *TINY, *flags, status=status)
+        data = [part for pair in zip(("-s", "-vs"), banks, strict=True) if pair[0] not in flags for part in pair]
+        return run("train", *data, "-o", output, *TINY, *flags, status=status)
 
     return train
 

@@ -1,39 +1,49 @@
 """What translating and scoring share: reading ahead in chunks, and loading the models only once input is sound."""
 
-from argparse import Namespace
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
 from itertools import islice
 from typing import Any, TypeVar
 
 from sockeye import constants as C
 
-from ..corpus import Corpus
-from ..model_folder import ModelFolder
-from ..pipeline import Example
-from ..runtime import plan_threads
+from ..graph import Graph
+from ..model.folder import ModelFolder, open_ensemble
+from ..options.translation import TranslateSettings
+from ..system.files import Inputs
+from ..system.runtime import plan_threads
+from ..transforms.pipeline import Example
+from .command import set_verbosity
 
 T = TypeVar("T")
 _LARGE_MODEL_BYTES = 10_000_000
 
 
+def open_models(settings: TranslateSettings, *outputs: str | None) -> list[ModelFolder]:
+    set_verbosity(settings.quiet, settings.sockeye_loglevel)
+    folders = open_ensemble(settings.models)
+    settings.inputs.protect(*outputs)
+    names = [C.PARAMS_NAME % number for number in settings.search.checkpoints or ()]
+    Inputs(path for folder in folders for path in folder.paths(*names)).protect(*outputs)
+    return folders
+
+
 def process(
-    args: Namespace,
-    folders: Sequence[ModelFolder],
-    corpus: Corpus,
+    settings: TranslateSettings,
+    folders: list[ModelFolder],
+    graphs: Iterable[Graph | None],
     chunk_size: int,
     work: Callable[[Any, list[Example]], list[T]],
 ) -> Iterator[tuple[Example, T] | None]:
     """Yields each example with the result of `work(ensemble, examples)`, and None for each empty place."""
-    examples = (folders[0].info.pipeline(graph) if graph else None for graph in corpus)
+    examples = (folders[0].info.pipeline(graph) if graph else None for graph in graphs)
     chunk = list(islice(examples, chunk_size))
 
-    parameters = folders[0].path / C.PARAMS_BEST_NAME
-    plan_threads(is_large=parameters.exists() and parameters.stat().st_size >= _LARGE_MODEL_BYTES)
-    from ..inference.translator import load_ensemble
+    plan_threads(is_large=folders[0].storage.size(C.PARAMS_BEST_NAME) >= _LARGE_MODEL_BYTES)
+    from ..inference.ensemble import Ensemble
 
     with ExitStack() as stack:
-        ensemble = load_ensemble(args, folders, stack)
+        ensemble = Ensemble.load(folders, settings.devices, settings.search, stack)
         while chunk:
             results = iter(work(ensemble, [example for example in chunk if example]))
             yield from ((example, next(results)) if example else None for example in chunk)

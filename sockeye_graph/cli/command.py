@@ -57,7 +57,7 @@ def command(function: Callable[[Arguments], None]) -> Callable[..., int]:
         logger.addHandler(CONSOLE)
         CONSOLE.setLevel(logging.NOTSET)
         if isinstance(sys.stdout, io.TextIOWrapper):
-            sys.stdout.reconfigure(encoding="utf-8")
+            sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
         if argv is None:
             _handle_signals()
         try:

@@ -9,9 +9,9 @@ from pathlib import Path
 
 from ..errors import TrainingError
 from ..evaluation.sentences import read_sentences
-from ..files import open_output
 from ..options.parser import Parser
 from ..synthetic import generate, to_bank
+from ..system.files import open_output
 from . import train, translate
 from .command import Arguments, command
 
@@ -35,7 +35,7 @@ def main(argv: Arguments) -> None:
 
 
 def _demonstrate(folder: Path) -> None:
-    from ..evaluation.metrics import Metrics
+    from ..evaluation.metrics import evaluate
 
     folder.mkdir(parents=True, exist_ok=True)
     entries = generate(sum(SPLITS.values()), SEED)
@@ -56,7 +56,7 @@ def _demonstrate(folder: Path) -> None:
     sentences = read_sentences(generated)
     for entry, sentence in zip(splits["test"][:SHOWN], sentences, strict=False):
         print(f"\n{entry.amr}\n  -> {sentence}")
-    bleu = Metrics([[entry.sentence for entry in splits["test"]]]).corpus_scores(sentences)["bleu"]
+    bleu = evaluate(sentences, [entry.sentence for entry in splits["test"]]).bleu
     print(f"\nBLEU on the held-out synthetic graphs: {bleu:.1f}")
 
 

@@ -1,100 +1,69 @@
 """sockeye-graph-prepare"""
 
 import json
-from argparse import Namespace
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from pathlib import Path
 
-from ..corpus import Corpus
-from ..data.targets import mark_words, tokens_of
+from ..codec.fitting import Fitter
+from ..codec.tokenizers import Words
 from ..errors import OptionError
-from ..files import open_output
 from ..formats import conllu
-from ..graph import Graph, Tree
-from ..options import groups, rules, training
-from ..options.encoder_table import ENCODERS
-from ..options.parser import Parser, at_least
+from ..graph import Graph
+from ..options.preparing import PrepareSettings, parse
 from ..pictures.graphs import draw
-from ..pipeline import Example
-from ..subwords import Bpe, learn_bpe
+from ..system.files import open_output
+from ..transforms.pipeline import EntityTally, Example
 from .command import Arguments, command
 
 Prepared = tuple[Graph, Example] | None
 
 
-def build_parser() -> Parser:
-    parser = Parser(
-        "prepare",
-        "Print what the encoder will see: a JSON object for each graph, with its nodes, edges, positions, target "
-        "and entities. Training does this by itself; this command is for looking.",
-        "%(prog)s -s GRAPHS [-t TARGETS] [options]",
-    )
-    add = parser.add_argument
-    add("--source", "-s", metavar="FILE", help="AMR, CoNLL, JSON lines, edge lists or text; - is standard input.")
-    add("--target", "-t", metavar="FILE", help="One sentence for each graph. Default: the graphs' own.")
-    add("--output", "-o", metavar="FILE", help="Default: standard output.")
-    add("--encoder", choices=list(ENCODERS), help="The encoder to prepare for. Default: ggnn.")
-    add("--seed", type=int, help="The seed of --graph-noise and --sequence-noise. Default: 13.")
-    training.add_presets(parser)
-    add("--save-trees", metavar="FILE", help="Also write the dependency trees there, as CoNLL-U.")
-    add("--draw", metavar="FOLDER", help="Also draw each graph there, before and after its transforms, as N.svg.")
-    add("--draw-format", choices=["svg", "dot"], help="Default: svg.")
-    add("--target-bpe", type=at_least(0), metavar="N", help="Learn N BPE merges on the targets, and show them split.")
-    groups.add_preprocessing(parser)
-    reading = groups.add_reading(parser, "--source-graphs")
-    reading.add_argument("--edge-vocab", metavar="FILE", help="Accepted as in training, and never required.")
-    return parser
-
-
 @command
 def main(argv: Arguments) -> None:
-    parser, training_parser = build_parser(), training.build_parser()
-    given = parser.given(argv)
-    own = Namespace(**{name: given.pop(name, None) for name in ("output", "save_trees", "draw", "draw_format")})
-    args, chosen = training.resolve(training_parser, given)
-    parser.require(args, "source")
-    if own.draw_format and not own.draw:
-        raise OptionError("--draw-format does not apply: it needs --draw")
-    corpus = Corpus(args.source, groups.reading_from(args), args.target, args.source_graphs)
-    rules.check_format(training_parser, args, chosen, corpus.format)
-    if own.save_trees and not (args.parser or corpus.format == "conllu"):
-        raise OptionError("--save-trees does not apply: it needs --parser, or dependency trees as input")
-    pipeline = training.pipeline_from(args, corpus.format)
-
-    prepared: Iterable[Prepared] = ((graph, pipeline(graph)) if graph else None for graph in corpus)
-    if given.get("target_bpe"):
-        prepared = _split_targets(list(prepared), args.target_bpe)
+    settings = parse(argv)
+    corpus, tally = settings.corpus, EntityTally()
+    settings.inputs.protect(settings.output, settings.save_trees)
+    prepared: Iterable[Prepared] = _prepared(settings, tally)
+    if settings.subwords:
+        prepared = _in_subwords(list(prepared), settings)
 
     with ExitStack() as stack:
-        output = stack.enter_context(open_output(own.output))
-        trees = stack.enter_context(open_output(own.save_trees)) if own.save_trees else None
+        output = stack.enter_context(open_output(settings.output))
+        trees = stack.enter_context(open_output(settings.save_trees)) if settings.save_trees else None
         for number, item in enumerate(prepared, 1):
-            if item is None:
-                if number in corpus.skipped:
-                    output.write("\n")
-                if trees:
-                    trees.write(conllu.EMPTY)
-                continue
-            graph, example = item
-            output.write(_to_line(example.to_json()))
-            if trees and isinstance(graph, Tree):
-                trees.write(conllu.write(graph))
-            if own.draw:
-                draw(graph, example, Path(own.draw, f"{number}.{own.draw_format or 'svg'}"))
+            if item:
+                output.write(_to_line(item[1].to_json()))
+            elif number in corpus.skipped:
+                output.write("\n")
+            if trees:
+                trees.write(conllu.write(item[0] if item else None))
+            if item and settings.draw:
+                path = Path(settings.draw, f"{number}.{settings.draw_format or 'svg'}")
+                settings.inputs.protect(path)
+                draw(*item, path)
+    tally.warn(corpus.name)
 
 
-def _split_targets(prepared: list[Prepared], merges: int) -> Iterator[Prepared]:
-    counts = Counter(word for item in prepared if item for word in (item[1].target or "").split())
-    if not counts:
+def _prepared(settings: PrepareSettings, tally: EntityTally) -> Iterator[Prepared]:
+    for graph in settings.corpus:
+        if graph:
+            example = settings.pipeline(graph)
+            tally.add(example)
+        yield (graph, example) if graph else None
+
+
+def _in_subwords(prepared: list[Prepared], settings: PrepareSettings) -> Iterator[Prepared]:
+    assert settings.subwords
+    fitter = Fitter(settings.pipeline, settings.subwords[0], Words(), settings.subwords[1])
+    examples = [example for _, example in filter(None, prepared)]
+    if not settings.subwords[0].subword_nodes and not any(any(example.targets) for example in examples):
         raise OptionError("--target-bpe does not apply: it needs targets")
-    bpe = Bpe(learn_bpe(counts, merges))
+    for example in examples:
+        fitter.add(example._replace(targets=example.targets or [""]))
+    codec = fitter.codec() if examples else None
     for item in prepared:
-        if item and item[1].target:
-            tokens = [token for word in mark_words(item[1], copy=False)[0] for token in tokens_of(word, bpe)]
-            item = item[0], item[1]._replace(target=" ".join(tokens))
-        yield item
+        yield (item[0], codec.shown(item[1], settings.corpus.settings.limits)) if item and codec else None
 
 
 _ENCODER = json.JSONEncoder(ensure_ascii=False, check_circular=False)

@@ -1,9 +1,14 @@
 """sockeye-graph-train"""
 
 import sys
+from argparse import Namespace
 from pathlib import Path
 
-from ..options.training import build_parser, preset_defaults, resolve
+from ..options.groups import settings_from
+from ..options.resolving import preset_defaults
+from ..options.training import from_options
+from ..options.training_flags import build_parser
+from ..system.devices import DeviceSettings
 from .command import Arguments, advise, command, set_verbosity
 
 
@@ -12,16 +17,23 @@ def main(argv: Arguments) -> None:
     parser = build_parser()
     if {"-h", "--help"}.intersection(sys.argv[1:] if argv is None else argv):
         parser.set_defaults(**preset_defaults(parser))
-    args, chosen = resolve(parser, parser.given(argv))
-    set_verbosity(args.quiet)
+    given = parser.given(argv)
+    if given.get("self_test"):
+        from ..self_test import self_test
+
+        return self_test(settings_from(DeviceSettings, Namespace(**given)))
+    settings, corpora = from_options(parser, given)
+    set_verbosity(settings.quiet)
 
     from ..run import run
 
     try:
-        run(parser, args, chosen, {})
+        run(settings, corpora)
     except (KeyboardInterrupt, OSError) as error:
-        if args.output and Path(args.output).is_dir():
-            without = " without --overwrite-output" * args.overwrite_output
-            first = "once that is mended, " * isinstance(error, OSError)
-            advise(error, f"{first}run the same command{without} to resume from the last checkpoint in {args.output}")
+        if Path(settings.output).is_dir():
+            without = " without --overwrite-output" if settings.overwrite_output else ""
+            first = "once that is mended, " if isinstance(error, OSError) else ""
+            advise(
+                error, f"{first}run the same command{without} to resume from the last checkpoint in {settings.output}"
+            )
         raise

@@ -4,45 +4,43 @@ import math
 import os
 import sys
 import time
-from argparse import Namespace
 from contextlib import redirect_stdout
+from dataclasses import replace
 from typing import Any
 
 from sockeye import constants as C
 
-from ..corpus import Corpus
-from ..files import open_output
-from ..model_folder import open_ensemble
-from ..options.translation import build_translate_parser, check_translate, reading_for
+from ..options.translation import TranslateSettings, parse_translate
 from ..pictures.plots import check_picture_file, plot_attention
-from .batches import process
-from .command import Arguments, command, set_verbosity
+from ..system.files import open_output
+from .batches import open_models, process
+from .command import Arguments, command
 
 
 @command
 def main(argv: Arguments) -> None:
-    parser = build_translate_parser()
-    args, chosen = parser.parse(argv, "models")
-    check_translate(parser, args, chosen)
-    set_verbosity(args.quiet, args.loglevel if "loglevel" in chosen else None)
-    pictures = [os.path.join(args.plot_attention, "")] if args.plot_attention else []
-    if args.output_type == C.OUTPUT_HANDLER_ALIGN_PLOT:  # as in Sockeye, -o is then the start of the pictures' names
-        pictures.append(f"{args.output or 'align'}_")
-        args.output, args.output_type = None, C.OUTPUT_HANDLER_TRANSLATION
+    settings = parse_translate(argv)
+    pictures = [os.path.join(settings.plot_attention, "")] if settings.plot_attention else []
+    if (
+        settings.output_type == C.OUTPUT_HANDLER_ALIGN_PLOT
+    ):  # as in Sockeye, -o is then the start of the pictures' names
+        pictures.append(f"{settings.output or 'align'}_")
+        settings = replace(settings, output=None, output_type=C.OUTPUT_HANDLER_TRANSLATION)
     if pictures:
         check_picture_file("attention.png")
 
-    folders = open_ensemble(args.models)
-    corpus = Corpus(args.input or "-", reading_for(args, folders[0]), edges=args.input_graphs)
-    one_by_one = args.batch_size == 1 or args.input is None and sys.stdin.isatty()
-    chunk_size = args.chunk_size or (1 if one_by_one else C.CHUNK_SIZE_PER_BATCH_SEGMENT * args.batch_size)
-    with open_output(args.output) as output, redirect_stdout(output):
-        for number, result in enumerate(process(args, folders, corpus, chunk_size, _timed_translations), 1):
+    folders = open_models(settings, settings.output)
+    corpus, batch_size = settings.corpus_for(folders[0]), settings.search.batch_size
+    one_by_one = batch_size == 1 or settings.source == ["-"] and sys.stdin.isatty()
+    chunk_size = settings.chunk_size or (1 if one_by_one else C.CHUNK_SIZE_PER_BATCH_SEGMENT * batch_size)
+    with open_output(settings.output) as output, redirect_stdout(output):
+        for number, result in enumerate(process(settings, folders, corpus, chunk_size, _timed_translations), 1):
             translation, seconds = result[1] if result else (None, 0.0)
-            _print(args, number, translation, seconds)
+            _print(settings, number, translation, seconds)
             if translation and (words := translation.text.split()):
-                for prefix in pictures:
-                    plot_attention(translation.attention, words, translation.nodes, f"{prefix}{number}.png")
+                for path in (f"{prefix}{number}.png" for prefix in pictures):
+                    settings.inputs.protect(path)
+                    plot_attention(translation.attention, words, translation.nodes, path)
 
 
 def _timed_translations(ensemble: Any, examples: Any) -> list[tuple[Any, float]]:
@@ -52,29 +50,24 @@ def _timed_translations(ensemble: Any, examples: Any) -> list[tuple[Any, float]]
     return [(translation, seconds / len(examples)) for translation in translations]
 
 
-def _print(args: Namespace, number: int, translation: Any, seconds: float) -> None:
+def _print(settings: TranslateSettings, number: int, translation: Any, seconds: float) -> None:
     """Prints through Sockeye's handlers, so that every --output-type looks as it does there."""
-    if translation is None and args.output_type not in (C.OUTPUT_HANDLER_BEAM_STORE, C.OUTPUT_HANDLER_JSON):
+    if translation is None and settings.output_type not in (C.OUTPUT_HANDLER_BEAM_STORE, C.OUTPUT_HANDLER_JSON):
         print(flush=True)
         return
     import numpy as np
     from sockeye.inference import TranslatorInput, TranslatorOutput
     from sockeye.output_handler import get_output_handler
 
-    if translation is None:
-        nodes, output = [], TranslatorOutput(number, "", [], np.zeros((0, 0)), None)
-    else:
-        nodes, nbest = translation.nodes, [other for other in translation.nbest if math.isfinite(other.score)]
-        output = TranslatorOutput(
-            number,
-            translation.text,
-            translation.text.split(),
-            translation.attention,
-            translation.score,
-            beam_histories=translation._beam_histories,
-            nbest_translations=[other.text for other in nbest],
-            nbest_attention_matrices=[other.attention for other in nbest],
-            nbest_scores=[other.score for other in nbest],
-        )
-    handler = get_output_handler(args.output_type, None, args.sure_align_threshold)
+    nodes, output = [], TranslatorOutput(number, "", [], np.zeros((0, 0)), None)
+    if translation:
+        nodes = [" ".join(node.split()) for node in translation.nodes]  # a label must not break the line
+        text, histories = translation.text, translation.beam_histories
+        output = TranslatorOutput(number, text, text.split(), translation.attention, translation.score, None, histories)
+    if settings.search.nbest_size > 1:  # the lists are there however few hypotheses are left
+        nbest = [other for other in translation.nbest if math.isfinite(other.score)] if translation else []
+        output.nbest_translations = [other.text for other in nbest]
+        output.nbest_attention_matrices = [other.attention for other in nbest]
+        output.nbest_scores = [other.score for other in nbest]
+    handler = get_output_handler(settings.output_type, None, settings.sure_align_threshold)
     handler.handle(TranslatorInput(number, nodes), output, seconds)

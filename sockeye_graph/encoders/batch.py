@@ -1,13 +1,12 @@
 """A batch of graphs as symbols, and passing messages along its edges."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache, cached_property
 from itertools import count
 
-import mxnet as mx
-from mxnet.symbol import Symbol
-
-from ..data.packing import unpack
+from ..codec.packing import unpack
+from ..system.runtime import mx
+from .layers import Symbol
 
 # Up to this many rows (nodes x slots), one small matrix product sums neighbours fastest. Above it the product's
 # quadratic cost shows, and messages are gathered and scattered, in time linear in the edges.
@@ -49,6 +48,14 @@ class GraphBatch:
         slots, weights = self._typed_slots
         shares = self.scatter(weights, slots, self.num_nodes * self.num_edge_types)
         return mx.sym.BlockGrad(shares.reshape((0, self.num_nodes, -1)))
+
+    def adjacency(self, counts: Sequence[bool]) -> Symbol:
+        """(batch, senders, receivers): 1 where there is an edge whose type `counts`."""
+        nodes = self.num_nodes
+        chosen = [self.types == type for type, is_chosen in enumerate(counts) if is_chosen]
+        weights = mx.sym.add_n(*chosen) if chosen else mx.sym.zeros_like(self.types)
+        matrix = self.scatter(weights, self.senders * nodes + self.receivers, nodes * nodes)
+        return mx.sym.BlockGrad((matrix > 0).reshape((0, nodes, nodes)))
 
     @cached_property
     def _typed_slots(self) -> tuple[Symbol, Symbol]:

@@ -11,42 +11,80 @@ The sums are linear, so neighbours are added up first, for each edge type. One m
 both gates and all types, and one more the candidate g. All layers share their weights.
 """
 
-import mxnet as mx
-from mxnet.symbol import Symbol
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
 
-from .base import GraphEncoder, activate, chunks, multiply, register_encoder
+from ..system.runtime import mx
+from .base import GraphEncoder
 from .batch import GraphBatch
+from .config import EncoderConfig, option
+from .layers import Layers, Symbol, activate, chunks, multiply
 
 
-@register_encoder("ggnn")
+@dataclass(frozen=True, kw_only=True)
+class GgnnConfig(EncoderConfig):
+    position_embed: int = option(
+        "--graph-position-embed", 32, "Size of the embedding of a node's distance from the root; 0 for none.", lowest=0
+    )
+    num_positions: int = option("--graph-num-positions", 50, "Distances from here on share one embedding.")
+    activation: str = option("--graph-activation", "relu", "The non-linearity.", choices=["relu", "tanh"])
+    depth: str = option(
+        "--graph-depth",
+        "fixed",
+        "`diameter` gives each graph as many layers as its diameter, up to --num-layers.",
+        choices=["fixed", "diameter"],
+    )
+
+
 class Ggnn(GraphEncoder):
-    def forward(self, embeddings: Symbol, graphs: GraphBatch) -> Symbol:
-        config, size = self.config, self.config.num_hidden
-        gate_weights = mx.sym.concat(self._weights("reset"), self._weights("update"), dim=0)
-        candidate_weights = self._weights("candidate")
-        shares = graphs.type_shares()
-        gate_bias = multiply(shares, self.parameter("gates_bias", 2 * size, config.num_edge_types), 2 * size)
-        candidate_bias = multiply(shares, self.parameter("candidate_bias", size, config.num_edge_types), size)
+    Config = GgnnConfig
 
-        states = self._initial_states(embeddings, graphs)  # (batch, nodes, size)
+    @classmethod
+    def max_diameter(cls, options: Mapping[str, Any]) -> int:
+        return options["num_layers"] if options["depth"] == "diameter" else 0
+
+    def forward(self, embeddings: Symbol, graphs: GraphBatch) -> Symbol:
+        config = self.config
+        step = GgnnStep(self, "", config.num_hidden, graphs, config.activation)
+        states = self.initial_states(embeddings, graphs)
         for layer in range(config.num_layers):
-            gates = multiply(graphs.neighbour_mean(states, size), gate_weights, 2 * size) + gate_bias
-            reset, update = chunks(activate(gates, "sigmoid"), 2, size)
-            candidate = multiply(graphs.neighbour_mean(reset * states, size), candidate_weights, size) + candidate_bias
-            if config.depth == "diameter" and layer > 0:
-                update = mx.sym.broadcast_mul(update, graphs.deeper_than(layer))
-            states = states + update * (activate(candidate, config.activation) - states)
+            states = step(states, graphs.deeper_than(layer) if config.depth == "diameter" and layer > 0 else None)
         return states
 
-    def _weights(self, name: str) -> Symbol:
-        """(size, types * size). Each type's matrix is a parameter of its own, as Xavier reads fan-in from shapes."""
-        size, types = self.config.num_hidden, range(self.config.num_edge_types)
-        return mx.sym.concat(*[self.parameter(f"{name}_{index}_weight", size, size) for index in types], dim=1)
-
-    def _initial_states(self, embeddings: Symbol, graphs: GraphBatch) -> Symbol:
+    def initial_states(self, embeddings: Symbol, graphs: GraphBatch) -> Symbol:
         config = self.config
         if config.position_embed:
             # Row 0 is for unreached nodes, and `take` clips distances past the table to its last row.
             table = self.parameter("position_weight", config.num_positions + 2, config.position_embed)
             embeddings = mx.sym.concat(embeddings, mx.sym.take(table, graphs.positions), dim=2)
         return self.linear("input", embeddings, config.num_embed + config.position_embed, config.num_hidden)
+
+
+class GgnnStep:
+    """One layer, from (batch, nodes, size) to the same."""
+
+    def __init__(self, layers: Layers, name: str, size: int, graphs: GraphBatch, activation: str) -> None:
+        self.size, self.graphs, self.activation = size, graphs, activation
+        types, shares = graphs.num_edge_types, graphs.type_shares()
+
+        def weights(gate: str) -> Symbol:
+            """(size, types * size). Each type's matrix is a parameter, as Xavier reads fan-in from shapes."""
+            return mx.sym.concat(
+                *[layers.parameter(f"{name}{gate}_{t}_weight", size, size) for t in range(types)], dim=1
+            )
+
+        self.gate_weights = mx.sym.concat(weights("reset"), weights("update"), dim=0)
+        self.candidate_weights = weights("candidate")
+        self.gate_bias = multiply(shares, layers.parameter(f"{name}gates_bias", 2 * size, types), 2 * size)
+        self.candidate_bias = multiply(shares, layers.parameter(f"{name}candidate_bias", size, types), size)
+
+    def __call__(self, states: Symbol, moving: Symbol | None = None) -> Symbol:
+        """A node keeps its state where `moving` is 0."""
+        size, mean = self.size, self.graphs.neighbour_mean
+        gates = multiply(mean(states, size), self.gate_weights, 2 * size) + self.gate_bias
+        reset, update = chunks(activate(gates, "sigmoid"), 2, size)
+        candidate = multiply(mean(reset * states, size), self.candidate_weights, size) + self.candidate_bias
+        if moving is not None:
+            update = mx.sym.broadcast_mul(update, moving)
+        return states + update * (activate(candidate, self.activation) - states)

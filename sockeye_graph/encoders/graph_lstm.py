@@ -11,15 +11,24 @@ States start at zero. Without edge weights w is 1. With them it is a softmax, ov
 direction, of a score a.h_i + b.h_n + c_l that is squashed to lie within ±SCORE_BOUND.
 """
 
-import mxnet as mx
-from mxnet.symbol import Symbol
+from dataclasses import dataclass
 
-from .base import GraphEncoder, activate, chunks, multiply, register_encoder
+from ..system.runtime import mx
+from .base import GraphEncoder
 from .batch import Aggregator, GraphBatch
+from .config import EncoderConfig, option
+from .layers import Symbol, activate, chunks, multiply
 
 # The squashing lets the node's own state matter, which would cancel out of a linear score, and keeps exp safe.
 SCORE_BOUND = 4.0
 _GATES = ("input", "output", "forget", "candidate")
+EDGE_WEIGHTS = "Weigh neighbours by a learned score."
+
+
+@dataclass(frozen=True, kw_only=True)
+class GraphLstmConfig(EncoderConfig):
+    edge_embed: int = option("--graph-edge-embed", 100, "Size of an edge label's embedding.")
+    edge_weights: bool = option("--edge-weights", False, EDGE_WEIGHTS)
 
 
 class Neighbours:
@@ -42,8 +51,10 @@ class Neighbours:
         return self.graphs.aggregator(self.others, self.slots, weights, 2, size)
 
 
-@register_encoder("graph-lstm")
 class GraphLstm(GraphEncoder):
+    Config = GraphLstmConfig
+    view = "labelled"
+
     def forward(self, embeddings: Symbol, graphs: GraphBatch) -> Symbol:
         return self.run(embeddings, graphs)[0]
 

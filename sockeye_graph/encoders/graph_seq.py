@@ -6,24 +6,36 @@
 A highway layer is x + sigmoid(Wc x + bc) * (tanh(Wt x + bt) - x).
 """
 
-import mxnet as mx
-from mxnet.symbol import Symbol
-from sockeye.encoder import BiDirectionalRNNEncoder
+from dataclasses import dataclass
 
-from .base import activate, chunks, register_encoder
+from ..system.runtime import mx
 from .batch import GraphBatch
-from .graph_lstm import GraphLstm
+from .config import option, sockeye_option
+from .graph_lstm import EDGE_WEIGHTS, GraphLstm, GraphLstmConfig
+from .layers import Symbol, activate, chunks
 
 
-@register_encoder("graph-seq")
+@dataclass(frozen=True, kw_only=True)
+class GraphSeqConfig(GraphLstmConfig):
+    edge_weights: bool = option("--edge-weights", True, EDGE_WEIGHTS)
+    highway_layers: int = option("--highway-layers", 3, "Highway layers over the node embeddings.", lowest=0)
+    rnn_cell_type: str = sockeye_option("--rnn-cell-type", "lstm")
+    rnn_num_hidden: int = sockeye_option("--rnn-num-hidden", 1024)
+    rnn_dropout_inputs: float = sockeye_option("--rnn-dropout-inputs", 0.0)
+    rnn_dropout_states: float = sockeye_option("--rnn-dropout-states", 0.0)
+    rnn_dropout_recurrent: float = sockeye_option("--rnn-dropout-recurrent", 0.0)
+    rnn_forget_bias: float = sockeye_option("--rnn-forget-bias", 0.0)
+
+
 class GraphSeq(GraphLstm):
+    Config = GraphSeqConfig
+
     def forward(self, embeddings: Symbol, graphs: GraphBatch) -> Symbol:
         states, around = self.run(embeddings, graphs)
         return self.bilstm("sequence", mx.sym.concat(around, states, self.highway(embeddings), dim=2), graphs)
 
     def get_num_hidden(self) -> int:
-        assert self.config.rnn_config
-        return self.config.rnn_config.num_hidden
+        return self.config.rnn_num_hidden
 
     def highway(self, data: Symbol) -> Symbol:
         size = self.config.num_embed
@@ -34,11 +46,14 @@ class GraphSeq(GraphLstm):
 
     def bilstm(self, name: str, data: Symbol, graphs: GraphBatch) -> Symbol:
         """Sockeye's BiLSTM, which wants time first. (batch, nodes, any) to (batch, nodes, --rnn-num-hidden)."""
-        rnn = BiDirectionalRNNEncoder(self.config.rnn_config, prefix=f"{self.prefix}{name}_")
+        from sockeye.encoder import BiDirectionalRNNEncoder
+        from sockeye.rnn import RNNConfig
+
+        own = {name.removeprefix("rnn_"): value for name, value in vars(self.config).items() if name.startswith("rnn_")}
+        rnn = BiDirectionalRNNEncoder(RNNConfig(num_layers=1, **own), prefix=f"{self.prefix}{name}_")
         return rnn.encode(data.swapaxes(0, 1), graphs.lengths, graphs.num_nodes)[0].swapaxes(0, 1)
 
 
-@register_encoder("graph-seq-split")
 class GraphSeqSplit(GraphSeq):
     def forward(self, embeddings: Symbol, graphs: GraphBatch) -> Symbol:
         incoming, outgoing = chunks(self.run(embeddings, graphs)[1], 2, self.config.num_hidden)

@@ -1,16 +1,22 @@
-"""Groups graphs by size, depth and re-entrancy."""
+"""Groups graphs by size, depth, re-entrancy, number of triples and category."""
 
 from bisect import bisect_left
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from ..graph import Amr, Graph, ReadyGraph
-from ..pipeline import downward_edges
-from ..transforms.distance import distances, roots
-from ..transforms.simplify import simplify
+from ..formats.table import format_of
+from ..graph import Graph
+from ..transforms.distance import distances
+
+Groups = dict[str, list[int]]  # for each group that has any, the indices of its graphs
 
 # The upper end of each range; one more range takes the rest.
-RANGES = {"size": (5, 10, 20, 30, 50), "depth": (2, 4, 6, 9), "reentrancies": (0, 1, 2, 4)}
+RANGES = {
+    "size": (5, 10, 20, 30, 50),
+    "depth": (2, 4, 6, 9),
+    "reentrancies": (0, 1, 2, 4),
+    "triples": tuple(range(1, 8)),
+}
 
 
 def measure(graph: Graph) -> dict[str, int]:
@@ -21,28 +27,37 @@ def measure(graph: Graph) -> dict[str, int]:
     >>> measure(Graph(["want", "boy", "go"], [(0, 1, ":ARG0"), (0, 2, ":ARG1"), (2, 1, ":ARG0")]))
     {'size': 3, 'depth': 1, 'reentrancies': 1}
     """
-    if isinstance(graph, Amr):
-        graph = simplify(graph)
-    edges = downward_edges(graph) if isinstance(graph, ReadyGraph) else graph.edges
+    row = format_of(graph)
+    graph, _ = row.normalize(graph, False, False)
+    edges = graph.downward_edges()
     parents = Counter(b for _, b, _ in edges)
     if graph.root is not None:
         parents[graph.root] += 1
     return {
+        **({"triples": len(edges)} if row.has_facts else {}),
         "size": len(graph.nodes),
-        "depth": max(distances(len(graph.nodes), edges, roots(graph, edges))),
+        "depth": max(distances(len(graph.nodes), edges, graph.roots(edges))),
         "reentrancies": sum(count - 1 for count in parents.values()),
     }
 
 
-def group(graphs: Sequence[Graph | None]) -> dict[str, dict[str, list[int]]]:
-    """For each property, the indices of the graphs in each range that has any."""
+def group(graphs: Sequence[Graph | None]) -> dict[str, Groups]:
     measured = [(index, measure(graph)) for index, graph in enumerate(graphs) if graph]
-    groups = {}
+    groups = {"category": by_name([graph.category if graph else None for graph in graphs])}
     for name, ends in RANGES.items():
-        starts = [int(name == "size"), *(end + 1 for end in ends)]
+        starts = [int(name in ("size", "triples")), *(end + 1 for end in ends)]
         labels = [str(a) if a == b else f"{a}-{b}" for a, b in zip(starts, ends, strict=False)] + [f"{starts[-1]}+"]
-        members: dict[str, list[int]] = {label: [] for label in labels}
+        members: Groups = {label: [] for label in labels}
         for index, values in measured:
-            members[labels[bisect_left(ends, values[name])]].append(index)
+            if name in values:
+                members[labels[bisect_left(ends, values[name])]].append(index)
         groups[name] = {label: indices for label, indices in members.items() if indices}
-    return groups
+    return {name: members for name, members in groups.items() if members}
+
+
+def by_name(names: Sequence[str | None]) -> Groups:
+    groups = defaultdict(list)
+    for index, name in enumerate(names):
+        if name:
+            groups[name].append(index)
+    return dict(sorted(groups.items()))

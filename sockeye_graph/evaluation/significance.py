@@ -1,25 +1,34 @@
 """Two-sided tests of whether a system differs from the baseline, as in Beck et al. 2018, section 4.1."""
 
 from collections.abc import Sequence
-from typing import Any
 
-from sacrebleu.significance import PairedTest
-from scipy.stats import wilcoxon
+import numpy as np
 
-from .metrics import Metrics, Sentences
+from .metrics import bleu_of
 
 RESAMPLES = 1000
 
 
-def bootstrap_p(metrics: Metrics, baseline: Sentences, system: Sentences) -> float:
-    """sacrebleu's paired bootstrap of BLEU, with its fixed seed."""
-    test = PairedTest([("baseline", baseline), ("system", system)], {"BLEU": metrics.bleu}, None, "bs", RESAMPLES)
-    results: Any = test()[1]
-    first, second = results["BLEU"]
-    # sacrebleu counts resamples whose difference exceeds the real one, and so finds no difference highly significant.
-    return 1.0 if first.score == second.score else float(second.p_value)
+def bootstrap_p(baseline: np.ndarray, system: np.ndarray, resamples: int = RESAMPLES) -> float:
+    """The paired bootstrap of BLEU, from both systems' `bleu_statistics`, with a fixed seed.
+
+    If the systems were equally good, their difference would spread around 0 as the resampled ones spread around
+    their mean. p is the share that lie as far out, on either side, as the real difference does.
+    """
+    random, size = np.random.default_rng(0), len(baseline)
+
+    def difference(times: np.ndarray) -> float:
+        return bleu_of(times @ system) - bleu_of(times @ baseline)
+
+    real = difference(np.ones(size, np.int64))
+    drawn = np.array(
+        [difference(np.bincount(random.integers(size, size=size), minlength=size)) for _ in range(resamples)]
+    )
+    return float((1 + (np.abs(drawn - drawn.mean()) >= abs(real)).sum()) / (1 + resamples))
 
 
 def wilcoxon_p(baseline: Sequence[float], system: Sequence[float]) -> float:
     """The signed-rank test on sentence scores. Sentences that tie are left out."""
+    from scipy.stats import wilcoxon  # which takes a second to import
+
     return 1.0 if list(baseline) == list(system) else float(wilcoxon(baseline, system).pvalue)

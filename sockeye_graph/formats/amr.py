@@ -3,16 +3,20 @@
 import logging
 import re
 import sys
+import threading
 from collections.abc import Iterator
 from typing import Any
 
 import penman
 
 from ..errors import InputError
-from ..graph import Amr
+from ..graph import Graph
+from ..transforms.entities import Entity, anonymize
+from ..transforms.simplify import simplify
 from .amr_entries import Entry, split_entries
+from .amr_graph import Amr
 from .lines import Lines
-from .records import Record, attempt
+from .row import Format, ReadSettings, Record, attempt
 
 # penman warns of what is an error here; without a handler, Python would print that warning too.
 logging.getLogger("penman").addHandler(logging.NullHandler())
@@ -20,26 +24,59 @@ logging.getLogger("penman").addHandler(logging.NullHandler())
 _JAMR_SPAN = re.compile(r"([0-9]{1,6})-([0-9]{1,6})\|(\S+)")
 _INDEX = re.compile(r"[0-9]{1,9}")
 _ESCAPE = re.compile(r'\\(["\\])')
+_START = re.compile(r"\(\s*[^\s()/]+\s*/")
+_METADATA = re.compile(r"#\s*::\w")
+_CHINESE_ROLE = re.compile(r":[\w-]+\((?:x\d[^()\s]*)?\)\s*\(")
+_BARE_PUNCTUATION = re.compile(r"(?:/|:[\w-]+\s)\s*([^\s()\"/:]+[/:][^\s()]+)")
+_RECURSION_LIMIT = threading.Lock()
 
 
-def read(lines: Lines) -> Iterator[Record]:
-    for entry in split_entries(lines):
-        yield entry.error or attempt(_parse, entry)
+def _recognises(line: str, strictly: bool) -> object:
+    return _METADATA.match(line) or _START.match(line) and (":" in line or not strictly)
 
 
-def _parse(entry: Entry) -> Amr:
-    usual_limit = sys.getrecursionlimit()
-    sys.setrecursionlimit(usual_limit + 2 * entry.deepest)  # penman recurses twice for each level
-    try:
-        graph = _Builder(entry).build(next(penman.iterparse(entry.code)).node)
-    except penman.DecodeError as error:
-        line = entry.numbers[(error.lineno or 1) - 1]
-        found = (error.text or "")[error.offset :][:30]
-        raise InputError(f"not valid PENMAN at {found!r} ({error.message})", entry.origin(line)) from None
-    finally:
-        sys.setrecursionlimit(usual_limit)
+def _read(lines: Lines, settings: ReadSettings) -> Iterator[Record]:
+    return parse_entries(split_entries(lines, lines.name, settings), settings.sentence_key)
+
+
+def parse_entries(entries: Iterator[Entry], sentence_key: str | None) -> Iterator[Record]:
+    for entry in entries:
+        yield entry.error or attempt(_parse, entry, sentence_key)
+
+
+def _normalize(graph: Amr, anonymizes: bool, keep_case: bool) -> tuple[Graph, list[Entity]]:
+    graph, entities = anonymize(graph) if anonymizes else (graph, [])
+    return simplify(graph, keep_case), entities
+
+
+def _parse(entry: Entry, sentence_key: str | None) -> Amr:
+    with _RECURSION_LIMIT:
+        usual_limit = sys.getrecursionlimit()
+        sys.setrecursionlimit(usual_limit + 2 * entry.deepest)  # penman recurses twice for each level
+        try:
+            graph = _Builder(entry).build(next(penman.iterparse(entry.code)).node, sentence_key)
+        except penman.DecodeError as error:
+            line = entry.numbers[(error.lineno or 1) - 1]
+            found = (error.text or "")[error.offset :][:30]
+            fault = InputError(f"not valid PENMAN at {found!r} ({error.message})", entry.origin(line))
+            raise _explained(fault, entry) from None
+        except InputError as error:
+            raise _explained(error, entry) from None
+        finally:
+            sys.setrecursionlimit(usual_limit)
     entry.limits.check(graph.origin, len(graph.nodes), len(graph.edges))
     return graph
+
+
+def _explained(error: InputError, entry: Entry) -> InputError:
+    """Names the cause where it is a known departure from PENMAN."""
+    for number, code in zip(entry.numbers, entry.code, strict=True):
+        if _CHINESE_ROLE.search(code):
+            return InputError("roles such as :arg0() are Chinese AMR (CAMR), which is not read", entry.origin(number))
+        bare = _BARE_PUNCTUATION.search(re.sub('"[^"]*"', '""', code))
+        if bare and error.origin and error.origin.line == number:
+            return InputError(f'{error.cause}; quote a label that holds / or :, as in "{bare[1][:40]}"', error.origin)
+    return error
 
 
 class _Builder:
@@ -55,19 +92,23 @@ class _Builder:
         self.alignments: dict[int, list[int]] = {}
         self.children: list[list[int]] = []  # JAMR's addresses count these; re-entrancies are not among them
 
-    def build(self, tree: Any) -> Amr:
+    def build(self, tree: Any, sentence_key: str | None) -> Amr:
         self._find_variables(tree)
         self._add_variable(tree)
         metadata = self.entry.metadata
         if "|" in metadata.get("alignments", ""):
             self._add_jamr_alignments(metadata["alignments"])
-        return Amr._trusted(
+        own = metadata.get("tok") or metadata.get("snt")
+        text = metadata.get(sentence_key) if sentence_key else own
+        is_aligned = not own or text == own  # alignments count the tokens of ::tok
+        return Amr.unchecked(
             nodes=tuple(self.nodes),
             edges=tuple([(a, b if type(b) is int else self.variables[b], role) for a, b, role in self.edges]),
             root=0,
-            text=metadata.get("tok") or metadata.get("snt"),
+            text=text and text.removesuffix(" <ROOT>"),  # which some parsers add
             constants=self.constants,
-            alignments=self.alignments,
+            alignments=self.alignments if is_aligned else None,
+            keys=self.entry.keys() if text is None else (),
             origin=self.entry.origin(),
         )
 
@@ -129,3 +170,16 @@ class _Builder:
         entry = self.entry
         lines = [n for n, code in zip(entry.numbers, entry.code, strict=True) for _ in re.findall(pattern, code)]
         return InputError(cause, entry.origin(lines[skip] if skip < len(lines) else None))
+
+
+FORMAT = Format(
+    "amr",
+    Amr,
+    _read,
+    _recognises,
+    openers="(#",  # a header with nothing below is an empty bank
+    flags=("sentence_key",),
+    copies=True,
+    has_entities=True,
+    normalize=_normalize,
+)

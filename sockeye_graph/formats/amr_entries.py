@@ -5,20 +5,19 @@ graph. So the file is cut into entries here, and penman parses one entry at a ti
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from ..errors import InputError, Origin, StrayTextError
 from .limits import Limits
-from .lines import Lines
+from .row import ReadSettings
 
 _STRING_OR_COMMENT = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"|(?<![^\s()"/])#.*|".*')
 _BRACKET = re.compile(r"[()]")
 _ENDS_IN_ROLE = re.compile(r":[^\s()]*$")
 _KEY = re.compile(r"(?<![^\s#])::([^\s:]\S*)[ \t]?")
-_SENTENCE_KEYS = {"snt", "tok"}
-_GRAPH_KEYS = {"id", *_SENTENCE_KEYS}
-_WANTED = re.compile(f"::(?:{'|'.join(sorted({*_GRAPH_KEYS, 'alignments'}))})")
+_SENTENCE_KEYS = frozenset({"snt", "tok"})
+_MOST_COMMENTS = 50
 
 
 @dataclass
@@ -28,6 +27,8 @@ class Entry:
     file: str
     limits: Limits
     metadata: dict[str, str] = field(default_factory=dict)
+    announces_graph: bool = False  # whether the metadata has an id or a sentence
+    comments: list[str] = field(default_factory=list)  # those with keys that are not read
     start: int | None = None
     numbers: list[int] = field(default_factory=list)  # of the lines in `code`
     code: list[str] = field(default_factory=list)
@@ -45,9 +46,8 @@ class Entry:
     def fail(self, cause: str, line: int | None = None) -> None:
         self.error = self.error or InputError(cause, self.origin(line))
 
-    @property
-    def announces_graph(self) -> bool:
-        return not _GRAPH_KEYS.isdisjoint(self.metadata)
+    def keys(self) -> list[str]:
+        return sorted({*self.metadata, *(key for comment in self.comments for key in _KEY.findall(comment))})
 
     def closed(self) -> "Entry":
         if not self.has_begun:
@@ -61,7 +61,8 @@ class Entry:
         if not self.has_begun:
             self.has_begun, self.start = True, number
         if self.depth <= 0 and bare[0] != "(":
-            self.fail(f"{'unbalanced brackets, or ' * bool(self.code)}text outside a graph: {line[:40]!r}", number)
+            other_cause = "unbalanced brackets, or " if self.code else ""
+            self.fail(f"{other_cause}text outside a graph: {line[:40]!r}", number)
         end = self._follow_brackets(bare)
         if self.error:
             return end
@@ -92,28 +93,35 @@ class Entry:
         return len(bare)
 
 
-def split_entries(lines: Lines) -> Iterator[Entry]:
+def split_entries(lines: Iterable[tuple[int, str]], file: str, settings: ReadSettings) -> Iterator[Entry]:
     """Yields each entry once. A bad one comes as soon as its fault is seen, for its end may be gigabytes away."""
     reported = None
-    for entry in _entries(lines):
+    for entry in _entries(lines, file, settings):
         if entry is not reported:
             yield entry
         reported = entry
 
 
-def _entries(lines: Lines) -> Iterator[Entry]:
-    entry, previous = Entry(lines.name, lines.limits), ""
+def _entries(lines: Iterable[tuple[int, str]], file: str, settings: ReadSettings) -> Iterator[Entry]:
+    limits = settings.limits
+    sentence_keys = _SENTENCE_KEYS | {settings.sentence_key or "snt"}
+    graph_keys = sentence_keys | {"id"}
+    wanted = re.compile("::(?:{})".format("|".join(map(re.escape, [*graph_keys, "alignments"]))))
+    entry, previous = Entry(file, limits), ""
     for number, line in lines:
         line = line.strip()
         if not line or line[0] == "#":
-            metadata = _metadata(line) if _WANTED.search(line) else {}
-            repeats = metadata and not _GRAPH_KEYS.isdisjoint(metadata.keys() & entry.metadata.keys())
+            metadata = _metadata(line, sentence_keys) if line and wanted.search(line) else {}
+            repeats = metadata and not graph_keys.isdisjoint(metadata.keys() & entry.metadata.keys())
             if (entry.depth <= 0 or metadata) if entry.has_begun else repeats:
                 yield entry.closed()
-                entry = Entry(lines.name, lines.limits)
+                entry = Entry(file, limits)
             if metadata:
                 entry.metadata.update(metadata)
+                entry.announces_graph = not graph_keys.isdisjoint(entry.metadata)
                 entry.start = entry.start or number
+            elif "::" in line and len(entry.comments) < _MOST_COMMENTS:
+                entry.comments.append(line)
             continue
 
         line, bare, stray_quote = _mask(line) if '"' in line or "#" in line else (line, line, False)
@@ -121,24 +129,33 @@ def _entries(lines: Lines) -> Iterator[Entry]:
         is_top = bare[0] == "(" and (entry.depth <= 0 or not _ENDS_IN_ROLE.search(previous[-200:]))
         if entry.has_begun and (is_prose or is_top):
             yield entry.closed()
-            entry = Entry(lines.name, lines.limits)
+            entry = _right_after(entry, number, opens_graph=is_top)
         previous = bare
         if is_prose and not entry.announces_graph:
-            error = StrayTextError(f"text between graphs: {line[:40]!r}", Origin(lines.name, number))
-            yield Entry(lines.name, lines.limits, error=error)
+            error = StrayTextError(f"text between graphs: {line[:40]!r}", Origin(file, number))
+            yield Entry(file, limits, error=error)
             continue
 
         while (end := entry.add(number, line, bare)) < len(bare):  # more follows on the same line
             line, bare = line[end:].lstrip(), bare[end:].lstrip()
             if bare[0] == "(" and not entry.error:
                 yield entry.closed()
-                entry = Entry(lines.name, lines.limits)
+                entry = _right_after(entry, number, opens_graph=True)
         if stray_quote:
             entry.fail("a quote is never closed", number)
         if entry.error:
             yield entry
     if entry.has_begun or entry.announces_graph:
         yield entry.closed()
+
+
+def _right_after(entry: Entry, number: int, opens_graph: bool) -> Entry:
+    """The next entry, when neither a blank line nor a comment comes before it."""
+    following = Entry(entry.file, entry.limits)
+    if opens_graph and entry.announces_graph and not entry.error:
+        cause = "a second graph under one ::snt or ::id; join the two under one top, or give each its own"
+        following.error = InputError(cause, entry.origin(number))
+    return following
 
 
 def _mask(line: str) -> tuple[str, str, bool]:
@@ -155,7 +172,7 @@ def _mask(line: str) -> tuple[str, str, bool]:
     return line, "".join(bare) + line[end:], stray_quote
 
 
-def _metadata(comment: str) -> dict[str, str]:
+def _metadata(comment: str, sentence_keys: frozenset[str] = _SENTENCE_KEYS) -> dict[str, str]:
     """Reads `# ::key value ::key value`. A sentence runs to the end of the line, whatever it holds.
 
     >>> _metadata("# ::id 7 ::snt see std::map ::now")
@@ -163,7 +180,7 @@ def _metadata(comment: str) -> dict[str, str]:
     """
     found, match = {}, _KEY.search(comment)
     while match:
-        following = None if match[1] in _SENTENCE_KEYS else _KEY.search(comment, match.end())
+        following = None if match[1] in sentence_keys else _KEY.search(comment, match.end())
         found[match[1]] = comment[match.end() : following.start() if following else None].strip()
         match = following
     return found

@@ -1,23 +1,79 @@
-"""Dependency trees in CoNLL-U and CoNLL-X, which agree on the columns that are read: ID, FORM, HEAD, DEPREL."""
+"""Dependency trees in columns: CoNLL-U, CoNLL-X, CoNLL-2009 and CoreNLP's seven."""
+
+from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 from itertools import groupby
+from typing import NamedTuple
 
 from ..errors import InputError, Origin
-from ..graph import Tree
+from ..graph import NO_FACTOR, Edge, Graph
 from .limits import Limits
 from .lines import Lines
-from .records import Record, attempt
+from .row import Format, ReadSettings, Record, attempt
 
-# Stands for an empty line of parsed text, so that trees and their translations stay in step.
-EMPTY = "# text =\n\n"
-
+_FACTORS = ("lemma", "upos", "feats")
+_WORD_NUMBER = re.compile(r"\d+([-.]\d+)?")
 _NOT_A_WORD = re.compile(r"\d+[-.]\d+")  # multiword ranges and empty nodes
+_HEAD = re.compile(r"[0-9]{1,9}")
 _COMMENT = re.compile(r"\s*#\s*(sent_id|text)\s*=(.*)")
 
 
-def read(lines: Lines) -> Iterator[Record]:
+@dataclass(frozen=True)
+class Tree(Graph):
+    """A dependency tree, or several: the words in order, and an edge from each head to its dependent."""
+
+    # (word, relation) for each word that has no head.
+    root_relations: Sequence[tuple[int, str]] = field(default=(), hash=False)
+
+    def roots(self, edges: Sequence[Edge]) -> list[int]:
+        return [word for word, _ in self.root_relations] or super().roots(edges)
+
+    def arcs(self) -> Sequence[Edge]:
+        """One for each word, in the words' order, the root's included (Beck et al. 2018, Figure 4)."""
+        from_nowhere = [(-1, word, relation) for word, relation in self.root_relations]
+        return sorted([*self.edges, *from_nowhere], key=lambda arc: arc[1])
+
+    def reordered(self, place: Sequence[int]) -> Tree:
+        roots = [(place[word], relation) for word, relation in self.root_relations]
+        return super().reordered(place).changed(root_relations=roots)
+
+
+class Word(NamedTuple):
+    form: str
+    lemma: str
+    upos: str
+    feats: str
+    head: int  # counted from 0; -1 for a root
+    relation: str
+
+
+def build_tree(words: Sequence[Word], text: str | None, origin: Origin | None) -> Tree:
+    return Tree(
+        [word.form for word in words],
+        [(word.head, index, word.relation) for index, word in enumerate(words) if word.head >= 0],
+        text=text,
+        root_relations=[(index, word.relation) for index, word in enumerate(words) if word.head < 0],
+        factors={name: [getattr(word, name) for word in words] for name in _FACTORS},
+        origin=origin,
+    )
+
+
+def _recognises(line: str, strictly: bool) -> object:
+    if _COMMENT.match(line):
+        return True
+    fields = _columns(line)
+    if not _WORD_NUMBER.fullmatch(fields[0]):
+        return False
+    if "\t" in line:
+        return len(fields) >= (7 if strictly else 4)
+    is_corenlp = len(fields) == 7 and fields[0] == "1" and fields[5].isdigit() and not strictly
+    return is_corenlp or len(fields) in (8, 10, 14) and "_" in fields
+
+
+def _read(lines: Lines, settings: ReadSettings) -> Iterator[Record]:
     for blank, block in groupby(lines, key=lambda numbered: not numbered[1].strip()):
         if blank:
             continue
@@ -39,35 +95,48 @@ def read(lines: Lines) -> Iterator[Record]:
             yield attempt(_parse, rows, comments.get("text"), origin, lines.limits)
 
 
-def columns(line: str) -> list[str]:
-    return line.strip().split("\t") if "\t" in line else line.split()
+def _columns(line: str) -> list[str]:
+    return [cell.strip(" ") for cell in line.strip().split("\t")] if "\t" in line else line.split()
 
 
 def _parse(rows: list[tuple[int, str]], text: str | None, origin: Origin, limits: Limits) -> Tree:
     limits.check(origin, nodes=(len(rows) + 2) // 3)
-    words: list[str] = []
-    heads, relations, origins = [], [], []
+    words: list[Word] = []
+    origins = []
     for number, line in rows:
-        here = origin._replace(line=number)
-        fields = [field.strip(" ") for field in columns(line)]
-        if len(fields) < 8 or "\t" not in line and len(fields) not in (8, 10):
+        here, fields = origin._replace(line=number), _columns(line)
+        if len(fields) < 7 or "\t" not in line and len(fields) not in (7, 8, 10, 14):
             raise InputError(f"expected 10 columns separated by TABs, found {len(fields)}", here)
         if _NOT_A_WORD.fullmatch(fields[0]):
             continue
         if fields[0] != str(len(words) + 1):
             raise InputError(f"expected word number {len(words) + 1}, found {fields[0][:30]!r}", here)
-        if not re.fullmatch(r"[0-9]{1,9}", fields[6]):
-            raise InputError(f"the head must be a word's number or 0, not {fields[6][:30]!r}", here)
-        words.append(fields[1])
-        heads.append(int(fields[6]) - 1)
-        relations.append(fields[7])
+        words.append(_word(fields, here))
         origins.append(here)
-    limits.check(origin, len(words), len(words) - heads.count(-1))
-    for head, here in zip(heads, origins, strict=True):
-        if head >= len(words):
-            raise InputError(f"head {head + 1} is out of range: the sentence has {len(words)} words", here)
+    limits.check(origin, len(words), sum(word.head >= 0 for word in words))
+    _check_heads([word.head for word in words], origins)
+    return build_tree(words, text, origin)
+
+
+def _word(fields: list[str], origin: Origin) -> Word:
+    form, lemma = fields[1:3]
+    if len(fields) == 7:  # CoreNLP
+        upos, feats, head, relation = fields[3], NO_FACTOR, fields[5], fields[6]
+    elif len(fields) >= 12 and not _HEAD.fullmatch(fields[6]):  # CoNLL-2009: each gold column, then a predicted one
+        lemma, upos, feats, head, relation = (fields[i + 1] if fields[i] == "_" else fields[i] for i in range(2, 12, 2))
+    else:
+        upos, feats, head, relation = fields[3], *fields[5:8]
+    if not _HEAD.fullmatch(head):
+        raise InputError(f"the head must be a word's number or 0, not {head[:30]!r} ({len(fields)} columns)", origin)
+    return Word(lemma if form == "_" else form, lemma, upos, feats, int(head) - 1, relation)
+
+
+def _check_heads(heads: list[int], origins: list[Origin]) -> None:
+    for head, origin in zip(heads, origins, strict=True):
+        if head >= len(heads):
+            raise InputError(f"head {head + 1} is out of range: the sentence has {len(heads)} words", origin)
     rooted = {-1}
-    for word in range(len(words)):
+    for word in range(len(heads)):
         path = set()
         while word not in rooted:
             if word in path:
@@ -75,20 +144,18 @@ def _parse(rows: list[tuple[int, str]], text: str | None, origin: Origin, limits
             path.add(word)
             word = heads[word]
         rooted |= path
-    return build_tree(words, heads, relations, text, origin)
 
 
-def build_tree(
-    words: Sequence[str], heads: Sequence[int], relations: Sequence[str], text: str | None, origin: Origin | None
-) -> Tree:
-    """Heads count from 0, and a root's head is -1."""
-    arcs = [(head, word, relations[word]) for word, head in enumerate(heads)]
-    roots = [(word, relation) for head, word, relation in arcs if head < 0]
-    return Tree(words, [arc for arc in arcs if arc[0] >= 0], text=text, root_relations=roots, origin=origin)
-
-
-def write(tree: Tree) -> str:
-    arcs = {word: (head + 1, relation) for head, word, relation in tree.edges}
-    arcs.update((word, (0, relation)) for word, relation in tree.root_relations)
-    rows = [f"{i + 1}\t{form}\t_\t_\t_\t_\t{arcs[i][0]}\t{arcs[i][1]}\t_\t_\n" for i, form in enumerate(tree.nodes)]
+def write(tree: Graph | None) -> str:
+    """No tree is written as an empty sentence, so that trees and their translations stay in step."""
+    if tree is None:
+        return "# text =\n\n"
+    lemmas, tags, features = ((tree.factors or {}).get(name, [NO_FACTOR] * len(tree.nodes)) for name in _FACTORS)
+    rows = []
+    for head, word, relation in tree.arcs():
+        cells = word + 1, tree.nodes[word], lemmas[word], tags[word], "_", features[word], head + 1, relation, "_", "_"
+        rows.append("\t".join(map(str, cells)) + "\n")
     return "".join(rows) + "\n"
+
+
+FORMAT = Format("conllu", Tree, _read, _recognises, has_word_order=True, is_sentence=True, write=write)

@@ -1,21 +1,28 @@
 """The format of Beck et al.'s code: a line of nodes and a line of (from,to,label) edges."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 
 from ..errors import InputError, Origin
-from ..graph import ReadyGraph
+from ..graph import DEFAULT, Edge, Graph
 from .limits import Limits
 from .lines import Lines
-from .records import Record, attempt, one_per_line
+from .row import Format, Record, attempt, one_per_line
 
-EDGE = re.compile(r"\s*\(\s*(-?[0-9]{1,9})\s*,\s*(-?[0-9]{1,9})\s*,\s*([^\s()]+)\s*\)")
+_EDGE = re.compile(r"\s*\(\s*(-?[0-9]{1,9})\s*,\s*(-?[0-9]{1,9})\s*,\s*([^\s()]+)\s*\)")
 
 
-def read(lines: Lines) -> Iterator[Record]:
-    """Reads nodes and edges joined by a TAB."""
-    return one_per_line(lines, _parse_joined)
+class ReadyGraph(Graph):
+    """A graph that arrives transformed, with its own reverse and self edges, and is used as it is."""
+
+    def downward_edges(self) -> Sequence[Edge]:
+        """Those labelled `d` or `default`, or failing that all but loops."""
+        return [edge for edge in self.edges if edge[2] in (DEFAULT, "d")] or [e for e in self.edges if e[0] != e[1]]
+
+
+def _recognises(line: str, strictly: bool) -> object:
+    return "\t" in line and _EDGE.match(line.rpartition("\t")[2])
 
 
 def read_pair(node_lines: Lines, edge_lines: Lines) -> Iterator[Record]:
@@ -45,10 +52,13 @@ def _parse(node_line: str, edge_line: str, origin: Origin, limits: Limits) -> Re
     nodes = re.findall(r"[^ \t]+", node_line.strip())
     limits.check(origin, len(nodes), edge_line.count("("))
     edges, end = [], 0
-    while match := EDGE.match(edge_line, end):
+    while match := _EDGE.match(edge_line, end):
         edges.append((int(match[1]), int(match[2]), match[3]))
         end = match.end()
     if rest := edge_line[end:].strip():
         raise InputError(f"expected an edge such as (0,1,d), found {rest[:30]!r}", origin)
     roles = {index for index, node in enumerate(nodes) if node.startswith(":") and node[1:2].isalpha()}
-    return ReadyGraph(nodes, edges, origin=origin, _markers=roles)
+    return ReadyGraph(nodes, edges, origin=origin, markers=roles)
+
+
+FORMAT = Format("edge-list", ReadyGraph, one_per_line(_parse_joined), _recognises, is_ready=True)

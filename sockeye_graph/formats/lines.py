@@ -15,36 +15,55 @@ from itertools import chain, islice
 from typing import Any
 
 from ..errors import InputError, Origin
-from ..files import PathLike
+from ..system.files import PathLike
 from .limits import Limits
 
 _UNDECODED = re.compile("[\ud800-\udfff]")
+
+
+class _Fragment(str):
+    """A part of a line that is too long to hold."""
 
 
 class Lines:
     """The lines of a file, read once, without their ends and with accents composed.
 
     Only LF and CRLF end a line, so that a stray CR or U+2028 never shifts a pairing. With `cr_ends_lines`,
-    a file that holds no LF at all is split at CR. "-" is standard input.
+    a file that holds no LF at all is split at CR. "-" is standard input. With `content`, that is read,
+    and `path` only names it.
     """
 
-    def __init__(self, path: PathLike, limits: Limits, cr_ends_lines: bool = False) -> None:
+    def __init__(self, path: PathLike, limits: Limits, cr_ends_lines: bool = False, content: str | None = None) -> None:
         self.name = "<stdin>" if path == "-" else os.fspath(path)
         self.limits = limits
         self._hash = hashlib.sha256()
-        self._lines = self._clean(self._read(path, cr_ends_lines))
+        raw = self._read(path, cr_ends_lines) if content is None else io.StringIO(content, newline="\n")
+        self._lines = self._clean(raw)
+        self._allows_fragments = False
         self._ahead: list[tuple[int, str]] = []
 
     def __iter__(self) -> Iterator[tuple[int, str]]:
+        self._allows_fragments = False
         ahead, self._ahead = self._ahead, []
+        if ahead and type(ahead[-1][1]) is _Fragment:
+            raise self.limits.too_long("the line", Origin(self.name, ahead[-1][0]))
         return chain(ahead, self._lines)
 
-    def peek(self, most: int = 100_000) -> Iterator[str]:
+    def peek(self, most: int = 100_000) -> Iterator[tuple[int, str]]:
         """Yields the first lines without using them up."""
-        yield from (line for _, line in self._ahead)
+        self._allows_fragments = True
         for numbered in islice(self._lines, most):
             self._ahead.append(numbered)
-            yield numbered[1]
+            yield numbered
+            if type(numbered[1]) is _Fragment:
+                return
+
+    def pieces(self) -> Iterator[str]:
+        """The text with its line ends, for a document such as XML, whose lines may be of any length."""
+        self._allows_fragments = True
+        ahead, self._ahead = self._ahead, []
+        for _, line in chain(ahead, self._lines):
+            yield line if type(line) is _Fragment else line + "\n"
 
     def digest(self) -> str:
         """Reads to the end, and returns a hash of the text."""
@@ -56,7 +75,8 @@ class Lines:
         number, update = 0, self._hash.update
         try:
             for number, line in enumerate(lines, 1):
-                line = line.rstrip("\r\n")
+                is_fragment = type(line) is _Fragment
+                line = line if is_fragment else line.rstrip("\r\n")
                 if not line.isascii():
                     if _UNDECODED.search(line):
                         raise InputError("the text is not valid UTF-8", Origin(self.name, number))
@@ -64,7 +84,7 @@ class Lines:
                 if "\0" in line:
                     raise InputError("a NUL byte: the file is not UTF-8 text", Origin(self.name, number))
                 update(line.encode() + b"\n")
-                yield number, line
+                yield number, _Fragment(line) if is_fragment else line
         except (EOFError, zlib.error, gzip.BadGzipFile) as error:
             raise InputError(
                 f"the gzip file is damaged or cut short ({error})", Origin(self.name, number + 1)
@@ -86,8 +106,10 @@ class Lines:
             text = stack.enter_context(io.TextIOWrapper(data, encoding, errors, newline="\n"))
             for number, line in enumerate(iter(lambda: text.readline(longest + 1), ""), 1):
                 if len(line) > longest:
-                    raise self.limits.too_long("the line", Origin(self.name, number))
-                if number == 1 and cr_ends_lines and not line.endswith("\n"):
+                    if not self._allows_fragments:
+                        raise self.limits.too_long("the line", Origin(self.name, number))
+                    yield _Fragment(line)
+                elif number == 1 and cr_ends_lines and not line.endswith("\n"):
                     yield from line.removesuffix("\r").split("\r")
                 else:
                     yield line

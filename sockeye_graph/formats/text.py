@@ -1,19 +1,28 @@
 """Plain text, one sentence a line."""
 
-from collections.abc import Iterator
-
 from ..errors import Origin
-from ..graph import Sentence
+from ..graph import Graph
 from .limits import Limits
-from .lines import Lines
-from .records import Record, one_per_line
+from .row import Format, one_per_line
 
 
-def read(lines: Lines) -> Iterator[Record]:
-    return one_per_line(lines, _parse)
+class Sentence(Graph):
+    """Words in order, not parsed."""
 
 
 def _parse(line: str, origin: Origin, limits: Limits) -> Sentence:
     words = line.split()
     limits.check(origin, len(words))
     return Sentence(words, origin=origin)
+
+
+FORMAT = Format(
+    "text",
+    Sentence,
+    one_per_line(_parse),
+    recognises=lambda line, strictly: False,
+    flags=("parser",),
+    has_edges=False,
+    has_word_order=True,
+    is_sentence=True,
+)

@@ -2,169 +2,203 @@
 
 import logging
 import math
+import os
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from contextlib import ExitStack
+from dataclasses import asdict, replace
 from typing import Any
 
-import mxnet as mx
 import numpy as np
 from sockeye import constants as C
+from sockeye.utils import seed_rngs
 
-from ..data.packing import Numbered, num_columns, pack
-from ..data.targets import mark_words, tokens_of
-from ..errors import InputError
-from ..model_folder import ModelFolder
-from ..pipeline import Example
-from ..subwords import Words
-from ..transforms.distance import diameter
-from ..vocabulary import EOS, UNK, edge_encoder
+from ..codec.codec import Encoded
+from ..codec.detokenizing import detokenize
+from ..codec.packing import num_columns, pack
+from ..codec.tokenizers import Words
+from ..codec.vocabulary import EOS, UNK
+from ..counting import plural, round_up
+from ..errors import InputError, OptionError
+from ..model.folder import ModelFolder
+from ..options.settings import SearchSettings
+from ..system.devices import DeviceSettings, choose_devices
+from ..system.runtime import memory_advice
+from ..transforms.pipeline import Example
 from .member import Member
-from .search import Search, SearchSettings
-from .translation import Translation, Writer
+from .search import Batch, Search
+from .steering import Steering
+from .translation import Translation
 
 logger = logging.getLogger(__name__)
 
 _NODES_PER_ROW = 200  # a batch of graphs larger than this has fewer rows, to bound its memory
 _SMALLEST_GRAPH = 10  # below this size, the ratio of words to nodes says too little to limit the output
+_LONGEST_OUTPUT, _BEYOND_TRAINING = 200, 4  # tokens, or times the longest target of training if that is more
+_ADVICE = "lower --batch-size or --beam-size"
 
 
 class Ensemble:
-    def __init__(
-        self,
-        folders: Sequence[ModelFolder],
-        context: Any,
-        settings: SearchSettings,
-        checkpoints: Sequence[int | None] | None = None,
-    ) -> None:
-        self.folder = first = folders[0]
-        self.settings = settings
-        info = first.info
-        beam_size = settings.beam_size or max(settings.nbest_size, min(info.beam_size, len(first.target_vocab) - 1))
-        self.members = [
-            Member(folder, checkpoint, context, beam_size, settings.softmax_temperature)
-            for folder, checkpoint in zip(folders, checkpoints or [None] * len(folders), strict=True)
-        ]
+    def __init__(self, folders: Sequence[ModelFolder], context: Any, settings: SearchSettings) -> None:
+        info, codec = folders[0].info, folders[0].codec
+        if settings.join_bpe is not None and not codec.tokenizer.model:
+            codec = replace(codec, tokenizer=Words(join_bpe=settings.join_bpe))
+        self.codec = codec
+        defaults = asdict(info.search)
+        defaults["beam_size"] = max(settings.nbest_size, min(defaults["beam_size"], len(codec.target_vocab) - 1))
+        self.settings = replace(settings, **{k: v for k, v in defaults.items() if getattr(settings, k) is None})
+        # A sentence's score is its probability's, whatever the model's search prefers.
+        alpha = 1.0 if settings.length_penalty_alpha is None else settings.length_penalty_alpha
+        self._scoring = replace(self.settings, beam_size=1, nbest_size=1, sample=None, length_penalty_alpha=alpha)
+        if (self.settings.beam_size or 0) >= len(codec.target_vocab):
+            raise OptionError(f"--beam-size must be smaller than the target vocabulary ({len(codec.target_vocab)})")
+        checkpoints: Sequence[int | None] = settings.checkpoints or [None for _ in folders]
+        with memory_advice("the models do not fit on this device"):
+            self.members = [
+                Member(folder, checkpoint, context, settings.softmax_temperature)
+                for folder, checkpoint in zip(folders, checkpoints, strict=True)
+            ]
+        is_learned = settings.brevity_penalty_type == C.BREVITY_PENALTY_LEARNED
+        if is_learned and all(member.length_ratio is None for member in self.members):
+            raise OptionError(
+                "--brevity-penalty-type learned does not apply: it needs a model trained with --length-task"
+            )
         self.copies = any(member.config.num_pointers for member in self.members)
-        self.writer = Writer(
-            first.target_vocab,
-            first.words if info.bpe or settings.join_bpe is None else Words(settings.join_bpe),
-            info.pipeline.anonymize,
-            info.replace_unk if settings.replace_unk is None else settings.replace_unk,
-            settings.strip_unknown_words,
-        )
         self.unknown: Counter[str] = Counter()
-        self._encode_edges = edge_encoder(info.edge_types)
-        encoders = [member.config.config_encoder for member in self.members]
-        self._max_diameter = max((c.num_layers for c in encoders if getattr(c, "depth", "") == "diameter"), default=0)
+        graph_encoders = [member.encoder for member in self.members if member.encoder.reads_structure]
+        self._max_diameter = max((encoder.max_diameter(vars(encoder.config)) for encoder in graph_encoders), default=0)
+        self._is_quadratic = any(encoder.is_quadratic for encoder in graph_encoders)
         self._max_nodes = min(member.max_nodes or math.inf for member in self.members)
-        self._searches: dict[tuple[int, int], Search] = {}
+        self._searches: dict[tuple[int, bool, bool], Search] = {}
+
+    @classmethod
+    def load(
+        cls, folders: Sequence[ModelFolder], devices: DeviceSettings, settings: SearchSettings, stack: ExitStack
+    ) -> "Ensemble":
+        """Takes a device, whose lock `stack` holds."""
+        if devices.count > 1:
+            raise OptionError("--device-ids: translating and scoring use one device")
+        [context] = choose_devices(devices, stack)
+        if settings.sample is not None:
+            seed_rngs(int.from_bytes(os.urandom(4), "big") if settings.seed is None else settings.seed)
+        return cls(folders, context, settings)
 
     def translate(self, examples: Sequence[Example]) -> list[Translation]:
         results = {}
-        for indices, source, new_labels, search in self._batches(examples):
-            limits = [self._max_output_length(len(examples[index].nodes)) - 1 for index in indices]
-            for index, labels, output in zip(indices, new_labels, search.decode(source, limits), strict=True):
-                found = output.nbest_translations
-                nbest = [
-                    self.writer.write(examples[index], labels, *hypothesis)
-                    for hypothesis in zip(found.target_ids_list, found.attention_matrices, found.scores, strict=True)
-                ]
-                for history in output.beam_histories:
-                    history["predicted_tokens"] = [
-                        [self.writer.token(id, labels) or C.VOCAB_SYMBOLS[id if id <= EOS else UNK] for id in ids]
-                        for ids in history["predicted_ids"]
-                    ]
-                results[index] = replace(nbest[0], nbest=tuple(nbest), _beam_histories=output.beam_histories)
+        for indices, graphs, batch in self._batches(examples):
+            constraints = [self._constraints(graph) for graph in graphs]
+            limits = [
+                self._max_output_length(len(graph.graph.nodes), sum(map(len, phrases or ())))
+                for graph, phrases in zip(graphs, constraints, strict=True)
+            ]
+            search = self._search(graphs, is_constrained=any(constraints))
+            with memory_advice(_ADVICE):
+                outputs = search.decode(batch, Steering(self.codec, graphs, self.settings), limits, constraints)
+            for index, graph, output in zip(indices, graphs, outputs, strict=True):
+                results[index] = self._translation(graph, output)
         return [results[index] for index in range(len(examples))]
 
     def score(self, examples: Sequence[Example]) -> list[float]:
-        """Scores each example's target. An empty one scores infinity. The ensemble must have a beam of 1."""
+        """Scores each example's first target. An empty one scores infinity."""
         scores = [math.inf] * len(examples)
-        places = [index for index, example in enumerate(examples) if example.target]
-        for indices, source, new_labels, search in self._batches([examples[place] for place in places]):
-            batch = [places[index] for index in indices]
-            ids = [self._target_ids(examples[place], labels) for place, labels in zip(batch, new_labels, strict=True)]
+        places = [index for index, example in enumerate(examples) if example.targets[0]]
+        for indices, graphs, batch in self._batches([examples[place] for place in places]):
+            ids = [[*self.codec.target_ids(graph, graph.example.targets[0], self.copies), EOS] for graph in graphs]
             targets = np.zeros((len(ids), max(map(len, ids))), np.int32)
             for row, target in enumerate(ids):
                 targets[row, : len(target)] = target
-            for place, score in zip(batch, search.force(source, targets), strict=True):
-                scores[place] = float(score)
+            with memory_advice(_ADVICE):
+                found = self._search(graphs, is_scoring=True).force(batch, targets)
+            for index, score in zip(indices, found, strict=True):
+                scores[places[index]] = float(score)
         return scores
 
     def warn_of_unknown(self) -> None:
         """Gives one warning for everything unseen since the last one."""
-        if counts := [f"{count} {what}{'s' * (count != 1)}" for what, count in self.unknown.items() if count]:
+        if unplaced := self.unknown.pop("placeholder", 0):
+            logger.warning("%s got no placeholder, as no graph of training had as many", plural(unplaced, "label"))
+        if counts := [plural(count, what) for what, count in self.unknown.items() if count]:
             logger.warning(
                 "%s of the input were unseen in training, or too rare there to be known", " and ".join(counts)
             )
         self.unknown.clear()
 
-    def _target_ids(self, example: Example, new_labels: list[str]) -> list[int]:
-        vocab = self.folder.target_vocab
-        words, _ = mark_words(example, self.copies)
-        tokens = [token for word in words for token in tokens_of(word, self.folder.words)]
-        ids = zip(tokens, vocab.encode(tokens), strict=True)
-        return [len(vocab) + new_labels.index(token) if token in new_labels else id for token, id in ids] + [EOS]
+    def _translation(self, graph: Encoded, output: Any) -> Translation:
+        settings, found = self.settings, output.nbest_translations
+        nbest = []
+        for ids, attention, score in zip(found.target_ids_list, found.attention_matrices, found.scores, strict=True):
+            words, rows = self.codec.decode(
+                graph, ids, attention, bool(settings.replace_unk), settings.strip_unknown_words
+            )
+            if settings.detokenizer:
+                words, rows = detokenize(words, rows, settings.detokenizer)
+            nbest.append(Translation(" ".join(words), score, tuple(graph.example.nodes), rows))
+        for history in output.beam_histories:
+            history["predicted_tokens"] = [
+                [self.codec.token(graph, id) or C.VOCAB_SYMBOLS[id if id <= EOS else UNK] for id in ids]
+                for ids in history["predicted_ids"]
+            ]
+        return replace(nbest[0], nbest=tuple(nbest), beam_histories=output.beam_histories)
 
-    def _max_output_length(self, num_nodes: int) -> int:
-        stds = self.settings.max_output_length_num_stds
-        ratio = max(m.length_ratio_mean + stds * m.length_ratio_std for m in self.members)
-        length = math.ceil((ratio if stds >= 0 else C.TARGET_MAX_LENGTH_FACTOR) * max(num_nodes, _SMALLEST_GRAPH)) + 3
-        return min(length, *(member.max_supported_seq_len_target or length for member in self.members))
+    def _constraints(self, graph: Encoded) -> list[list[int]] | None:
+        if graph.example.constraints and self.settings.sample is not None:
+            raise InputError("constraints do not go with --sample", graph.example.origin)
+        return self.codec.constraint_ids(graph, self.copies) or None
 
-    def _batches(self, examples: Sequence[Example]) -> Iterator[tuple[list[int], np.ndarray, list[list[str]], Search]]:
-        """Yields, largest first: indices, their source tensor, each one's new labels, and a search that is ready."""
-        order = sorted(range(len(examples)), key=lambda index: len(examples[index].nodes))
-        width, most_rows = self.settings.bucket_width, self.settings.batch_size
+    def _max_output_length(self, num_nodes: int, num_forced: int) -> int:
+        """In proportion to the graph, but not far beyond what a model has ever written: that would be a loop."""
+        stds, members = self.settings.max_output_length_num_stds, self.members
+        ratio = max(member.length_ratio_mean + stds * member.length_ratio_std for member in members)
+        length = math.ceil((ratio if stds >= 0 else C.TARGET_MAX_LENGTH_FACTOR) * max(num_nodes, _SMALLEST_GRAPH)) + 2
+        if self.codec.settings.subword_nodes:  # the pieces of a graph say less about those of its text
+            length *= 2
+        longest = max(_LONGEST_OUTPUT, *(_BEYOND_TRAINING * member.training_max_seq_len_target for member in members))
+        length = self.settings.max_output_length or min(length, longest) + num_forced
+        return min(length, *((member.max_supported_seq_len_target or length + 1) - 1 for member in members))
+
+    def _search(self, graphs: list[Encoded], is_constrained: bool = False, is_scoring: bool = False) -> Search:
+        room = max(32, 1 << max(len(graph.new_tokens) for graph in graphs).bit_length()) if self.copies else 0
+        key = room, is_constrained, is_scoring
+        if key not in self._searches:
+            vocab = self.codec.target_vocab.with_pointers(room)
+            self._searches[key] = Search(
+                self.members, vocab, self._scoring if is_scoring else self.settings, is_constrained
+            )
+        return self._searches[key]
+
+    def _batches(self, examples: Sequence[Example]) -> Iterator[tuple[list[int], list[Encoded], Batch]]:
+        """Yields the largest first, with their indices."""
+        encoded = [self._encode(example) for example in examples]
+        order = sorted(range(len(encoded)), key=lambda index: len(encoded[index].graph.nodes))
+        width, most_rows, codec = self.settings.bucket_width, self.settings.batch_size, self.codec
         while order:
-            largest = examples[order[-1]]
-            if len(largest.nodes) > self._max_nodes:
-                cause = f"the graph has {len(largest.nodes)} nodes, and this model has positions for {self._max_nodes}"
-                raise InputError(cause, largest.origin)
-            nodes = int(min(-(-len(largest.nodes) // width) * width if width else len(largest.nodes), self._max_nodes))
-            rows = min(len(order), most_rows, max(1, most_rows * _NODES_PER_ROW // nodes))
-            indices = [order.pop() for _ in range(rows)]
-            graphs = [self._number(examples[index]) for index in indices]
-            with_structure = self.folder.info.pipeline.view != "sequence"
-            edges = max(4 * nodes, *(len(graph.edges) for graph in graphs))  # room to spare keeps shapes alike
-            shape = (rows, nodes, num_columns(nodes, edges, with_structure))
-            for member in self.members:
-                member.expect(shape, self._max_output_length)
-            new_labels, room = self._aim_pointers([examples[index] for index in indices], nodes)
-            key = (room, self.members[0].max_batch_size)
-            if key not in self._searches:
-                self._searches[key] = Search(self.members, self.folder.target_vocab.with_pointers(room), self.settings)
-            yield indices, pack(graphs, shape), new_labels, self._searches[key]
+            nodes = int(min(round_up(len(encoded[order[-1]].graph.nodes), width or 1), self._max_nodes))
+            share = (_NODES_PER_ROW / nodes) ** (2 if self._is_quadratic else 1)
+            indices = [order.pop() for _ in range(min(len(order), most_rows, max(1, int(most_rows * share))))]
+            graphs = [encoded[index] for index in indices]
+            edges = max(len(graph.graph.edges) for graph in graphs)
+            columns = num_columns(nodes, edges, codec.pipeline.has_edges, len(codec.factor_vocabs))
+            source = pack(
+                [graph.graph.with_diameter(self._max_diameter) for graph in graphs], (len(graphs), nodes, columns)
+            )
+            copy_ids = np.full(source.shape[:2], UNK)  # pointing at a role says no more than <unk> does
+            for row, graph in enumerate(graphs if self.copies else ()):
+                copy_ids[row, : len(graph.graph.nodes)] = codec.copy_ids(graph)
+            yield indices, graphs, Batch(source, copy_ids if self.copies else None)
 
-    def _number(self, example: Example) -> Numbered:
-        nodes = np.array(self.folder.source_vocab.encode(example.nodes))
-        types = self._encode_edges(label for _, _, label in example.edges)
-        edges = np.array([(a, b, type) for (a, b, _), type in zip(example.edges, types, strict=True)]).reshape(-1, 3)
-        self.unknown["node label"] += int((nodes == UNK).sum())
-        self.unknown["edge type"] += types.count(len(self.folder.info.edge_types))
-        return Numbered(
-            nodes, np.array(example.positions), edges, diameter(len(nodes), example.edges, self._max_diameter)
-        )
-
-    def _aim_pointers(self, examples: list[Example], num_nodes: int) -> tuple[list[list[str]], int]:
-        """Tells the members which word each node stands for. Returns the new labels, and the room made for them."""
-        if not self.copies:
-            return [[] for _ in examples], 0
-        vocab = self.folder.target_vocab
-        places = np.full((len(examples), num_nodes), UNK)  # pointing at a role says no more than <unk> does
-        new_labels = []
-        for row, example in enumerate(examples):
-            tokens = [self.folder.words.whole(label) for label in example.nodes]
-            new: dict[str, int] = {}
-            for node, (token, id) in enumerate(zip(tokens, vocab.encode(tokens), strict=True)):
-                if node not in example.markers:
-                    places[row, node] = new.setdefault(token, len(vocab) + len(new)) if id == UNK else id
-            new_labels.append(list(new))
-        room = max(32, 1 << max(map(len, new_labels)).bit_length())
-        places = places.repeat(self.members[0].beam_size, axis=0)
-        rows = np.broadcast_to(np.arange(len(places))[:, None], places.shape)
-        destinations = mx.nd.array(np.stack([rows, places]), self.members[0].context)
-        for member in self.members:
-            member.point_to(destinations, len(vocab) + room)
-        return new_labels, room
+    def _encode(self, example: Example) -> Encoded:
+        encoded = self.codec.encode(example, self.settings.limits, with_new_tokens=self.copies)
+        graph, most = encoded.graph, self.settings.limits.max_nodes
+        if len(graph.nodes) > self._max_nodes:
+            cause = f"the graph has {len(graph.nodes)} nodes, and this model has positions for {self._max_nodes}"
+            raise InputError(cause, example.origin)
+        if self._is_quadratic and len(graph.nodes) > most:
+            cause = f"the encoder would see {len(graph.nodes)} nodes, and its memory grows with their square"
+            raise InputError(f"{cause}; that is past the limit of {most} (--max-nodes raises it)", example.origin)
+        slots = encoded.split.slots
+        if slots:
+            self.unknown["placeholder"] += sum(slots.needed.values()) - len(slots.labels)
+        else:
+            self.unknown["node label"] += len(set(graph.labels[graph.nodes == UNK].tolist()))
+        self.unknown["edge type"] += int((graph.edges[:, 2] == len(self.codec.edge_types)).sum())
+        return encoded

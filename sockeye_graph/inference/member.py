@@ -1,22 +1,53 @@
 """One model of an ensemble."""
 
 import logging
-from collections.abc import Callable
-from pathlib import Path
-from typing import Any
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from typing import Any, NamedTuple
 
 import mxnet as mx
+import numpy as np
 from mxnet.ndarray import NDArray
 from sockeye import constants as C
 from sockeye.inference import InferenceModel
 from sockeye.model import ModelConfig
-from sockeye.utils import load_params
 
-from ..errors import ModelError, OptionError
-from ..model_folder import ModelFolder, reading
-from ..vocabulary import UNK
+from ..codec.packing import num_columns, pack
+from ..codec.vocabulary import BOS
+from ..model import config_file
+from ..model.folder import ModelFolder
+from ..model.storage import damage_to
 
 logger = logging.getLogger(__name__)
+
+_KEPT_PROGRAMS = 24  # each is for one size of source, and holds no arrays between calls
+
+
+class Program:
+    """A symbol that runs on inputs of any batch size. Outputs that are simply inputs are handed back, not copied."""
+
+    def __init__(self, symbol: Any, data_names: Sequence[str], parameters: dict[str, NDArray]) -> None:
+        outputs = symbol.list_outputs()
+        self._passed = [data_names.index(name) if name in data_names else None for name in outputs]
+        computed = mx.sym.Group([symbol[index] for index, place in enumerate(self._passed) if place is None])
+        self._inputs = [
+            data_names.index(name) if name in data_names else parameters[name] for name in computed.list_inputs()
+        ]
+        self._run = mx.nd.CachedOp(computed)
+        self.unchanged = {place for place in self._passed if place is not None}
+
+    def __call__(self, *data: NDArray) -> list[NDArray]:
+        results = self._run(*(data[item] if isinstance(item, int) else item for item in self._inputs))
+        computed = iter(results if isinstance(results, list) else [results])
+        return [next(computed) if place is None else data[place] for place in self._passed]
+
+
+class Selection(NamedTuple):
+    """Which hypotheses go on. The last two are None while no graph has finished since the last step."""
+
+    parents: NDArray
+    graphs: NDArray | None = None
+    rows: NDArray | None = None
 
 
 class Member(InferenceModel):
@@ -27,26 +58,42 @@ class Member(InferenceModel):
     sentence has one score however its words came about, and a model can point at any number of nodes.
     """
 
-    def __init__(
-        self, folder: ModelFolder, checkpoint: int | None, context: Any, beam_size: int, temperature: float | None
-    ) -> None:
-        config = folder.read(C.CONFIG_NAME, _read_config)
-        self.num_words = len(folder.target_vocab)
-        with reading(folder.path / C.CONFIG_NAME):
-            if config.vocab_target_size - config.num_pointers != self.num_words:
-                raise ModelError(f"{folder.path}: the target vocabulary does not belong to this model")
-            if beam_size >= self.num_words:
-                raise OptionError(f"--beam-size must be smaller than the target vocabulary ({self.num_words})")
+    def __init__(self, folder: ModelFolder, checkpoint: int | None, context: Any, temperature: float | None) -> None:
+        name = C.PARAMS_BEST_NAME if checkpoint is None else C.PARAMS_NAME % checkpoint
+        with damage_to(folder.path / C.CONFIG_NAME):
+            config = ModelConfig.parse(config_file.to_yaml(folder.config))
             config.disable_dropout()
-            name = C.PARAMS_BEST_NAME if checkpoint is None else C.PARAMS_NAME % checkpoint
-            super().__init__(config, str(folder.path / name), context, beam_size, temperature)
-        self.params, self.aux_params = folder.read(name, lambda path: load_params(str(path)))
+            super().__init__(config, str(folder.path / name), context, 1, temperature)
+            self.max_input_length = 1
+            encoder_symbol: Callable[..., Any] = self._get_encoder_module()[0]._sym_gen
+            decoder_symbol: Callable[..., Any] = self._get_decoder_module()[0]._sym_gen
+        self.num_words = len(folder.codec.target_vocab)
+        parameters = {key: array.as_in_context(context) for key, array in folder.parameters(name).items()}
+        decoder = self.decoder
+
+        @lru_cache(_KEPT_PROGRAMS)
+        def encoder_program(nodes: int) -> Program:
+            symbol, data_names, _ = encoder_symbol(nodes)
+            return Program(symbol, data_names, parameters)
+
+        @lru_cache(_KEPT_PROGRAMS)
+        def step_program(nodes: int, step: int, beam_size: int) -> Program:
+            decoder.beam_size = beam_size
+            symbol, data_names, _ = decoder_symbol((nodes, step))
+            return Program(symbol, data_names, parameters)
+
+        self._encoder_program, self._step_program = encoder_program, step_program
+        with damage_to(folder.path / name):
+            self._try_out(folder)
         if (folder.path / name).resolve().name == C.PARAMS_NAME % 0:
             logger.warning("%s has not reached its first checkpoint, so it is untrained", folder.path)
-        self._room = (0, 0, 0)
-        self._columns = 1
-        self._destinations: NDArray | None = None
-        self._width = 0
+
+    def _try_out(self, folder: ModelFolder) -> None:
+        """Parameters that are missing or of another shape show here."""
+        nodes, codec = min(2, self.max_nodes or 2), folder.codec
+        source = pack([], (1, nodes, num_columns(nodes, 1, codec.pipeline.has_edges, len(codec.factor_vocabs))))
+        states, _ = self.start(mx.nd.array(source, self.context))
+        self.step(mx.nd.full(1, BOS, self.context), nodes, 1, states)[0].wait_to_read()
 
     @property
     def max_nodes(self) -> int | None:
@@ -60,46 +107,39 @@ class Member(InferenceModel):
     def max_supported_seq_len_source(self) -> None:
         return None
 
-    @property
-    def training_max_seq_len_source(self) -> int:
-        """Keeps Sockeye from warning of graphs larger than those of training, which are translated whole."""
-        return 2**31
+    def _program(self, nodes: int, step: int) -> Program:
+        return self._step_program(nodes, self.decoder.same_step_as(step), self.beam_size)
 
-    def load_params_from_file(self, fname: str) -> None:
-        """They were read once, when the member was made."""
+    def start(self, source: NDArray) -> tuple[list[NDArray], NDArray | None]:
+        """The decoder's first states, and the length ratio of each graph if the model predicts it."""
+        states = self._encoder_program(source.shape[1])(source)
+        ratios = states.pop() if self.length_ratio is not None else None
+        shared = self._program(source.shape[1], 1).unchanged if self.decoder.shares_source else ()
+        rows = mx.nd.array(np.arange(len(source)).repeat(self.beam_size), self.context)
+        return [state if place in shared else state.take(rows) for place, state in enumerate(states, 1)], ratios
 
-    def expect(self, shape: tuple[int, int, int], max_output_length: Callable[[int], int]) -> None:
-        """Readies the model for a source tensor, binding it anew if that needs more memory than it has."""
-        rows, nodes, self._columns = shape
-        needed = (rows, rows * nodes, rows * nodes * self._columns)
-        if any(need > room for need, room in zip(needed, self._room, strict=True)):
-            with reading(Path(self.params_fname)):
-                self.initialize(rows, nodes, max_output_length)
-            self._room = needed
+    def select(self, states: list[NDArray], selection: Selection, nodes: int, step: int) -> list[NDArray]:
+        """The states for the next step. Those that no step changes are the same for all hypotheses of a graph."""
+        unchanged = self._program(nodes, step).unchanged
+        kept = selection.graphs if self.decoder.shares_source else selection.rows
+        return [
+            state.take(selection.parents) if place not in unchanged else state if kept is None else state.take(kept)
+            for place, state in enumerate(states, 1)
+        ]
 
-    def point_to(self, destinations: NDArray | None, width: int) -> None:
-        """`destinations` is (2, batch * beam, nodes): the row and the place of each node's label in the output."""
-        self._destinations, self._width = destinations, width
+    def step(
+        self, words: NDArray, nodes: int, step: int, states: list[NDArray]
+    ) -> tuple[NDArray, NDArray, list[NDArray]]:
+        """From the last words to the probabilities of words and pointers, the attention, and the new states."""
+        probabilities, attention, *states = self._program(nodes, step)(words, *states)
+        return probabilities, attention, states
 
-    def _get_encoder_data_shapes(self, bucket_key: int, batch_size: int) -> list[mx.io.DataDesc]:
-        return [mx.io.DataDesc(C.SOURCE_NAME, (batch_size, bucket_key, self._columns), layout=C.BATCH_MAJOR)]
-
-    def run_decoder(self, prev_word: NDArray, bucket_key: tuple[int, int], model_state: Any) -> tuple[Any, Any, Any]:
-        if self._destinations is None:
-            return super().run_decoder(prev_word, bucket_key, model_state)
-        fed = mx.nd.where(prev_word >= self.num_words, mx.nd.ones_like(prev_word) * UNK, prev_word)
-        output, attention, model_state = super().run_decoder(fed, bucket_key, model_state)
-        shape = (output.shape[0], self._width)
+    def merge_pointers(self, output: NDArray, destinations: NDArray, width: int) -> NDArray:
+        """`destinations` is (2, rows, nodes): the row and the place of each node's label in the result."""
+        shape = (output.shape[0], width)
         if self.config.num_pointers:
-            merged = mx.nd._internal._backward_gather_nd(output[:, self.num_words :], self._destinations, shape=shape)
+            merged = mx.nd._internal._backward_gather_nd(output[:, self.num_words :], destinations, shape=shape)
         else:
             merged = mx.nd.zeros(shape, self.context)
         merged[:, : self.num_words] += output[:, : self.num_words]
-        return merged, attention, model_state
-
-
-def _read_config(path: Path) -> Any:
-    config = ModelConfig.load(str(path))
-    if not isinstance(config, ModelConfig) or not hasattr(config, "vocab_target_size"):
-        raise ValueError("it is no model configuration")
-    return config
+        return merged

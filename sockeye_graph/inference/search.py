@@ -1,51 +1,132 @@
-"""Sockeye's translator, driven one batch of source tensors at a time."""
+"""Sockeye's beam search, driven one batch of source tensors at a time.
+
+It chooses among hypotheses as it always does. What this adds lies between its steps: graphs that have finished are
+no longer computed, words are ruled out or penalised, and only each hypothesis's best few words are handed on.
+"""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any
+from copy import copy
+from typing import Any, NamedTuple
 
 import mxnet as mx
 import numpy as np
 from sockeye import constants as C
 from sockeye import inference
 
-from ..vocabulary import BOS, PAD
-from .member import Member
+from ..codec.vocabulary import BOS, EOS, PAD, UNK
+from ..options.settings import SearchSettings
+from .member import Member, Selection
+from .steering import Steering
+
+_LEAST_COST = 1e-30  # Sockeye rules hypotheses out by multiplying their cost by infinity
 
 
-@dataclass(frozen=True)
-class SearchSettings:
-    """The fields are named after the flags of sockeye-graph-translate. None stands for the model's own choice."""
+class Batch(NamedTuple):
+    source: np.ndarray
+    copy_ids: np.ndarray | None  # (graphs, nodes): what pointing at each node writes, if any member points
 
-    beam_size: int | None = None
-    nbest_size: int = 1
-    batch_size: int = 32
-    bucket_width: int = 10
-    ensemble_mode: str = "linear"
-    softmax_temperature: float | None = None
-    length_penalty_alpha: float = 1.0
-    length_penalty_beta: float = 0.0
-    brevity_penalty_type: str = C.BREVITY_PENALTY_NONE
-    brevity_penalty_weight: float = 1.0
-    brevity_penalty_constant_length_ratio: float = 0.0
-    max_output_length_num_stds: int = C.DEFAULT_NUM_STD_MAX_OUTPUT_LENGTH
-    beam_prune: float = 0.0
-    beam_search_stop: str = C.BEAM_SEARCH_STOP_ALL
-    skip_topk: bool = False
-    sample: int | None = None
-    avoid_list: str | None = None
-    strip_unknown_words: bool = False
-    replace_unk: bool | None = None
-    join_bpe: bool | None = None
-    store_beam: bool = False
+
+class _Decoding:
+    """The members' states, for the graphs that are not finished."""
+
+    def __init__(self, search: "Search", batch: Batch) -> None:
+        self.search, self.batch = search, batch
+        source = mx.nd.array(batch.source, search.context)
+        self.states, self.ratios = map(list, zip(*(member.start(source) for member in search.models), strict=True))
+        self.graphs = np.arange(len(batch.source))
+        self.parents: np.ndarray | None = None
+        self._destinations: Any = None
+
+    def sort_state(self, parents: Any) -> None:
+        """Sockeye tells which hypothesis each new one continues."""
+        self.parents = parents.asnumpy()
+
+    def rows_of(self, graphs: np.ndarray) -> np.ndarray:
+        beam = self.search.beam_size
+        return (graphs[:, None] * beam + np.arange(beam)).ravel()
+
+    def keep(self, graphs: np.ndarray, parents: np.ndarray, step: int) -> None:
+        beam, kept = self.search.beam_size, np.searchsorted(self.graphs, graphs)
+        parts = [kept.repeat(beam) * beam + parents[self.rows_of(graphs)] % beam]
+        if len(graphs) < len(self.graphs):
+            parts += [kept, self.rows_of(kept)]
+            self.graphs, self._destinations = graphs, None
+        selection = Selection(*(mx.nd.array(part, self.search.context) for part in parts))
+        nodes, members = self.batch.source.shape[1], self.search.models
+        self.states = [m.select(states, selection, nodes, step) for m, states in zip(members, self.states, strict=True)]
+
+    def step(self, words: np.ndarray, step: int) -> tuple[np.ndarray, np.ndarray]:
+        """The ensemble's probabilities and attention."""
+        search, nodes = self.search, self.batch.source.shape[1]
+        fed = mx.nd.array(np.where(words < search.models[0].num_words, words, UNK), search.context)
+        outputs, attentions = [], []
+        for index, member in enumerate(search.models):
+            output, attention, self.states[index] = member.step(fed, nodes, step, self.states[index])
+            if self.batch.copy_ids is not None:
+                output = member.merge_pointers(output, self._aims(self.batch.copy_ids), len(search.vocab_target))
+            outputs.append(output)
+            attentions.append(attention)
+        if len(outputs) == 1:
+            return outputs[0].asnumpy(), attentions[0].asnumpy()
+        costs, attention = search._combine_predictions(outputs, attentions)
+        return np.exp(-costs.asnumpy()), attention.asnumpy()
+
+    def _aims(self, copy_ids: np.ndarray) -> Any:
+        if self._destinations is None:
+            places = copy_ids[self.graphs].repeat(self.search.beam_size, axis=0)
+            rows = np.broadcast_to(np.arange(len(places))[:, None], places.shape)
+            self._destinations = mx.nd.array(np.stack([rows, places]), self.search.context)
+        return self._destinations
+
+
+class _Shortlist:
+    """Takes the place of Sockeye's scoring and top-k blocks, and runs them on a few words for each hypothesis.
+
+    No more than `size` continuations of one hypothesis can enter the beam, so the result is the same. The first
+    column stands for PAD, as those blocks expect.
+    """
+
+    def __init__(self, size: int, update_scores: Any) -> None:
+        self.size, self._update_scores = size, update_scores
+        self._top = inference.TopK(size, size + 1)
+        self._top.hybridize()
+        self._words = np.zeros((0, 0), np.int32)
+
+    def choose(self, probabilities: np.ndarray, rows: np.ndarray, num_rows: int) -> np.ndarray:
+        """Notes the best words of `rows`, and returns their probabilities. It spoils `probabilities`."""
+        self._words = np.zeros((num_rows, self.size + 1), np.int32)
+        best = np.zeros((len(rows), self.size + 1), np.float32)
+        each = np.arange(len(rows))
+        for column in range(1, self.size + 1):  # vectorised, this is several times faster than any top-k
+            self._words[rows, column] = words = probabilities.argmax(axis=1)
+            best[:, column] = probabilities[each, words]
+            probabilities[each, words] = 0
+        return best
+
+    def forward(self, costs: Any, finished: Any, inactive: Any, so_far: Any, infinities: Any) -> Any:
+        return self._update_scores.forward(costs, finished, inactive, so_far, infinities[:, : self.size])
+
+    def __call__(self, scores: Any, offset: Any) -> tuple[Any, Any, Any]:
+        rows, columns, values = self._top(scores, offset)
+        words = self._words[rows.asnumpy(), columns.asnumpy()]
+        return rows, mx.nd.array(words, scores.context, dtype="int32"), values
 
 
 class Search(inference.Translator):
-    def __init__(self, members: Sequence[Member], vocab: dict[str, int], settings: SearchSettings) -> None:
+    _update_scores: Any
+
+    def __init__(
+        self, members: Sequence[Member], vocab: dict[str, int], settings: SearchSettings, is_constrained: bool = False
+    ) -> None:
+        """Nothing in `settings` may be left to the model's choice."""
         kind, ratio = settings.brevity_penalty_type, -1.0
         if kind == C.BREVITY_PENALTY_CONSTANT:
             observed = sum(member.length_ratio_mean for member in members) / len(members)
             ratio = settings.brevity_penalty_constant_length_ratio or observed
+        members = [copy(member) for member in members]  # they share their parameters
+        for member in members:
+            member.beam_size, member.max_batch_size = settings.beam_size, settings.batch_size
+        sample = settings.sample
         super().__init__(
             context=members[0].context,
             ensemble_mode=settings.ensemble_mode,
@@ -57,43 +138,83 @@ class Search(inference.Translator):
             source_vocabs=[],
             target_vocab=vocab,
             nbest_size=settings.nbest_size,
-            avoid_list=settings.avoid_list,
             store_beam=settings.store_beam,
-            skip_topk=settings.skip_topk,
-            sample=settings.sample,
+            sample=0 if sample and sample >= len(vocab) else sample,
             constant_length_ratio=ratio,
             brevity_penalty=inference.BrevityPenalty(
                 0.0 if kind == C.BREVITY_PENALTY_NONE else settings.brevity_penalty_weight
             ),
         )
+        self._shortlist = None
+        if sample is None and not is_constrained:
+            self._shortlist = self._update_scores = self._top = _Shortlist(self.beam_size, self._update_scores)
 
-    def decode(self, source: np.ndarray, max_lengths: Sequence[int]) -> list[inference.Translation]:
+    def decode(
+        self, batch: Batch, steering: Steering, limits: Sequence[int], constraints: Sequence[list[list[int]] | None]
+    ) -> list[inference.Translation]:
         """Beam search, with a limit on each graph's output that does not depend on the rest of the batch."""
-        nothing = [None] * len(source)
-        limits = mx.nd.array(max_lengths, self.context, dtype="int32")
-        return self._translate_nd(mx.nd.array(source, self.context), source.shape[1], None, nothing, nothing, limits)
+        self._batch, self._steering, self._limits = batch, steering, np.array(limits)
+        self.models[0].get_max_output_length = lambda _: max(limits) + 1
+        source, lengths = mx.nd.array(batch.source[:, :, :1]), mx.nd.array(limits, self.context, dtype="int32")
+        try:
+            return self._translate_nd(source, source.shape[1], None, list(constraints), [None] * len(limits), lengths)
+        finally:
+            del self._batch, self._steering
 
-    def force(self, source: np.ndarray, targets: np.ndarray) -> np.ndarray:
-        """The score that beam search would give each target. Targets end in EOS, then PAD. It needs a beam of 1."""
-        states, expected_lengths = self._encode(mx.nd.array(source, self.context), source.shape[1])
-        previous = mx.nd.full(len(source), BOS, self.context, dtype="int32")
-        costs = np.zeros(len(source))
+    def force(self, batch: Batch, targets: np.ndarray) -> np.ndarray:
+        """Each target's cost, with its penalties for length. Targets end in EOS, then PAD. The beam must be 1."""
+        decoding = _Decoding(self, batch)
+        costs, previous = np.zeros(len(targets)), np.full(len(targets), BOS)
         for step, words in enumerate(targets.T, 1):
-            scores, _, states = self._decode_step(previous, step, source.shape[1], states, [], [])
-            previous = mx.nd.array(words, self.context, dtype="int32")
-            costs += np.where(words == PAD, 0, mx.nd.pick(scores, previous).asnumpy())
-            for state in states:
-                state.states = [array.copy() for array in state.states]  # the next step overwrites them
+            rows = np.flatnonzero(words != PAD)
+            if len(rows) < len(decoding.graphs):
+                decoding.keep(rows, np.arange(len(targets)), step)
+            probabilities, _ = decoding.step(previous[rows], step)
+            costs[rows] += _costs(probabilities[np.arange(len(rows)), words[rows]])
+            previous = words
         lengths = (targets != PAD).sum(axis=1) - 1
         return np.array(
             [
                 cost / self.length_penalty.get(length) - self.brevity_penalty.get(length, expected)
-                for cost, length, expected in zip(costs, lengths, expected_lengths.asnumpy()[:, 0], strict=True)
+                for cost, length, expected in zip(costs, lengths, self._expected_lengths(decoding), strict=True)
             ]
         )
 
-    def _encode(self, sources: Any, source_length: int) -> tuple[Any, Any]:
-        """Sockeye expects an output length in proportion to the padded input; this makes it the real input."""
-        states, expected_lengths = super()._encode(sources, source_length)
-        real_share = (sources[:, :, 0] != PAD).mean(axis=1, keepdims=True)
-        return states, expected_lengths * real_share.repeat(self.beam_size, axis=0)
+    def _expected_lengths(self, decoding: _Decoding) -> np.ndarray:
+        """In proportion to the real input, where Sockeye would take the padded one."""
+        predicted = [ratios.asnumpy().ravel() for ratios in decoding.ratios if ratios is not None]
+        ratios = (
+            np.mean(predicted, axis=0) if predicted and self.constant_length_ratio <= 0 else self.constant_length_ratio
+        )
+        return np.maximum(ratios, 0) * (decoding.batch.source[:, :, 0] != PAD).sum(axis=1)
+
+    def _encode(self, sources: Any, source_length: int) -> tuple[list[_Decoding], Any]:
+        decoding = _Decoding(self, self._batch)
+        return [decoding], mx.nd.array(self._expected_lengths(decoding).repeat(self.beam_size)[:, None], self.context)
+
+    def _decode_step(
+        self, prev_word: Any, step: int, source_length: int, states: list[_Decoding], **_: Any
+    ) -> tuple[Any, Any, list[_Decoding]]:
+        [decoding], words = states, prev_word.asnumpy()
+        if decoding.parents is not None:
+            is_open = ((words != PAD) & (words != EOS)).reshape(-1, self.beam_size).any(axis=1) & (step <= self._limits)
+            going = decoding.graphs[is_open[decoding.graphs]]
+            decoding.keep(going if len(going) else decoding.graphs[:1], decoding.parents, step)  # none, if pruned
+            self._steering.advance(decoding.parents, words)
+        rows = decoding.rows_of(decoding.graphs)
+        probabilities, attention = decoding.step(words[rows], step)
+        self._steering.steer(probabilities, attention, rows)
+        if self._shortlist:
+            probabilities = self._shortlist.choose(probabilities, rows, len(words))
+        elif self.sample is not None:
+            probabilities /= np.maximum(probabilities.sum(axis=1, keepdims=True), _LEAST_COST)
+
+        costs = np.full((len(words), probabilities.shape[1]), np.log(probabilities.shape[1]), np.float32)
+        attentions = np.zeros((len(words), source_length), np.float32)
+        costs[rows], attentions[rows] = _costs(probabilities), attention
+        return mx.nd.array(costs, self.context), mx.nd.array(attentions, self.context), states
+
+
+def _costs(probabilities: np.ndarray) -> np.ndarray:
+    with np.errstate(divide="ignore"):
+        return np.maximum(-np.log(probabilities), _LEAST_COST)

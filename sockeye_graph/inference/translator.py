@@ -1,34 +1,29 @@
 """Translating and scoring graphs in memory."""
 
 import os
+import threading
 import weakref
-from argparse import Namespace
 from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
-from dataclasses import fields, replace
-from functools import cached_property
+from dataclasses import replace
 from typing import Any
 
-from sockeye.utils import seed_rngs
-
-from ..corpus import Corpus, with_text
-from ..devices import choose_devices
-from ..errors import InputError, OptionError
-from ..files import PathLike
+from ..errors import InputError
+from ..formats.corpus import Corpus
+from ..formats.objects import is_one_graph
 from ..graph import Graph
-from ..model_folder import ModelFolder, open_ensemble
+from ..model.folder import open_ensemble
 from ..options import translation
-from ..pipeline import Example, require_target
+from ..system.files import PathLike
 from .ensemble import Ensemble
-from .search import SearchSettings
 from .translation import Translation
 
 
 class Translator:
-    """One trained model, or an ensemble of several.
+    """One trained model, or an ensemble of several. Threads may share it, and take turns.
 
     Args:
-        models: A model folder, or a list of them.
+        models: A model folder or an exported archive, or a list of them.
         options: Any search or device flag of sockeye-graph-translate, with underscores: `beam_size=1`,
             `nbest_size=3`, `ensemble_mode="log_linear"`, `use_cpu=True`.
 
@@ -38,49 +33,46 @@ class Translator:
 
     def __init__(self, models: PathLike | Sequence[PathLike], **options: Any) -> None:
         paths = [models] if isinstance(models, str | os.PathLike) else list(models)
-        self._args = translation.from_python(paths, options)
-        self._folders = open_ensemble(paths)
-        self._reading = translation.reading_for(self._args, self._folders[0])
+        settings = translation.from_python(paths, options)
+        folders = open_ensemble(paths)
+        self._reading = settings.reading_for(folders[0])
+        self._turn = threading.Lock()
         stack = ExitStack()
         weakref.finalize(self, stack.close)  # releases the GPU's lock
-        self._ensemble = load_ensemble(self._args, self._folders, stack)
+        self._ensemble = Ensemble.load(folders, settings.devices, settings.search, stack)
 
-    def translate(self, graphs: Iterable[Graph]) -> list[Translation]:
-        """Returns one translation for each graph, in order."""
-        translations = self._ensemble.translate(self._prepare(graphs))
-        self._ensemble.warn_of_unknown()
+    def translate(self, graphs: Iterable[Any]) -> list[Translation]:
+        """Returns one translation for each graph, in order. docs/python.md lists what a graph may be."""
+        graphs = _listed(graphs)
+        with self._turn:
+            pipeline = self._ensemble.codec.pipeline
+            translations = self._ensemble.translate([pipeline(graph) for graph in self._read(graphs, False)])
+            self._ensemble.warn_of_unknown()
         return translations
 
-    def score(self, graphs: Iterable[Graph], sentences: Iterable[str] | None = None) -> list[float]:
-        """Scores each sentence against its graph, as `Translation.score` does. By default it is the graph's `text`."""
-        graphs = list(graphs)
-        if sentences is not None:
-            sentences = [sentences] if isinstance(sentences, str) else list(sentences)
-            if len(sentences) != len(graphs):
-                raise InputError(f"there are {len(graphs)} graphs, but {len(sentences)} sentences")
-            graphs = [with_text(graph, sentence) for graph, sentence in zip(graphs, sentences, strict=True)]
-        scores = self._scorer.score([require_target(example) for example in self._prepare(graphs)])
-        self._scorer.warn_of_unknown()
+    def score(self, graphs: Iterable[Any], sentences: Iterable[str] | None = None) -> list[float]:
+        """Each sentence's negative log probability for each token. By default the sentence is the graph's `text`."""
+        graphs = _listed(graphs)
+        texts = [sentences] if isinstance(sentences, str) else None if sentences is None else list(sentences)
+        if texts is not None and len(texts) != len(graphs):
+            raise InputError(f"there are {len(graphs)} graphs, but {len(texts)} sentences")
+        with self._turn:
+            read = self._read(graphs, needs_texts=texts is None)
+            if texts is not None:
+                read = [graph.with_texts([text]) for graph, text in zip(read, texts, strict=True)]
+            for graph in read:
+                graph.require_text(", and no sentence was given")
+            scores = self._ensemble.score([self._ensemble.codec.pipeline(graph) for graph in read])
+            self._ensemble.warn_of_unknown()
         return scores
 
-    @cached_property
-    def _scorer(self) -> Ensemble:
-        settings = replace(self._ensemble.settings, beam_size=1, nbest_size=1)
-        return Ensemble(self._folders, self._ensemble.members[0].context, settings, self._args.checkpoints)
-
-    def _prepare(self, graphs: Iterable[Graph]) -> list[Example]:
-        if isinstance(graphs, Graph | str | os.PathLike):
-            raise InputError("expected a list of Graph objects; read_graphs gets one from a file")
-        return [self._folders[0].info.pipeline(graph) for graph in Corpus(graphs, self._reading) if graph]
+    def _read(self, graphs: list[Any], needs_texts: bool) -> list[Graph]:
+        return [
+            graph for graph in Corpus(None, replace(self._reading, needs_texts=needs_texts), graphs=graphs) if graph
+        ]
 
 
-def load_ensemble(args: Namespace, folders: Sequence[ModelFolder], stack: ExitStack) -> Ensemble:
-    contexts = choose_devices(args.device_ids, args.use_cpu, args.disable_device_locking, args.lock_dir, stack)
-    if len(contexts) > 1:
-        raise OptionError("--device-ids: translating and scoring use one device")
-    if args.sample is not None:
-        seed_rngs(int.from_bytes(os.urandom(4), "big") if args.seed is None else args.seed)
-    settings = SearchSettings(
-        **{field.name: getattr(args, field.name) for field in fields(SearchSettings) if field.name in args}
-    )
-    return Ensemble(folders, contexts[0], settings, args.checkpoints)
+def _listed(graphs: Iterable[Any]) -> list[Any]:
+    if isinstance(graphs, os.PathLike) or is_one_graph(graphs):
+        raise InputError("expected a list of graphs, so put a single one in brackets; read_graphs gets one from a file")
+    return list(graphs)

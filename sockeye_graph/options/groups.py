@@ -1,47 +1,94 @@
-"""Our own flags, in the groups that the commands share."""
+"""Our own flags, in the groups that the commands share, and the settings that they give."""
 
 from argparse import BooleanOptionalAction, Namespace
-from typing import Any
+from collections.abc import Mapping
+from dataclasses import fields
+from typing import Any, TypeVar
 
-from ..corpus import Reading
-from ..formats import READERS
+from ..errors import OptionError
+from ..formats.corpus import Corpus
 from ..formats.limits import Limits
-from .parser import Parser, at_least, probability
+from ..formats.paths import list_files
+from ..formats.row import ReadSettings
+from ..formats.table import FORMATS
+from ..system.devices import DeviceSettings
+from ..system.files import Inputs
+from .parser import Parser
+from .values import at_least, probability, real_number
+
+T = TypeVar("T")
 
 DEFAULT = " Default: %(default)s."
+SEVERAL = " Several files and folders are read as one."
 
 
-def add_reading(parser: Parser, *edge_flags: str) -> Any:
+def settings_from(kind: type[T], args: Namespace, **others: Any) -> T:
+    """Fills a dataclass whose fields are named after flags."""
+    names = {field.name for field in fields(kind)}  # type: ignore[arg-type]
+    return kind(**{name: value for name, value in vars(args).items() if name in names} | others)
+
+
+def inputs_from(args: Namespace, *names: str) -> Inputs:
+    """The files that the named options give, of which only one can be standard input."""
+    files = [file for name in names for file in list_files(getattr(args, name, None))]
+    if files.count("-") > 1:
+        raise OptionError("only one file can be standard input")
+    return Inputs(files)
+
+
+def add_reading(parser: Parser, *edge_flags: str, parses: bool = True) -> Any:
     group = parser.add_argument_group("Reading graphs")
     add = group.add_argument
-    add("--source-format", choices=list(READERS), help="By default the format is told from the content.")
-    add(*edge_flags, metavar="FILE", help="The edges, for an edge list in two files.")
-    add("--parser", metavar="SPACY_MODEL", help="Parse each line of plain text as one dependency tree.")
-    add("--pretokenized", action=BooleanOptionalAction, help="With a parser: split words at white space only.")
-    add("--skip-invalid", action="store_true", help="Warn of a bad graph and go on, instead of stopping.")
-    add_limits(add)
-    return group
-
-
-def add_limits(add: Any) -> None:
+    add("--source-format", choices=list(FORMATS), help="By default the format is told from the content.")
+    parser.collect(add(*edge_flags, help="The edges, for an edge list in two files.").dest)
+    add("--language", metavar="CODE", help="Which texts to take from WebNLG that has several languages.")
+    add("--sentence-key", metavar="KEY", help="The key of an AMR's sentence. Default: tok, or else snt.")
+    if parses:
+        add("--parser", metavar="SPACY_MODEL", help="Parse each line of plain text as one dependency tree.")
+        add("--pretokenized", action=BooleanOptionalAction, help="With a parser: split words at white space only.")
+        add("--skip-invalid", action="store_true", help="Warn of a bad graph and go on, instead of stopping.")
     for name, unit in (("nodes", "nodes"), ("edges", "edges"), ("nesting", "levels of nesting")):
         default = getattr(Limits, f"max_{name}")
         add(f"--max-{name}", type=at_least(1), default=default, metavar="N", help=f"Refuse more {unit}." + DEFAULT)
+    return group
 
 
-def limits_from(args: Namespace) -> Limits:
-    return Limits(args.max_nodes, args.max_edges, args.max_nesting)
+def reading_from(args: Namespace, expect_text: bool = False, **others: Any) -> ReadSettings:
+    values = vars(args) | others
+    is_text = not FORMATS[args.source_format].has_edges if args.source_format else expect_text or values.get("parser")
+    own = {
+        "limits": settings_from(Limits, args),
+        "expect_text": bool(is_text),
+        "pretokenized": bool(values.get("pretokenized")),
+        "sentence_key": args.sentence_key and args.sentence_key.lstrip(":"),
+    }
+    return settings_from(ReadSettings, Namespace(**values), **own)
 
 
-def reading_from(args: Namespace, expect_text: bool = False) -> Reading:
-    limits = limits_from(args)
-    expect_text = args.source_format == "text" or not args.source_format and (expect_text or bool(args.parser))
-    return Reading(args.source_format, args.skip_invalid, args.parser, bool(args.pretokenized), expect_text, limits)
+def check_reading(given: Mapping[str, Any], *corpora: Corpus) -> None:
+    for name in sorted({flag for row in FORMATS.values() for flag in row.flags}):
+        if given.get(name) and not any(corpus.heeds(name) for corpus in corpora):
+            formats = " or ".join(row.name for row in FORMATS.values() if name in row.flags)
+            raise OptionError(f"--{name.replace('_', '-')} does not apply: it needs input in the format {formats}")
+
+
+def add_locking(parser: Parser) -> None:
+    parser.add_argument(
+        "--lock-timeout",
+        type=at_least(0),
+        default=DeviceSettings.lock_timeout,
+        metavar="SECONDS",
+        help="How long to wait for a GPU that another job has locked." + DEFAULT,
+    )
 
 
 def add_preprocessing(parser: Parser) -> None:
     add = parser.add_argument_group("Graph preprocessing (saved with the model)").add_argument
-    add("--levi", action=BooleanOptionalAction, help="Turn edge labels into nodes. Default: on for ggnn.")
+    add(
+        "--levi",
+        action=BooleanOptionalAction,
+        help="Turn edge labels into nodes. Default: on, but for the graph LSTMs.",
+    )
     add("--sequential-edges", action=BooleanOptionalAction, help="Join neighbouring words by left and right edges.")
     add(
         "--anonymize",
@@ -54,46 +101,36 @@ def add_preprocessing(parser: Parser) -> None:
         help="How a sequence encoder reads a graph: with brackets or without. Default: scoped; for trees, words alone.",
     )
     add("--lowercase", action=BooleanOptionalAction, help="Lower-case words and targets.")
+    add("--node-factors", help="Also embed these of each node: a tree's lemma, upos and feats, or a JSON graph's own.")
+    parser.collect("node_factors", metavar="NAME")
     add("--graph-noise", type=probability, default=0.0, metavar="P", help="Move this share of edges at random.")
     add("--sequence-noise", type=probability, default=0.0, metavar="P", help="Shuffle this share of nodes.")
-
-
-def add_graph_encoder(group: Any) -> None:
-    def size(flag: str, default: int, help: str, lowest: int = 1) -> None:
-        group.add_argument(flag, type=at_least(lowest), default=default, metavar="N", help=help + DEFAULT)
-
-    add = group.add_argument
-    size("--graph-num-hidden", 512, "Size of a node's state.")
-    size("--graph-position-embed", 32, "ggnn: size of the embedding of a node's distance from the root; 0 for none.", 0)
-    size("--graph-num-positions", 50, "ggnn: distances from here on share one embedding.")
-    add("--graph-activation", choices=["relu", "tanh"], default="relu", help="ggnn: the non-linearity." + DEFAULT)
-    add(
-        "--graph-depth",
-        choices=["fixed", "diameter"],
-        default="fixed",
-        help="ggnn: `diameter` gives each graph as many layers as its diameter, up to --num-layers." + DEFAULT,
-    )
-    size("--graph-edge-embed", 100, "graph-lstm and graph-seq: size of an edge label's embedding.")
-    add(
-        "--edge-weights",
-        action=BooleanOptionalAction,
-        help="graph-lstm and graph-seq: weigh neighbours by a learned score. Default: on for graph-seq.",
-    )
-    size("--highway-layers", 3, "graph-seq: highway layers over the node embeddings.", 0)
-
-
-def add_target_text(parser: Parser) -> None:
-    add = parser.add_argument_group("Target text (saved with the model)").add_argument
-    add(
-        "--copy",
-        action=BooleanOptionalAction,
-        help="Let the decoder point at a node and write its label. Default: on for AMR, off in the papers' presets.",
-    )
     add("--target-bpe", type=at_least(0), default=0, metavar="N", help="Learn N BPE merges on the training targets.")
-    add_decoding_choices(add, "Default: on.")
-    add("--beam-size", type=at_least(1), default=5, metavar="N", help="The beam to translate with." + DEFAULT)
+    add(
+        "--subword-nodes",
+        action=BooleanOptionalAction,
+        help="Give each piece of a label a node, with the BPE of the targets. Default: on for triples.",
+    )
+    add(
+        "--placeholders",
+        action=BooleanOptionalAction,
+        help="Give each label a token that the decoder writes in the place of its spelling. Default: on for triples.",
+    )
 
 
-def add_decoding_choices(add: Any, default: str) -> None:
+def add_search(add: Any, default: str) -> None:
+    """The flags that training saves as a model's defaults, and that translating overrides."""
     add("--replace-unk", action=BooleanOptionalAction, help=f"Replace <unk> by the most attended node. {default}")
     add("--join-bpe", action=BooleanOptionalAction, help='Targets come split with "@@ "; join them on output.')
+    add(
+        "--no-repeat-ngram",
+        type=at_least(0),
+        metavar="N",
+        help=f"Never write the same N tokens in a row twice, but within a name. 0 allows it. {default}",
+    )
+    add(
+        "--coverage-penalty",
+        type=real_number(lowest=0),
+        metavar="X",
+        help=f"The cost, in log probability, of ending with a label unwritten. {default}",
+    )

@@ -2,7 +2,7 @@
 
 import argparse
 import os
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, NoReturn
@@ -15,10 +15,22 @@ _UNSET = object()
 _BOOLEANS = {"true": True, "yes": True, "false": False, "no": False}
 
 
+class _Store(argparse.Action):
+    """argparse's default action, but a flag that `Parser.collect` has marked adds to its list when it is repeated."""
+
+    collects = False
+
+    def __call__(self, parser: Any, namespace: argparse.Namespace, values: Any, option_string: Any = None) -> None:
+        earlier = getattr(namespace, self.dest, None)
+        is_repeat = self.collects and isinstance(earlier, list) and earlier is not self.default
+        setattr(namespace, self.dest, earlier + values if is_repeat else values)
+
+
 class Parser(argparse.ArgumentParser):
     def __init__(self, command: str, description: str, usage: str | None = None) -> None:
         super().__init__(f"sockeye-graph-{command}", usage, description, allow_abbrev=False)
         self.refused: dict[str, str] = {}
+        self.register("action", None, _Store)
 
     def error(self, message: str) -> NoReturn:
         raise OptionError(message)
@@ -37,6 +49,11 @@ class Parser(argparse.ArgumentParser):
     def adjust(self, name: str, **attributes: Any) -> None:
         """Changes one of Sockeye's options."""
         vars(self.options[name]).update(attributes)
+
+    def collect(self, *names: str, metavar: str = "PATH") -> None:
+        """Makes options take several values, whether they follow one flag or the flag is repeated."""
+        for name in names:
+            self.adjust(name, nargs="+", type=None, collects=True, metavar=metavar)
 
     def refuse(self, reason: str, *names: str) -> None:
         """Hides options of Sockeye's that never apply, and rejects them with `reason`."""
@@ -113,7 +130,7 @@ def read_yaml(path: Path) -> dict[str, Any]:
 
 
 def _convert(action: argparse.Action, value: Any) -> Any:
-    if value is None or value in ("null", "~", ""):
+    if value is None or value in ("null", "~", "") or value == [] and action.nargs == "+":
         return action.default
     if action.nargs == 0:
         if str(value).lower() not in _BOOLEANS:
@@ -142,18 +159,3 @@ def _as_text(value: Any) -> str:
     if value in ("true", "false"):
         return value.title()
     return os.fspath(value) if isinstance(value, os.PathLike) else str(value)
-
-
-def at_least(lowest: int) -> Callable[[str], int]:
-    def whole_number(text: str) -> int:
-        if int(text) < lowest:
-            raise argparse.ArgumentTypeError(f"must be at least {lowest}")
-        return int(text)
-
-    return whole_number
-
-
-def probability(text: str) -> float:
-    if not 0 <= float(text) <= 1:
-        raise argparse.ArgumentTypeError("must be between 0 and 1")
-    return float(text)

@@ -6,7 +6,7 @@ from typing import Any
 from .parser import read_yaml
 
 FOLDER = Path(__file__).parent.parent / "presets"
-DEFAULT = "small"
+DEFAULT, PRETRAINED = "small", "pretrained"
 
 
 def names() -> list[str]:

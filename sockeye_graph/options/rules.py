@@ -1,67 +1,26 @@
 """Which training options apply when. One that the user chose and that cannot apply is refused, never ignored."""
 
+import logging
 import math
 from argparse import Namespace
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from fnmatch import fnmatch
 
 from ..errors import OptionError
-from .encoder_table import ENCODER_OPTIONS, ENCODERS
+from ..formats.row import Format
+from . import encoders
 from .parser import Parser
+
+logger = logging.getLogger(__name__)
 
 Rule = tuple[bool, str, str]  # whether the options apply, their names (with wildcards), and what they need
 
-
-def check(parser: Parser, args: Namespace, chosen: set[str]) -> None:
-    enforce(parser, args, chosen, _rules(args))
-    for name, value in vars(args).items():
-        if "dropout" in name or name == "label_smoothing":
-            if not all(0 <= share < 1 for share in (value if isinstance(value, tuple) else [value])):
-                raise OptionError(f"{parser.flag(name)} must be at least 0 and below 1")
-        elif name.startswith(("max_", "min_")) and "improved" not in name and isinstance(value, int) and value < 0:
-            raise OptionError(f"{parser.flag(name)} must not be negative")
-    if args.update_interval < 1 or not 0 <= args.seed < 2**32:
-        raise OptionError("--update-interval must be at least 1, and --seed between 0 and 2**32 - 1")
-    if "perplexity" not in args.metrics:
-        raise OptionError("--metrics must include perplexity, by which divergence is detected")
-    if args.optimized_metric not in ("perplexity", "accuracy", "bleu", "chrf", "rouge1"):
-        raise OptionError(f"--optimized-metric {args.optimized_metric} is not supported")
-    if args.optimized_metric == "accuracy" and "accuracy" not in args.metrics:
-        raise OptionError("--optimized-metric accuracy needs --metrics perplexity accuracy")
-    limits = args.max_num_epochs, args.max_updates, args.max_checkpoints
-    if args.learning_rate_scheduler_type == "linear-decay" and all(limit is None for limit in limits):
-        raise OptionError("the scheduler linear-decay needs --max-num-epochs, --max-updates or --max-checkpoints")
-    if args.embed_init_sigma and not all(0 < sigma < math.inf for sigma in args.embed_init_sigma):
-        raise OptionError("--embed-init-sigma must be above 0")
-    if args.rnn_attention_type == "mhdot" and not args.rnn_attention_mhdot_heads:
-        raise OptionError("--rnn-attention-type mhdot needs --rnn-attention-mhdot-heads")
+_FROM_NOTHING = """num_embed num_layers weight_tying* weight_normalization shared_vocab source_vocab target_vocab
+    num_words word_min_count pad_vocab_* target_bpe join_bpe placeholders node_factors lhuc embed_init_sigma
+    embed_weight_init fixed_param_strategy params embed_dropout"""
 
 
-def check_format(parser: Parser, args: Namespace, chosen: set[str], source_format: str) -> None:
-    """The rules that depend on the kind of input, which is known only once a file is open."""
-    has_order = source_format in ("conllu", "text", "jsonl")
-    has_edges = source_format != "text" or bool(args.parser)
-    rules = [
-        (source_format == "amr", "anonymize", "AMR input"),
-        (source_format == "text", "parser", "plain text as input"),
-        (source_format != "edge-list", "levi linearize", "a format other than edge lists, which are used as they are"),
-        (has_edges, "linearize graph_noise", "graphs as input, or --parser"),
-        (has_order, "sequential_edges", "input with a word order, such as dependency trees"),
-    ]
-    # Where a preset is at odds with the input, going on would train another system than the one asked for.
-    enforce(
-        parser,
-        args,
-        chosen | ({"sequential_edges"} if args.sequential_edges and args.encoder == "ggnn" else set()),
-        iter(rules),
-    )
-
-
-def can_copy(args: Namespace) -> bool:
-    return args.decoder == "rnn" and args.rnn_attention_type not in ("fixed", "mhdot", "location")
-
-
-def enforce(parser: Parser, args: Namespace, chosen: set[str], rules: Iterator[Rule]) -> None:
+def enforce(parser: Parser, args: Namespace, chosen: set[str], rules: Iterable[Rule]) -> None:
     for applies, patterns, need in rules:
         for name in () if applies else sorted(chosen):
             # Turning off what is off anyway asks for nothing.
@@ -69,46 +28,105 @@ def enforce(parser: Parser, args: Namespace, chosen: set[str], rules: Iterator[R
                 raise OptionError(f"{parser.flag(name)} does not apply: it needs {need}")
 
 
-def _rules(args: Namespace) -> Iterator[Rule]:
-    kind = ENCODERS[args.encoder]
-    for option in ENCODER_OPTIONS:
-        users = " or ".join(name for name, other in ENCODERS.items() if option in other.options)
-        yield option in kind.options, option, f"--encoder {users}"
-    if args.edge_weights is False and "edge_weights" not in kind.options:
-        raise OptionError(
-            "--no-edge-weights does not apply: it needs --encoder graph-lstm, graph-seq or graph-seq-split"
+def check(parser: Parser, args: Namespace, chosen: set[str]) -> None:
+    borrowed = {option.name for option in encoders.options_of(args.encoder)}
+    _check_encoder_flags(parser, args, chosen)
+    enforce(parser, args, chosen, _starting_rules(args))
+    enforce(parser, args, chosen, _preprocessing_rules(args))
+    enforce(parser, args, chosen - borrowed, _model_rules(args))
+    enforce(parser, args, chosen, _course_rules(args))
+    _check_ranges(parser, args)
+    for is_wrong, cause in _faults(args):
+        if is_wrong:
+            raise OptionError(cause)
+    if args.learning_rate_schedule and (limits := sorted(name for name in chosen if name.startswith(_LIMITS))):
+        logger.warning(
+            "--learning-rate-schedule sets the rate and the length, so %s is not heeded", parser.flag(limits[0])
         )
-    yield kind.view == "typed", "levi", "--encoder ggnn"
-    yield kind.view != "sequence", "sequential_edges edge_vocab", "a graph encoder"
-    yield kind.view == "sequence", "linearize", "a sequence encoder, such as --encoder rnn"
+
+
+_LIMITS = ("max_updates", "max_num_", "max_samples", "max_checkpoints", "min_", "initial_learning_rate")
+
+
+def check_format(parser: Parser, args: Namespace, chosen: set[str], row: Format) -> None:
+    """The rules that depend on the kind of input."""
+    has_edges = row.has_edges or bool(args.parser)
+    rules = [
+        (row.has_entities, "anonymize", "AMR input"),
+        (not row.is_ready, "levi linearize", "a format other than edge lists, which are used as they are"),
+        (has_edges, "linearize graph_noise", "graphs as input, or --parser"),
+        (row.has_word_order, "sequential_edges", "input with a word order, such as dependency trees"),
+    ]
+    # Where a preset is at odds with the input, going on would train another system than the one asked for.
+    has_sequential_edges = args.sequential_edges and encoders.view_of(args.encoder) in ("typed", "labelled")
+    enforce(parser, args, chosen | ({"sequential_edges"} if has_sequential_edges else set()), rules)
+
+
+def can_copy(args: Namespace) -> bool:
+    return args.decoder == "rnn" and args.rnn_attention_type not in ("fixed", "mhdot", "location")
+
+
+def _check_encoder_flags(parser: Parser, args: Namespace, chosen: set[str]) -> None:
+    for name, users in encoders.own_flags().items():
+        if name in chosen and args.encoder not in users:
+            flag = parser.flag(name).replace("--", "--no-") if getattr(args, name) is False else parser.flag(name)
+            needs = "--pretrained" if list(users) == ["t5"] else f"--encoder {' or '.join(users)}"
+            raise OptionError(f"{flag} does not apply: it needs {needs}")
+
+
+def _starting_rules(args: Namespace) -> Iterator[Rule]:
+    is_t5 = args.encoder == "t5"
+    yield not args.init_from, "pretrained params source_vocab target_vocab", "a run without --init-from"
+    yield is_t5, "pretrained", "T5's own encoder and decoder, so no other --encoder or --preset"
+    yield is_t5 == (args.decoder == "t5"), "encoder decoder", "--pretrained, which brings both of T5's halves"
+    yield not is_t5, _FROM_NOTHING, "a model that is not pretrained"
+    yield is_t5, "freeze_*", "--pretrained"
+    yield args.graph_adapter is not False, "freeze_pretrained graph_num_hidden", "the graph adapters"
+    yield bool(args.params), "allow_missing_params", "--params"
+
+
+def _preprocessing_rules(args: Namespace) -> Iterator[Rule]:
+    view = encoders.view_of(args.encoder)
+    yield view == "typed", "levi", "--encoder ggnn or graph-transformer"
+    yield view in ("typed", "labelled"), "sequential_edges edge_vocab", "a graph encoder"
+    yield view in ("sequence", "joined"), "linearize", "a sequence encoder, such as --encoder rnn"
     yield bool(args.parser), "pretokenized", "--parser"
     yield not args.target_bpe, "join_bpe", "targets that are already split, and so no --target-bpe"
+    yield bool(args.target_bpe) or args.encoder == "t5", "subword_nodes", "--target-bpe above 0"
+    yield bool(args.subword_nodes), "placeholders", "--subword-nodes"
+    yield not args.placeholders, "anonymize source_vocab target_vocab", "--no-placeholders"
+    yield bool(args.placeholders), "hint_noise", "--placeholders"
+    yield bool(args.node_factors), "source_factors_*", "--node-factors"
+    yield args.source_factors_combine == "concat", "source_factors_num_embed", "--source-factors-combine concat"
     yield can_copy(args), "copy attention_based_copying", "--decoder rnn with mlp, bilinear, dot or coverage attention"
 
-    parts = (args.encoder, args.decoder)
-    yield kind.has_rnn or args.decoder == "rnn", "rnn_*", "a recurrent encoder or decoder"
+
+def _model_rules(args: Namespace) -> Iterator[Rule]:
+    parts, attention = (args.encoder, args.decoder), args.rnn_attention_type
+    yield "rnn" in parts, "rnn_*", "a recurrent encoder or decoder"
     decoder_options = "rnn_attention_* rnn_decoder_* rnn_context_gating rnn_scale_* rnn_enc_last_* layer_normalization"
     yield args.decoder == "rnn", decoder_options, "--decoder rnn"
     yield args.encoder == "rnn", "rnn_encoder_reverse_input", "--encoder rnn"
     yield "transformer" in parts, "transformer_*", "a transformer encoder or decoder"
     yield "cnn" in parts, "cnn_*", "a cnn encoder or decoder"
-    yield (
-        kind.view == "sequence" or not {"encoder", "all"} & set(args.lhuc or ()),
-        "lhuc",
-        "a part other than a graph encoder",
-    )
-    for attention, options in (("coverage", "*_coverage_*"), ("mhdot", "*_mhdot_*"), ("dot", "rnn_scale_*")):
-        yield args.rnn_attention_type == attention, options, f"--rnn-attention-type {attention}"
-
-    has_hidden_layer = args.rnn_attention_type not in ("bilinear", "fixed", "location")
+    yield args.decoder == "cnn", "cnn_project_qkv cnn_hidden_dropout", "--decoder cnn"
+    is_sequence = encoders.view_of(args.encoder) == "sequence"
+    yield is_sequence or not {"encoder", "all"} & set(args.lhuc or ()), "lhuc", "a part other than a graph encoder"
+    for kind, options in (("coverage", "*_coverage_*"), ("mhdot", "*_mhdot_*"), ("dot", "rnn_scale_*")):
+        yield attention == kind, options, f"--rnn-attention-type {kind}"
+    coverage = args.rnn_attention_coverage_type
+    yield coverage == "fertility", "*_max_fertility", "--rnn-attention-coverage-type fertility"
+    has_hidden_layer = attention not in ("bilinear", "fixed", "location")
     yield has_hidden_layer, "rnn_attention_num_hidden", "mlp, dot, mhdot or coverage attention"
-    yield args.rnn_attention_type not in ("bilinear", "fixed"), "rnn_attention_use_prev_word", "another attention type"
+    yield attention not in ("bilinear", "fixed"), "rnn_attention_use_prev_word", "another attention type"
     yield args.rnn_residual_connections, "rnn_first_residual_layer", "--rnn-residual-connections"
-
     yield args.weight_tying, "weight_tying_type", "--weight-tying"
     yield bool(args.length_task), "length_task_*", "--length-task"
     yield args.embed_weight_init == "normal", "embed_init_sigma", "--embed-weight-init normal"
     yield args.weight_init == "xavier", "weight_init_xavier_*", "--weight-init xavier"
+
+
+def _course_rules(args: Namespace) -> Iterator[Rule]:
     yield args.optimizer in ("sgd", "nag"), "momentum", "--optimizer sgd or nag"
     clips = args.gradient_clipping_type != "none" or args.gradient_clipping_threshold < 0
     yield clips, "gradient_clipping_threshold", "--gradient-clipping-type abs or norm"
@@ -116,8 +134,64 @@ def _rules(args: Namespace) -> Iterator[Rule]:
     yield scheduler == "plateau-reduce", "learning_rate_reduce_* learning_rate_decay_*", "the plateau-reduce scheduler"
     yield scheduler.startswith("fixed-rate"), "learning_rate_half_life", "a fixed-rate scheduler"
     yield scheduler == "fixed-step", "learning_rate_schedule", "--learning-rate-scheduler-type fixed-step"
+    yield scheduler != "fixed-step", "learning_rate_warmup", "a scheduler other than fixed-step"
+    yield scheduler == "linear-decay", "warmup_share", "--learning-rate-scheduler-type linear-decay"
+    yield args.warmup_share is None, "learning_rate_warmup", "a run without --warmup-share"
+    yield not (args.lhuc or args.fixed_param_strategy), "fixed_param_names", "no --lhuc or --fixed-param-strategy"
     yield bool(args.monitor_pattern), "monitor_stat_func", "--monitor-pattern"
     yield not args.no_bucketing, "bucket_width", "bucketing"
     yield "dist" in args.kvstore, "worker_timeout", "--kvstore dist_sync"
     yield "dist" not in args.kvstore or args.optimizer != "eve", "optimizer", "a single worker if it is eve"
     yield "dist" not in args.kvstore, "dry_run", "a single worker"
+    yield not args.use_cpu or args.kvstore != "nccl", "kvstore", "GPUs if it is nccl"
+
+
+def _check_ranges(parser: Parser, args: Namespace) -> None:
+    for name, value in vars(args).items():
+        if ("dropout" in name or name == "label_smoothing") and value is not None:
+            if not all(0 <= share < 1 for share in (value if isinstance(value, tuple) else [value])):
+                raise OptionError(f"{parser.flag(name)} must be at least 0 and below 1")
+        elif name.startswith(("max_", "min_")) and "improved" not in name and isinstance(value, int) and value < 0:
+            raise OptionError(f"{parser.flag(name)} must not be negative")
+
+
+def _faults(args: Namespace) -> Iterator[tuple[object, str]]:
+    metric = args.optimized_metric
+    yield "perplexity" not in args.metrics, "--metrics must include perplexity, by which divergence is detected"
+    yield (
+        metric not in ("perplexity", "accuracy", "bleu", "chrf", "rouge1"),
+        f"--optimized-metric {metric} is not supported",
+    )
+    yield (
+        metric == "accuracy" and metric not in args.metrics,
+        "--optimized-metric accuracy needs --metrics perplexity accuracy",
+    )
+    limits = args.max_num_epochs, args.max_updates, args.max_checkpoints, args.auto_epochs
+    yield (
+        args.learning_rate_scheduler_type == "linear-decay" and all(limit is None for limit in limits),
+        "the scheduler linear-decay needs --max-num-epochs, --max-updates or --max-checkpoints",
+    )
+    yield not all(0 < sigma < math.inf for sigma in args.embed_init_sigma or ()), "--embed-init-sigma must be above 0"
+    yield (
+        args.rnn_attention_type == "mhdot" and not args.rnn_attention_mhdot_heads,
+        "--rnn-attention-type mhdot needs --rnn-attention-mhdot-heads",
+    )
+    yield not set("".join(args.transformer_preprocess)) <= set("nd"), "--transformer-preprocess takes only n and d"
+    yield (
+        not set("".join(args.transformer_postprocess)) <= set("ndr"),
+        "--transformer-postprocess takes only n, d and r",
+    )
+    yield (
+        args.decoder == "cnn" and args.cnn_kernel_width[1] < 2,
+        "--cnn-kernel-width must be at least 2 for the decoder",
+    )
+    yield (
+        args.source_factors_combine == "concat" and len(args.source_factors_num_embed) != len(args.node_factors or ()),
+        "--source-factors-num-embed needs a size for each of --node-factors",
+    )
+    yield args.encoder == "t5" and not (args.pretrained or args.init_from), "--encoder t5 needs --pretrained"
+    yield args.encoder == "t5" and args.subword_nodes is False, "--no-subword-nodes does not apply: T5 reads pieces"
+    yield (
+        any(rate <= 0 or not math.isfinite(rate) or updates < 1 for rate, updates in args.learning_rate_schedule or ()),
+        "--learning-rate-schedule needs rates and numbers of updates above 0",
+    )

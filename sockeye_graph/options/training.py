@@ -1,141 +1,156 @@
-"""The options of training: Sockeye's, ours, and how a preset, a config file and flags combine."""
+"""From the options of training to its settings and its corpora."""
 
-from argparse import SUPPRESS, Namespace
-from collections.abc import Mapping
+import json
+import os
+from argparse import Namespace
+from collections.abc import Callable, Mapping
+from pathlib import Path
 from typing import Any
 
-from sockeye import arguments
+from sockeye import constants as C
 
-from ..pipeline import Pipeline
-from . import groups, presets, rules
-from .encoder_table import ENCODERS
-from .parser import Parser, at_least
+from ..codec.fitting import VocabularySettings
+from ..encoders.table import GRAPH_ENCODERS
+from ..errors import InputError, OptionError, Origin
+from ..formats import objects
+from ..formats.corpus import Corpus
+from ..model.folder import parse_vocabulary
+from ..model.info import ModelInfo, SearchDefaults
+from ..runs.preparation import TRAINING, VALIDATION
+from ..system.devices import DeviceSettings
+from ..system.files import PathLike
+from . import encoders
+from .groups import inputs_from, settings_from
+from .parser import Parser
+from .resolving import CORPUS_OPTIONS, Resolved, resolve
+from .settings import DataSettings, Schedule, TrainSettings
+from .training_flags import build_parser
 
-# Switches of Sockeye's that a preset may turn on, and that a flag must therefore be able to turn off.
-_NEGATABLE = ("layer_normalization", "weight_tying")
+Run = tuple[TrainSettings, dict[str, Corpus]]
+
+_LARGE_LAYER = 256
+_FILE_OPTIONS = (*CORPUS_OPTIONS, "config", "params", "source_vocab", "target_vocab", "edge_vocab", "init_from")
+# Where things are, when to stop and what to show. Data is compared by content.
+_MAY_CHANGE = {
+    *(set(C.ARGS_MAY_DIFFER) - {"seed"}),
+    *_FILE_OPTIONS,
+    *("output", "preset", "use_cpu", "device_ids", "disable_device_locking", "lock_dir", "lock_timeout"),
+    *("worker_timeout", "loglevel", "plot_curves", "max_nodes", "max_edges", "max_nesting"),
+    *("max_num_checkpoint_not_improved", "auto_epochs", "average_checkpoints", "self_test"),
+}
 
 
-def build_parser() -> Parser:
-    parser = Parser(
-        "train",
-        "Train a graph-to-sequence model. Run the same command again to resume. "
-        f"The defaults shown are those of the preset `{presets.DEFAULT}`.",
-        "%(prog)s -s TRAIN [-t TARGETS] -vs DEV [-vt TARGETS] -o MODEL [--preset NAME] [options]",
+def from_python(source: Any, validation_source: Any, output: PathLike, options: Mapping[str, Any]) -> Run:
+    parser = build_parser()
+    parser.refuse("it belongs to the command line", "self_test")
+    sources = {"source": _paths_or_graphs(source), "validation_source": _paths_or_graphs(validation_source)}
+    paths = {name: paths for name, (paths, _) in sources.items()}
+    given = parser.convert({**options, **paths, "output": output})
+    return from_options(parser, given, *(graphs for _, graphs in sources.values()))
+
+
+def _paths_or_graphs(source: Any) -> tuple[Any, list[Any] | None]:
+    if isinstance(source, str | os.PathLike):
+        return source, None
+    if objects.is_one_graph(source):
+        raise InputError("expected a file's name, or a list of graphs")
+    items = list(source)
+    are_paths = all(isinstance(x, os.PathLike) or isinstance(x, str) and x.lstrip()[:1] not in "(#{" for x in items)
+    return (items, None) if items and are_paths else (objects.NAME, items)
+
+
+def from_options(
+    parser: Parser,
+    given: Mapping[str, Any],
+    graphs: list[Any] | None = None,
+    validation_graphs: list[Any] | None = None,
+) -> Run:
+    resolved = resolve(parser, given, graphs)
+    args, training = resolved.args, resolved.corpus
+    parser.require(args, "validation_source", "output")
+    if args.params and not os.path.isfile(args.params):
+        raise OptionError(f"--params: {args.params} does not exist")
+    validation = Corpus(
+        None if validation_graphs is not None else args.validation_source,
+        resolved.reading(args.validation_target, expect_text=not training.format.has_edges),
+        args.validation_target,
+        args.val_source_graphs,
+        validation_graphs,
     )
-    graph = parser.add_argument_group("Graph encoder (choose it with --encoder, and its depth with --num-layers)")
-    add_presets(graph)
-    groups.add_graph_encoder(graph)
-    groups.add_preprocessing(parser)
-    groups.add_target_text(parser)
-    reading = groups.add_reading(parser, "--source-graphs")
-    reading.add_argument("--val-source-graphs", metavar="FILE", help="The same, for the validation set.")
-    reading.add_argument("--edge-vocab", metavar="FILE", help="JSON whose keys are edge types. Never required.")
-    parser.add_argument_group("Initialisation").add_argument(
-        "--embed-init-sigma",
-        type=arguments.multiple_values(2, data_type=float),
-        metavar="X[:Y]",
-        help="Standard deviation of the embeddings at the start, or x:y for nodes and target words. "
-        "Default: Sockeye's, 1 over the root of the source vocabulary's size.",
+    devices = settings_from(DeviceSettings, args)
+    decodes = args.decode_and_evaluate or args.optimized_metric in C.METRICS_REQUIRING_DECODER
+    widest = max(args.rnn_num_hidden, args.graph_num_hidden, args.num_embed[1] or 0)
+    settings = settings_from(
+        TrainSettings,
+        args,
+        data=_data_settings(resolved),
+        schedule=settings_from(Schedule, args, decays_linearly=args.learning_rate_scheduler_type == "linear-decay"),
+        devices=devices,
+        encoder_options=encoders.values_from(args),
+        inputs=inputs_from(args, *_FILE_OPTIONS),
+        flags=vars(args),
+        lasting=_lasting(args, devices),
+        is_large=widest >= _LARGE_LAYER or args.decoder != "rnn" and widest >= _LARGE_LAYER // 2,
+        decodes=args.decode_and_evaluate if decodes else None,
+        bucket_width=None if args.no_bucketing else args.bucket_width,
+        freeze_embeddings=args.freeze_embeddings is not False,
     )
-    add = parser.add_argument_group("Monitoring and workers").add_argument
-    add("--plot-curves", metavar="FILE", help="Draw the learning curves at each checkpoint, as PNG, SVG or PDF.")
-    add(
-        "--worker-timeout",
-        type=at_least(1),
-        default=600,
-        metavar="SECONDS",
-        help="With --kvstore dist_sync: give up when another worker is silent this long." + groups.DEFAULT,
+    return settings, {TRAINING: training, VALIDATION: validation}
+
+
+def _data_settings(resolved: Resolved) -> DataSettings:
+    args, base = resolved.args, resolved.base
+    search = {name: value for name, value in vars(args).items() if value is not None}
+    info = ModelInfo(
+        pipeline=resolved.pipeline(),
+        codec=resolved.codec(),
+        join_bpe=bool(args.join_bpe),
+        merges=args.target_bpe,
+        source_format=resolved.corpus.format.name,
+        parser=args.parser,
+        pretokenized=bool(args.pretokenized),
+        preset=resolved.preset,
+        pretrained=base.info.pretrained if base else None,
+        search=settings_from(SearchDefaults, Namespace(**search)),
     )
-    arguments.add_train_cli_args(parser)
-    _adapt_sockeye_options(parser)
-    return parser
+    return DataSettings(info, vocabulary_settings(args), args.max_seq_len, _max_diameter(args), base, args.pretrained)
 
 
-def add_presets(group: Any) -> None:
-    group.add_argument("--preset", choices=presets.names(), metavar="NAME", help="A system to start from: %(choices)s.")
-    group.add_argument(
-        "--config", metavar="FILE", help="YAML of options. It overrides the preset; flags override both."
-    )
-
-
-def _adapt_sockeye_options(parser: Parser) -> None:
-    for name, what in (("source", "Training"), ("validation_source", "Validation")):
-        parser.adjust(name, type=None, help=f"{what} graphs: AMR, CoNLL, JSON lines, edge lists or text.")
-    for name in ("target", "validation_target"):
-        parser.adjust(
-            name, type=None, help="One sentence for each graph. Default: the graphs' own ::tok, ::snt or text."
-        )
-    parser.adjust("encoder", choices=list(ENCODERS))
-    parser.adjust("num_embed", help="Embedding size, or x:y for nodes and target words." + groups.DEFAULT)
-    parser.adjust("checkpoint_interval", default=None, help="Checkpoint every x updates. Default: every epoch.")
-    parser.adjust("bucket_width", help="Width of buckets at middling lengths; it grows with length." + groups.DEFAULT)
-    parser.adjust("max_checkpoints", help="Stop after this many checkpoints, counted from the start of the run.")
-    parser.adjust("overwrite_output", help="Start anew, removing the model's files from the folder, and no others.")
-    parser.adjust("attention_based_copying", help="The same as --copy.")
-    parser.adjust("kvstore", choices=["device", "local", "nccl", "dist_sync", "dist_device_sync"])
-    parser.adjust("kvstore", help="How gradients are summed; dist_sync trains on several machines." + groups.DEFAULT)
-    for name in _NEGATABLE:
-        parser.add_argument(f"--no-{name.replace('_', '-')}", dest=name, action="store_false", help=SUPPRESS)
-        parser.adjust(name, help=f"{parser.options[name].help} Turn it off with --no-{name.replace('_', '-')}.")
-
-    def named(*parts: str) -> list[str]:
-        return [name for name in parser.options if any(part in name for part in parts)]
-
-    parser.refuse("graphs have no source factors", *named("source_factor"))
-    parser.refuse("convolutional embeddings merge neighbouring nodes", *named("conv_embed"))
-    parser.refuse("training reads graph files, and keeps its prepared data in the model folder", "prepared_data")
-    parser.refuse("it would ignore the graphs", "decoder_only")
-    parser.refuse("gradients are summed exactly", *named("gradient_compression"))
-    parser.refuse(
-        "validation graphs are decoded in the training process, on its device",
-        *named("decode_and_evaluate_", "decoder_failure"),
+def _max_diameter(args: Namespace) -> int:
+    return (
+        GRAPH_ENCODERS[args.encoder].max_diameter(encoders.values_from(args)) if args.encoder in GRAPH_ENCODERS else 0
     )
 
 
-def preset_defaults(parser: Parser, name: str | None = None) -> dict[str, Any]:
-    return parser.defaults() | parser.convert(presets.load(name or presets.DEFAULT))
-
-
-def resolve(parser: Parser, given: Mapping[str, Any]) -> tuple[Namespace, set[str]]:
-    """Returns the settings of a run, and the names of those that the user chose."""
-    config = parser.read_config(given)
-    args, chosen = parser.settle(given, config, preset_defaults(parser, given.get("preset") or config.get("preset")))
-    if args.attention_based_copying and "copy" not in chosen:
-        args.copy = True
-        chosen.add("copy")
-    _fit_transformer_size(args, chosen)
-    if not {"weight_tying", "weight_tying_type"} & chosen:
-        sizes = {"rnn": args.rnn_num_hidden, "cnn": args.cnn_num_hidden, "transformer": args.transformer_model_size[1]}
-        args.weight_tying = args.weight_tying and args.num_embed[1] == sizes[args.decoder]
-    rules.check(parser, args, chosen)
-    return args, chosen
-
-
-def _fit_transformer_size(args: Namespace, chosen: set[str]) -> None:
-    """A transformer's size must equal its embeddings'. Whichever the user chose sets the other."""
-    for side, part in enumerate((args.encoder, args.decoder)):
-        if part == "transformer":
-            embed, size = list(args.num_embed), list(args.transformer_model_size)
-            if "transformer_model_size" not in chosen:
-                size[side] = embed[side] or size[side]
-            elif "num_embed" not in chosen:
-                embed[side] = size[side]
-            args.num_embed, args.transformer_model_size = tuple(embed), tuple(size)
-
-
-def pipeline_from(args: Namespace, source_format: str) -> Pipeline:
-    """Options that have no effect on this encoder or format are left at rest, so that equal pipelines compare equal."""
-    view = ENCODERS[args.encoder].view
-    is_sequence = view == "sequence"
-    is_tree = source_format in ("conllu", "text")
-    return Pipeline(
-        view=view,
-        levi=view == "typed" and args.levi is not False,
-        sequential_edges=bool(args.sequential_edges) and not is_sequence,
-        linearize=(args.linearize or (None if is_tree else "scoped")) if is_sequence else None,
-        anonymize=source_format == "amr" and args.anonymize is not False,
-        lowercase=bool(args.lowercase),
-        graph_noise=args.graph_noise,
-        sequence_noise=args.sequence_noise,
-        seed=args.seed,
+def vocabulary_settings(args: Namespace) -> VocabularySettings:
+    source, target = (_read_given(path, parse_vocabulary) for path in (args.source_vocab, args.target_vocab))
+    is_tied = args.weight_tying and "src" in args.weight_tying_type
+    is_shared = bool(args.shared_vocab or is_tied or args.placeholders or args.encoder == "t5")
+    if is_shared and source and target and source.ids != target.ids:
+        raise OptionError("--source-vocab and --target-vocab differ, but --shared-vocab or --weight-tying needs one")
+    return VocabularySettings(
+        merges=args.target_bpe,
+        min_count=args.word_min_count,
+        most=args.num_words,
+        multiple_of=args.pad_vocab_to_multiple_of,
+        shared=is_shared,
+        given=(source, target),
+        edge_types=_read_given(args.edge_vocab, lambda content: list(json.loads(content).keys())) or (),
     )
+
+
+def _read_given(path: str | None, parse: Callable[[bytes], Any]) -> Any:
+    try:
+        return parse(Path(path).read_bytes()) if path else None
+    except (OSError, ValueError, AttributeError, TypeError) as error:
+        raise InputError(f"is no usable vocabulary ({error})", Origin(str(path))) from None
+
+
+def _lasting(args: Namespace, devices: DeviceSettings) -> dict[str, Any]:
+    """The options that a resumed run must share, as they look after a trip through JSON."""
+    options = {f"--{name.replace('_', '-')}": value for name, value in vars(args).items() if name not in _MAY_CHANGE}
+    options["--pretrained"] = args.pretrained and Path(args.pretrained).name  # its folder may move
+    options["whether there is an --init-from"] = bool(args.init_from)
+    options["the number of devices"] = devices.count  # each has its own optimizer state
+    options["the number of workers"] = os.environ.get("DMLC_NUM_WORKER") if "dist" in args.kvstore else "1"
+    return json.loads(json.dumps(options))

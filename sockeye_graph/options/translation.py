@@ -1,43 +1,121 @@
 """The options of translating and scoring."""
 
-import os
 from argparse import Namespace
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 from sockeye import arguments
 from sockeye import constants as C
 
-from ..corpus import Reading
 from ..errors import OptionError
-from ..files import PathLike
-from ..model_folder import ModelFolder
+from ..formats.corpus import Corpus
+from ..formats.limits import Limits
+from ..formats.lines import Lines
+from ..formats.paths import list_files
+from ..formats.row import ReadSettings
+from ..formats.table import FORMATS
+from ..model.folder import ModelFolder
+from ..system.devices import DeviceSettings
+from ..system.files import Inputs, PathLike
 from . import groups, rules
 from .parser import Parser
+from .settings import SearchSettings
+from .values import at_least, real_number, seed
 
 # What only a command can use: files, and how to print.
 _COMMAND_ONLY = "input input_graphs output output_type config chunk_size json_input source_format skip_invalid"
 
 
+@dataclass(frozen=True)
+class TranslateSettings:
+    """For translating or scoring. Most fields are named after their flags."""
+
+    models: Sequence[str]
+    search: SearchSettings
+    devices: DeviceSettings
+    reading: ReadSettings  # as far as the flags tell
+    pretokenized: bool | None
+    inputs: Inputs
+    sockeye_loglevel: str | None
+    output_type: str
+    quiet: bool
+    output: str | None
+    source: Sequence[str] | None = None
+    target: Sequence[str] | None = None
+    source_graphs: Sequence[str] | None = None
+    chunk_size: int | None = None
+    plot_attention: str | None = None
+    sure_align_threshold: float = 0.0
+    score_type: str = C.SCORING_TYPE_NEGLOGPROB
+
+    def reading_for(self, folder: ModelFolder) -> ReadSettings:
+        """Reads input as the model's training data was read, unless flags say otherwise."""
+        info, reading = folder.info, self.reading
+        row = FORMATS.get(info.source_format)
+        if reading.parser and not (info.parser or row and row.is_sentence and row.has_edges):
+            raise OptionError(f"--parser does not apply: {folder.path} was not trained on dependency trees")
+        if self.pretokenized and not (reading.parser or info.parser):
+            raise OptionError("--pretokenized does not apply: it needs --parser")
+        if self.search.join_bpe and folder.codec.tokenizer.model:
+            raise OptionError(f"--join-bpe does not apply: {folder.path} joins its own BPE")
+        was_text = bool(row and not row.has_edges or info.parser)
+        return replace(
+            reading,
+            parser=reading.parser or info.parser,
+            trust_parser=bool(reading.parser),
+            pretokenized=info.pretokenized if self.pretokenized is None else self.pretokenized,
+            expect_text=reading.expect_text or was_text and not reading.source_format,
+            needs_lemmas="lemma" in info.pipeline.node_factors,
+        )
+
+    def corpus_for(self, folder: ModelFolder) -> Corpus:
+        corpus = Corpus(self.source or "-", self.reading_for(folder), self.target, self.source_graphs)
+        language = None if self.search.detokenizer else self.reading.language
+        groups.check_reading({"language": language, "sentence_key": self.reading.sentence_key}, corpus)
+        return corpus
+
+
+def _add_shared(parser: Parser) -> None:
+    parser.add_argument("--config", metavar="FILE", help="YAML of options. Flags override it.")
+    groups.add_locking(parser)
+    parser.adjust("softmax_temperature", type=real_number(above=0))
+    parser.adjust("length_penalty_alpha", type=real_number())
+    parser.adjust("length_penalty_beta", type=real_number(lowest=0))
+    for name in ("brevity_penalty_weight", "brevity_penalty_constant_length_ratio"):
+        parser.adjust(name, type=real_number(lowest=0))
+
+
 def build_translate_parser() -> Parser:
     parser = Parser(
         "translate",
-        "Write one line of text for each graph. Preprocessing comes from the model folder.",
+        "Write one line of text for each graph. Preprocessing comes from the model.",
         "%(prog)s -m MODEL [MODEL ...] [-i GRAPHS] [-o FILE] [options]",
     )
     groups.add_reading(parser, "--input-graphs", "--source-graphs")
     add = parser.add_argument_group("Output").add_argument
-    groups.add_decoding_choices(add, "Default: as the model was trained.")
+    groups.add_search(add, "Default: the model's.")
+    add("--max-output-length", type=at_least(1), metavar="N", help="In tokens. Default: in proportion to the graph.")
+    add("--detokenize", action="store_true", help="Attach punctuation, by the rules of --language (by default, en).")
     add("--plot-attention", metavar="FOLDER", help="Also draw each translation's attention there, as N.png.")
     add("--edge-vocab", metavar="FILE", help="Never needed: the model folder holds the edge types.")
-    parser.add_argument("--config", metavar="FILE", help="YAML of options. Flags override it.")
     arguments.add_translate_cli_args(parser)
-    parser.adjust("input", help="Graphs in any format that training reads. Default: standard input.")
+    _add_shared(parser)
+    parser.collect("input", "avoid_list", "models")
+    parser.adjust("input", help="Graphs in any format that training reads. Default: standard input." + groups.SEVERAL)
+    parser.adjust("models", help="A model folder or an exported archive, or several for an ensemble.")
+    parser.adjust("avoid_list", help="Files of phrases, one to a line, that the final text must not hold.")
     parser.adjust("json_input", help="The same as --source-format jsonl.")
+    parser.adjust("skip_topk", help="Accepted with --beam-size 1, where the best word is always found without sorting.")
     parser.adjust("beam_size", default=None, help="Size of the beam; 1 is greedy. Default: the model's, normally 5.")
+    parser.adjust(
+        "length_penalty_alpha", default=None, help="Above 1 favours length. Default: the model's, normally 1."
+    )
     parser.adjust("batch_size", default=32)
-    parser.refuse("graphs have no source factors", "input_factors")
+    parser.adjust("seed", type=seed)
+    parser.adjust("checkpoints", type=at_least(0))
+    parser.adjust("beam_prune", type=real_number(lowest=0))
+    parser.refuse("factors come with the graphs", "input_factors")
     parser.refuse("a graph is never cut into chunks; --max-nodes limits its size", "max_input_len")
     parser.refuse("lexicons are built from word-aligned text", "restrict_lexicon", "restrict_lexicon_topk")
     parser.refuse("graph encoders compute in float32", "override_dtype")
@@ -51,46 +129,88 @@ def build_score_parser() -> Parser:
         "%(prog)s -m MODEL [MODEL ...] -s GRAPHS [-t SENTENCES] [options]",
     )
     groups.add_reading(parser, "--source-graphs")
-    parser.add_argument("--config", metavar="FILE", help="YAML of options. Flags override it.")
     parser.add_argument("--ensemble-mode", choices=["linear", "log_linear"], default="linear", help=groups.DEFAULT)
     arguments.add_score_cli_args(parser)
-    parser.adjust("source", type=None, help="Graphs in any format that training reads.")
-    parser.adjust("target", type=None, help="One sentence for each graph. Default: the graphs' own.")
-    parser.adjust("model", nargs="+", help="A model folder, or several for an ensemble.")
+    _add_shared(parser)
+    parser.collect("source", "target", "model")
+    parser.adjust("source", help="Graphs in any format that training reads." + groups.SEVERAL)
+    parser.adjust("target", help="One sentence for each graph. Default: the graphs' own, or the first of those.")
+    parser.adjust("model", help="A model folder or an exported archive, or several for an ensemble.")
     parser.adjust("batch_size", default=64, help="Graphs in a batch." + groups.DEFAULT)
     parser.adjust("batch_type", default="sentence", choices=["sentence"], help="Batches count graphs.")
-    parser.refuse("graphs have no source factors", "source_factors", "source_factor_vocabs")
+    parser.refuse("factors come with the graphs", "source_factors", "source_factor_vocabs")
     vocabulary = ("source_vocab", "target_vocab", "shared_vocab", "num_words", "word_min_count")
     parser.refuse("the model folder holds the vocabularies", *vocabulary, "pad_vocab_to_multiple_of")
     parser.refuse("every pair is scored whole", "max_seq_len")
     return parser
 
 
-def check_translate(parser: Parser, args: Namespace, chosen: set[str]) -> None:
+def parse_translate(argv: Sequence[str] | None) -> TranslateSettings:
+    parser = build_translate_parser()
+    args, chosen = parser.parse(argv, "models")
+    args.input = args.input or ["-"]
+    return _translate_settings(parser, args, chosen)
+
+
+def from_python(models: Sequence[PathLike], options: Mapping[str, Any]) -> TranslateSettings:
+    parser = build_translate_parser()
+    parser.refuse("it belongs to the command line", *_COMMAND_ONLY.split(), "plot_attention", "quiet", "loglevel")
+    args, chosen = parser.settle(parser.convert({**options, "models": models}), {}, parser.defaults())
+    return _translate_settings(parser, args, chosen)
+
+
+def parse_score(argv: Sequence[str] | None) -> TranslateSettings:
+    parser = build_score_parser()
+    args, chosen = parser.parse(argv, "model", "source")
+    rules.enforce(parser, args, chosen, _brevity_rules(args))
+    args.models = args.model
+    return _settings(args, chosen, needs_texts=not args.target, beam_size=1)
+
+
+def _translate_settings(parser: Parser, args: Namespace, chosen: set[str]) -> TranslateSettings:
     """Refuses what cannot apply, and settles what follows from the rest."""
     rules.enforce(parser, args, chosen, _translate_rules(args))
     if args.checkpoints and len(args.checkpoints) != len(args.models):
         raise OptionError("--checkpoints needs one number for each model")
     if args.beam_size and args.nbest_size > args.beam_size:
         raise OptionError("--nbest-size cannot be larger than --beam-size")
-    if args.avoid_list and not os.path.exists(args.avoid_list):
-        raise OptionError(f"--avoid-list: {args.avoid_list} does not exist")
     if args.nbest_size > 1:
         args.output_type = C.OUTPUT_HANDLER_JSON
     if args.json_input:
         args.source_format = "jsonl"
     if args.beam_search_stop == C.BEAM_SEARCH_STOP_FIRST:
         args.batch_size = 1  # in a batch, the search would go on for as long as any other graph needs
-    args.store_beam = args.output_type == C.OUTPUT_HANDLER_BEAM_STORE
+    args.source, args.source_graphs = args.input, args.input_graphs
+    return _settings(
+        args,
+        chosen,
+        needs_texts=False,
+        avoided=[line for path in list_files(args.avoid_list) for _, line in Lines(path, Limits()) if line.strip()],
+        detokenizer=(args.language or "en") if args.detokenize else None,
+        store_beam=args.output_type == C.OUTPUT_HANDLER_BEAM_STORE,
+    )
 
 
-def brevity_rules(args: Namespace) -> Iterator[rules.Rule]:
+def _settings(args: Namespace, chosen: set[str], needs_texts: bool, **search: Any) -> TranslateSettings:
+    reading = groups.reading_from(args, needs_texts=needs_texts)
+    return groups.settings_from(
+        TranslateSettings,
+        args,
+        search=groups.settings_from(SearchSettings, args, limits=reading.limits, **search),
+        devices=groups.settings_from(DeviceSettings, args),
+        reading=reading,
+        inputs=groups.inputs_from(args, "source", "target", "source_graphs", "avoid_list", "config", "edge_vocab"),
+        sockeye_loglevel=args.loglevel if "loglevel" in chosen else None,
+    )
+
+
+def _brevity_rules(args: Namespace) -> Iterator[rules.Rule]:
     yield args.brevity_penalty_type != "none", "brevity_penalty_weight", "--brevity-penalty-type"
     yield args.brevity_penalty_type == "constant", "brevity_penalty_constant_*", "--brevity-penalty-type constant"
 
 
 def _translate_rules(args: Namespace) -> Iterator[rules.Rule]:
-    yield from brevity_rules(args)
+    yield from _brevity_rules(args)
     stops_late = args.beam_search_stop == C.BEAM_SEARCH_STOP_ALL
     yield args.beam_size == 1 and len(args.models) == 1, "skip_topk", "--beam-size 1 and a single model"
     yield stops_late or args.nbest_size == 1, "nbest_size", "--beam-search-stop all"
@@ -98,32 +218,7 @@ def _translate_rules(args: Namespace) -> Iterator[rules.Rule]:
     yield args.nbest_size == 1 or args.output_type == "json", "output_type", "to be json with --nbest-size"
     yield not args.strip_unknown_words, "replace_unk", "<unk> to be kept, so no --strip-unknown-words"
     yield args.sample is not None, "seed", "--sample"
+    yield not args.max_output_length, "max_output_length_num_stds", "a search without --max-output-length"
     aligns = args.nbest_size > 1 or args.output_type in ("translation_with_alignments", "align_text")
     yield aligns, "sure_align_threshold", "an --output-type with alignments"
     yield args.source_format in (None, "jsonl"), "json_input", "--source-format jsonl"
-
-
-def from_python(models: Sequence[PathLike], options: Mapping[str, Any]) -> Namespace:
-    parser = build_translate_parser()
-    parser.refuse("it belongs to the command line", *_COMMAND_ONLY.split(), "plot_attention", "quiet", "loglevel")
-    args, chosen = parser.settle(parser.convert({**options, "models": models}), {}, parser.defaults())
-    check_translate(parser, args, chosen)
-    return args
-
-
-def reading_for(args: Namespace, folder: ModelFolder) -> Reading:
-    """Reads input as the model's training data was read, unless flags say otherwise."""
-    info = folder.info
-    if args.parser and not info.parser and info.source_format != "conllu":
-        raise OptionError(f"--parser does not apply: {folder.path} was not trained on dependency trees")
-    if args.pretokenized and not (args.parser or info.parser):
-        raise OptionError("--pretokenized does not apply: it needs --parser")
-    if getattr(args, "join_bpe", None) and info.bpe:
-        raise OptionError(f"--join-bpe does not apply: {folder.path} joins its own BPE")
-    merged = {
-        **vars(args),
-        "parser": args.parser or info.parser,
-        "pretokenized": info.pretokenized if args.pretokenized is None else args.pretokenized,
-    }
-    reading = groups.reading_from(Namespace(**merged), expect_text=info.source_format == "text")
-    return replace(reading, trust_parser=bool(args.parser))

@@ -4,13 +4,14 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ..errors import SetupError
-from ..files import open_output
-from ..graph import DEFAULT, LEFT, REVERSE, RIGHT, SELF, Graph
-from ..pipeline import Example
+from ..graph import DEFAULT, LEFT, NEXT, PREVIOUS, REVERSE, RIGHT, SELF, Graph
+from ..system.files import open_output
+from ..transforms.pipeline import Example
+from .labels import in_picture
 
 # Okabe and Ito's palette, which colour-blind readers can tell apart.
 _COLOURS = {DEFAULT: "#000000", REVERSE: "#D55E00", SELF: "#009E73", LEFT: "#0072B2", RIGHT: "#CC79A7"}
-_BECK_NAMES = {"d": DEFAULT, "r": REVERSE, "s": SELF}
+_DRAWN_AS = {"d": DEFAULT, "r": REVERSE, "s": SELF, NEXT: RIGHT, PREVIOUS: LEFT}
 
 
 def draw(graph: Graph, example: Example, path: Path) -> None:
@@ -51,7 +52,7 @@ def _encoder_view(example: Example) -> Iterator[str]:
         yield f"b{node} [label={_quote(label)}{style}]"
     kinds = set()
     for a, b, label in example.edges:
-        kind = REVERSE if label.endswith(REVERSE) else _BECK_NAMES.get(label, label)
+        kind = REVERSE if label.endswith(REVERSE) else _DRAWN_AS.get(label, label)
         text = "" if kind in _COLOURS else f", label={_quote(label)}"
         kind = kind if kind in _COLOURS else DEFAULT
         kinds.add(kind)
@@ -67,4 +68,4 @@ def _encoder_view(example: Example) -> Iterator[str]:
 
 def _quote(label: str) -> str:
     """Graphviz reads backslash escapes and HTML entities even inside quotes."""
-    return '"{}"'.format(label.replace("\\", "\\\\").replace('"', '\\"').replace("&", "&amp;").replace("\n", "\\n"))
+    return '"{}"'.format(in_picture(label).replace("\\", "\\\\").replace('"', '\\"').replace("&", "&amp;"))

@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import OptionError, SetupError
-from ..files import PathLike, whole_file
+from ..system.files import PathLike, whole_file
+from .labels import in_picture
 
 _FORMATS = ("png", "svg", "pdf")
 _CELL = 0.28  # inches
@@ -26,8 +27,8 @@ def plot_attention(attention: Any, words: Sequence[str], nodes: Sequence[str], p
     axes = figure.add_axes((0, 0, 1, 1))
     image = axes.imshow(attention, cmap="Blues", vmin=0, vmax=1, aspect="auto")
     text = {"parse_math": False, "fontsize": 10 * cell / _CELL}  # a label may hold dollars and backslashes
-    axes.set_xticks(range(len(nodes)), nodes, rotation=90, **text)
-    axes.set_yticks(range(len(words)), words, **text)
+    axes.set_xticks(range(len(nodes)), list(map(in_picture, nodes)), rotation=90, **text)
+    axes.set_yticks(range(len(words)), list(map(in_picture, words)), **text)
     axes.xaxis.tick_top()
     figure.colorbar(image, cax=figure.add_axes((1 + 0.5 / len(nodes), 0, 0.5 / len(nodes), 1)), label="attention")
     _save(figure, path)

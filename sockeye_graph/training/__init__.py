@@ -1,3 +1,3 @@
 """Sockeye's training loop, supplied with graphs."""
 
-from .. import encoders  # noqa: F401  (loads MXNet, and registers the encoders)
+from ..encoders import registration  # noqa: F401  (loads MXNet)

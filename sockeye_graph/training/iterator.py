@@ -10,10 +10,12 @@ import mxnet as mx
 import numpy as np
 from sockeye import constants as C
 
-from ..data.packing import num_columns, pack
-from ..data.store import Store
-from ..data.targets import NO_POINTER
-from ..vocabulary import BOS, EOS
+from ..codec.packing import num_columns, pack
+from ..codec.pointers import NO_POINTER
+from ..codec.renaming import Renamer
+from ..codec.vocabulary import BOS, EOS
+from ..counting import ceil_div, round_up
+from ..runs.store import Store
 
 with warnings.catch_warnings():
     warnings.simplefilter("ignore")  # gluonnlp redefines an optimizer that MXNet has since gained
@@ -27,6 +29,7 @@ class Batching:
     bucket_width: int | None  # None puts everything in one bucket
     with_structure: bool
     first_pointer: int  # the id of the pointer to node 0
+    most_nodes: int | None = None  # in a batch over all workers, padding included
     devices: int = 1
     workers: int = 1
     rank: int = 0
@@ -49,10 +52,18 @@ class GraphIterator(mx.io.DataIter):
     batches. So the state is just the epoch and the place in it.
     """
 
-    def __init__(self, store: Store, indices: np.ndarray, batching: Batching, seed: int | None = None) -> None:
+    def __init__(
+        self,
+        store: Store,
+        indices: np.ndarray,
+        batching: Batching,
+        seed: int | None = None,
+        renamer: Renamer | None = None,
+    ) -> None:
         """With no seed there is no shuffling."""
         super().__init__(batching.batch_size)
-        self.store, self.batching, self.seed = store, batching, seed
+        self.store, self.batching, self.seed, self.renamer = store, batching, seed, renamer
+        self.num_pairs = len(indices)
         lengths = np.stack([store.num_nodes[indices], store.target_lengths[indices] + 1], axis=1)
         longest = lengths.max(axis=0)
         keys = np.unique(np.minimum(_round_up(lengths, batching.bucket_width or 2 * longest.max()), longest), axis=0)
@@ -78,20 +89,26 @@ class GraphIterator(mx.io.DataIter):
             size = batching.batch_size
             if batching.by_words:
                 size = max(1, round(size / (store.target_lengths[self._buckets[start]].mean() + 1)))
+            if batching.most_nodes:
+                size = max(1, min(size, batching.most_nodes // keys[start][0]))
             while left[start]:
                 key, room, parts, bucket = keys[start], size, [], start
                 while room and left.any():
                     if not left[bucket]:  # growing the batch's shape pads every row, so it costs more
                         distance = np.maximum(key - keys, 3 * (keys - key)).sum(axis=1)
-                        bucket = np.where(left > 0, distance, np.inf).argmin()
+                        fits = (left > 0) & (keys[:, 0] * size <= (batching.most_nodes or np.inf))
+                        if not fits.any():
+                            break
+                        bucket = np.where(fits, distance, np.inf).argmin()
                     taken = min(room, left[bucket])
                     parts.append((int(bucket), slice(left[bucket] - taken, left[bucket])))
                     left[bucket] -= taken
                     room -= taken
                     key = np.maximum(key, keys[bucket])
                 nodes, steps = key.tolist()
-                rows = -(-(size - int(room)) // (batching.workers * batching.devices)) * batching.devices
-                columns = num_columns(nodes, int(most_edges[keys[:, 0] <= nodes].max()), batching.with_structure)
+                rows = ceil_div(int(size - room), batching.workers * batching.devices) * batching.devices
+                edges = int(most_edges[keys[:, 0] <= nodes].max())
+                columns = num_columns(nodes, edges, batching.with_structure, store.num_factors)
                 plan.append((Shape(nodes, steps, rows, columns), parts))
         return plan
 
@@ -99,10 +116,11 @@ class GraphIterator(mx.io.DataIter):
         """Announces a shape whose inputs are as large as any batch's of either iterator, as all share its memory."""
         nodes, steps, rows, columns = np.array(self.shapes + other.shapes).T
         devices = self.batching.devices
-        needed = -(-(rows * steps).max() // (steps.max() * devices)) * devices
-        width = max(columns.max(), -(-(rows * nodes * columns).max() // (needed * nodes.max() * 3)) * 3)
-        if not self.batching.with_structure:
-            needed, width = max(needed, -(-(rows * nodes).max() // (nodes.max() * devices)) * devices), 1
+        needed, width = round_up(ceil_div((rows * steps).max(), steps.max()), devices), columns.max()
+        if self.batching.with_structure:
+            width += round_up(max(0, ceil_div((rows * nodes * columns).max(), needed * nodes.max()) - width), 3)
+        else:
+            needed = max(needed, round_up(ceil_div((rows * nodes).max(), nodes.max()), devices))
         self.default_bucket_key = Shape(int(nodes.max()), int(steps.max()), int(needed), int(width))
         self.provide_data, self.provide_label = _describe(self.default_bucket_key)
 
@@ -126,7 +144,11 @@ class GraphIterator(mx.io.DataIter):
         shape, parts = self._plan[self._order[self._place]]
         self._place += 1
         indices = np.concatenate([self._members[bucket][places] for bucket, places in parts])
-        pairs = self.store.read(indices[self.batching.rank :: self.batching.workers])
+        own = indices[self.batching.rank :: self.batching.workers]
+        pairs = self.store.read(own)
+        if self.renamer:
+            randoms = (np.random.default_rng([self.seed or 0, self._epoch, index]) for index in own.tolist())
+            pairs = list(map(self.renamer, pairs, randoms))
 
         # A copied word is predicted as a pointer, but fed back as the word. Spare rows have no labels, so no loss.
         target, label = np.zeros((2, shape.rows, shape.steps), np.float32)
@@ -166,7 +188,7 @@ def _round_up(lengths: np.ndarray, width: int) -> np.ndarray:
     """
     widths = width * 2 ** np.ceil(np.log2(np.maximum(lengths / (8 * width), 1))).astype(int)
     widths[lengths <= 4 * width] = max(width // 2, min(width, 4))
-    return -(-lengths // widths) * widths
+    return round_up(lengths, widths)
 
 
 def _describe(shape: Shape) -> tuple[list[mx.io.DataDesc], list[mx.io.DataDesc]]:

@@ -1,6 +1,5 @@
 """Training on several devices or workers, with the result of one device that takes the whole batch."""
 
-from argparse import Namespace
 from contextlib import nullcontext
 from copy import copy
 from typing import Any
@@ -17,10 +16,10 @@ class ReplicatedTrainer(Trainer):
     Sockeye would normalise on each device, which weighs a word by how few others share its device.
     """
 
-    def __init__(self, args: Namespace, workers: Workers | None, **sockeye_arguments: Any) -> None:
-        super().__init__(args, **sockeye_arguments)
+    def __init__(self, workers: Workers | None, *arguments: Any, **sockeye_arguments: Any) -> None:
+        super().__init__(*arguments, **sockeye_arguments)
         self.workers = workers
-        self.store = workers.store if workers else mx.kv.create(args.kvstore)
+        self.store = workers.store if workers else mx.kv.create(self.settings.kvstore)
         self._patience = workers.patience if workers else nullcontext
         self._tokens = 0
 
@@ -42,7 +41,7 @@ class ReplicatedTrainer(Trainer):
         super()._step(model, batch, *arguments)
 
     def _reduce_gradients(self) -> None:
-        if self.args.loss_normalization_type == "valid":
+        if self.settings.loss_normalization_type == "valid":
             self.model.optimizer.rescale_grad = 1 / self._tokens
         self._tokens = 0
         group = self.model.executor_group

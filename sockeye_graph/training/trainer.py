@@ -1,60 +1,82 @@
-"""Sockeye's trainer, with a progress bar, one line a checkpoint, and a stop when the loss becomes NaN."""
+"""Sockeye's trainer, with its starting weights, progress, a stop when the loss becomes NaN, and averaging."""
 
+import inspect
 import logging
 import math
-from argparse import Namespace
 from pathlib import Path
 from typing import Any
 
 import mxnet as mx
 from sockeye import constants as C
+from sockeye.files import relink
 from sockeye.training import EarlyStoppingTrainer
+from sockeye.utils import load_params, save_params
 
-from ..errors import TrainingError
-from ..model_folder import reading
+from ..errors import OptionError, TrainingError
+from ..model.folder import AVERAGE_NAME, publish
+from ..model.pretrained import Checkpoint
+from ..model.starting import carried_over
+from ..model.storage import damage_to
+from ..options.settings import TrainSettings
 from ..pictures.plots import plot_learning_curves
-from ..progress import progress_bar
+from ..runs.curves import write_curves
+from ..runs.history import Summary
+from ..runs.preparation import PreparedData
+from ..system.progress import progress_bar
+from . import starting
 
 logger = logging.getLogger(__name__)
 
 
 class Trainer(EarlyStoppingTrainer):
-    def __init__(self, args: Namespace, **sockeye_arguments: Any) -> None:
+    def __init__(
+        self, settings: TrainSettings, data: PreparedData, checkpoint: Checkpoint | None, **sockeye_arguments: Any
+    ) -> None:
         super().__init__(**sockeye_arguments)
-        self.args = args
+        self.settings, self.data, self.checkpoint = settings, data, checkpoint
+        self.folder = Path(self.model.output_dir)
         self._bar: Any = None
         self._resumed_at: int | None = None
         self._has_stepped = False
+        self._num_parameters = 0
+        _check_optimizer_params(self.optimizer_config)
+        publish(self.folder, data)
 
     def fit(self, **arguments: Any) -> Any:
         try:
             state = super().fit(**arguments)
         finally:
             self._close_bar()
+        output = self.settings.output
         if self._resumed_at is not None and not self._has_stepped:
             more = "" if state.converged or state.diverged else "; raise the limit that stopped it to train on"
-            logger.info("Training in %s has already finished%s.", self.args.output, more)
+            logger.info("Training in %s has already finished%s.", output, more)
         elif state.best_checkpoint and not state.diverged:
             best = state.best_metric * (1 if state.early_stopping_metric == "perplexity" else 100)
-            summary = state.best_checkpoint, state.early_stopping_metric, best, self.args.output
+            summary = state.best_checkpoint, state.early_stopping_metric, best, output
             logger.info("Finished. Checkpoint %d is the best (validation %s %.2f); the model is in %s.", *summary)
         return state
 
     def _initialize_parameters(self, params: str | None, allow_missing_params: bool) -> None:
-        if self.args.embed_init_sigma:
-            self.optimizer_config.initializer = _with_embeddings(
-                self.optimizer_config.initializer, *self.args.embed_init_sigma
-            )
+        settings, config, module = self.settings, self.optimizer_config, self.model.module
+        if settings.embed_init_sigma:
+            config.initializer = starting.with_embeddings(config.initializer, *settings.embed_init_sigma)
+        super()._initialize_parameters(None, allow_missing_params)
+        self._num_parameters = sum(array.size for array in module.get_params()[0].values())
+        logger.info("The model has %s parameters.", f"{self._num_parameters:,}")
+        if Path(self.training_state_dirname).exists():
+            return
         if params:
-            with reading(Path(params)):
-                super()._initialize_parameters(params, allow_missing_params)
-        else:
-            super()._initialize_parameters(params, allow_missing_params)
-        parameters, _ = self.model.module.get_params()
-        logger.info("The model has %s parameters.", f"{sum(array.size for array in parameters.values()):,}")
+            starting.check_fit(params, module, allow_missing_params)
+            self.model.load_params_from_file(params, allow_missing_params)
+        elif base := settings.data.base:
+            fresh = {name: array.asnumpy() for name, array in module.get_params()[0].items()}
+            starting.assign(module, carried_over(base, fresh), str(base.path))
+        elif self.checkpoint:
+            starting.assign(module, self.checkpoint.weights(self.data.codec.target_vocab), self.checkpoint.name)
 
     def _load_training_state(self, train_iter: Any) -> None:
-        with reading(Path(self.training_state_dirname)):
+        with damage_to(Path(self.training_state_dirname)):
             super()._load_training_state(train_iter)
         self._resumed_at = self.state.checkpoint
 
@@ -72,23 +94,49 @@ class Trainer(EarlyStoppingTrainer):
         self.state.samples += len(batch.index) - batch.data[0].shape[0]  # Sockeye will add the rows, spare ones too
         self._bar.update()
         if not all(math.isfinite(metric.sum_metric) for metric in metric_train.metrics):
-            best = self.state.best_checkpoint
-            kept = (
-                f"{self.args.output} keeps the best model, checkpoint {best}" if best else "no checkpoint came before"
-            )
+            best, output = self.state.best_checkpoint, self.settings.output
+            kept = f"{output} keeps the best model, checkpoint {best}" if best else "no checkpoint came before"
             raise TrainingError(
                 f"the loss became NaN at update {self.state.updates}; {kept}. Try a lower --initial-learning-rate"
             )
 
     def _save_training_state(self, train_iter: Any) -> None:
+        state = self.state
+        if state.metrics:
+            Summary(self._num_parameters, round(state.time_elapsed, 1), state.epoch).save(self.folder)
         super()._save_training_state(train_iter)
         self._close_bar()
-        if self.state.metrics:
-            logger.info("%s", self._summary())
-            if self.args.plot_curves:
-                plot_learning_curves(self.state.metrics, self.args.plot_curves)
+        if state.metrics:
+            logger.info("%s", self._checkpoint_line())
+            write_curves(state.metrics, state.start_tic, self.folder)
+            if self.settings.plot_curves:
+                plot_learning_curves(state.metrics, self.settings.plot_curves)
 
-    def _summary(self) -> str:
+    def _protected_checkpoints(self) -> list[int]:
+        """The best ones, as many as are to be averaged."""
+        metric = self.state.early_stopping_metric
+        values = {number: row[f"{metric}-val"] for number, row in enumerate(self.state.metrics, 1)}
+        there = [
+            n for n, value in values.items() if math.isfinite(value) and (self.folder / (C.PARAMS_NAME % n)).exists()
+        ]
+        return sorted(there, key=values.__getitem__, reverse=C.METRIC_MAXIMIZE[metric])[
+            : self.settings.average_checkpoints
+        ]
+
+    def _cleanup(self, *arguments: Any, **more: Any) -> None:
+        """Averages while the training state is still there, so that a kill leaves a run that does it again."""
+        if len(numbers := sorted(self._protected_checkpoints())) > 1:
+            total, _ = load_params(str(self.folder / (C.PARAMS_NAME % numbers[0])))
+            for number in numbers[1:]:
+                for name, array in load_params(str(self.folder / (C.PARAMS_NAME % number)))[0].items():
+                    total[name] += array
+                mx.nd.waitall()
+            save_params({name: array / len(numbers) for name, array in total.items()}, str(self.folder / AVERAGE_NAME))
+            relink(self.best_params_fname, AVERAGE_NAME)
+            logger.info("params.best is the average of checkpoints %s.", ", ".join(map(str, numbers)))
+        super()._cleanup(*arguments, **more)
+
+    def _checkpoint_line(self) -> str:
         state, metrics = self.state, self.state.metrics[-1]
         parts = [
             f"checkpoint {state.checkpoint:3d}",
@@ -107,7 +155,9 @@ class Trainer(EarlyStoppingTrainer):
             self._bar = None
 
 
-def _with_embeddings(initializer: Any, source_sigma: float, target_sigma: float) -> Any:
-    """The first pattern that matches counts, so embeddings that both sides share start as the target's do."""
-    patterns = [f"{C.SOURCE_EMBEDDING_PREFIX}weight", C.EMBED_INIT_PATTERN, ".*"]
-    return mx.init.Mixed(patterns, [mx.init.Normal(source_sigma), mx.init.Normal(target_sigma), initializer])
+def _check_optimizer_params(config: Any) -> None:
+    optimizer = mx.optimizer.Optimizer.opt_registry[config.name]
+    known = {name for base in optimizer.__mro__[:-1] for name in inspect.signature(base.__init__).parameters}
+    known -= {"self", "kwargs", "sym", "param_dict", "param_idx2name"}
+    for name in sorted(config.params.keys() - known):
+        raise OptionError(f"--optimizer-params: {config.name} has no {name}; it has {', '.join(sorted(known))}")

@@ -1,1 +1,1 @@
-"""Pure functions from graph to graph. `sockeye_graph.pipeline` puts them in order."""
+"""Pure functions from graph to graph. `pipeline` puts them in order."""

@@ -1,20 +1,10 @@
-"""Roots, distances from them, and diameters."""
+"""Distances from the roots, and diameters."""
 
 from collections.abc import Iterable, Sequence
 
-from ..graph import Edge, Graph, Tree
+from ..graph import Edge
 
 UNREACHED = -1
-
-
-def roots(graph: Graph, edges: Iterable[Edge]) -> list[int]:
-    """The graph's own root; failing that, every node with no parent along `edges`; failing that, node 0."""
-    if graph.root is not None:
-        return [graph.root]
-    if isinstance(graph, Tree) and graph.root_relations:
-        return [word for word, _ in graph.root_relations]
-    children = {b for a, b, _ in edges if a != b}
-    return [node for node in range(len(graph.nodes)) if node not in children] or [0]
 
 
 def distances(num_nodes: int, edges: Iterable[Edge], starts: Sequence[int]) -> list[int]:

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ..graph import Amr
+from ..formats.amr_graph import Amr
 
 # The named-entity types of the AMR guidelines, in clusters. Every type that is not listed is `other`.
 _TYPES = {
@@ -32,6 +32,11 @@ class Entity(NamedTuple):
     number: int
     value: str
     aligned: Sequence[Sequence[int]]  # for each part of the value, the tokens that it is aligned to
+
+    @classmethod
+    def from_placeholder(cls, placeholder: str, value: str) -> "Entity":
+        kind, _, number = placeholder.rpartition("_")
+        return cls(kind, int(number), value, ())
 
     @property
     def placeholder(self) -> str:
@@ -90,4 +95,4 @@ def anonymize(amr: Amr) -> tuple[Amr, list[Entity]]:
     edges = [edge for edge in amr.edges if edge not in name_edges]
     # Whatever else hung on a name now hangs on its owner.
     edges = [(owner_of_name.get(a, a), owner_of_name.get(b, b), role) for a, b, role in edges]
-    return amr._with(nodes=nodes).without(dropped, edges), entities
+    return amr.changed(nodes=nodes).without(dropped, edges), entities

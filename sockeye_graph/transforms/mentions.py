@@ -1,7 +1,7 @@
 """Finds each entity in the target sentence and writes its placeholder there.
 
 Alignments say which mentions are meant; spelling says where each begins and ends. An entity with no
-alignment is found by its spelling alone.
+alignment, or with one that misses a place where it is spelled out, is found by its spelling alone.
 """
 
 import re
@@ -9,13 +9,14 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from .entities import Entity
-from .placeholders import spell_out
+from .placeholders import HANGUL, UNSPACED, spell_out
 
 # In Bio AMR's `::tok`, an XML tag with attributes is one token although it holds spaces.
 _TOKEN = re.compile(r'<[A-Za-z][\w:-]*(?: [\w:-]+="[^"]*")+ ?/?>(?!\S)|\S+')
 _JOINER = re.compile(r"@?[-/:‐‑–−]@?")
 _SPACED_JOINERS = [{ord(mark): form.format(mark) for mark in "-/:"} for form in (" @{}@ ", " {} ")]
 _WORD = re.compile(r"[^\W_]+")
+_MAY_PRECEDE, _MAY_FOLLOW = re.compile(f"[{UNSPACED}]"), re.compile(f"[{HANGUL}{UNSPACED}]")
 _NAMES = ("person", "org", "loc", "other")
 _UNITS = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen"
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
@@ -64,10 +65,15 @@ def find_mentions(text: str, entities: Sequence[Entity]) -> list[Mention]:
     candidates = [(e, _spelled(text, e)) for e in sorted(entities, key=lambda e: -len(e.value)) if e.value]
     unaligned = []
     for entity, spans in candidates:
-        if not (tokens and [span for span in _aligned(text, tokens, entity, spans) if claim(span, entity)]):
+        before = len(found)
+        for span in _aligned(text, tokens, entity, spans) if tokens else ():
+            claim(span, entity)
+        if len(found) == before:
             unaligned.append((entity, spans))
     for entity, spans in unaligned:  # one mention each first, as two entities may be spelled alike
-        any(claim(span, entity) for span in spans)
+        for span in spans:
+            if claim(span, entity):
+                break
     for entity, spans in unaligned:
         if entity.kind in _NAMES:  # a number that recurs may well be another thing
             for span in spans:
@@ -86,7 +92,7 @@ def _aligned(text: str, tokens: list[Span], entity: Entity, spelled: list[Span])
     if not loose:
         return exact
     is_date = entity.kind in ("day", "month", "year")
-    if is_date and (exact or len(loose) > 1):  # JAMR aligns every part of a date to the whole of it
+    if is_date and len(loose) > 1 or spelled and entity.kind not in _NAMES:  # JAMR aligns a date's parts to all of it
         return exact
 
     runs: list[list[int]] = []  # aligned tokens that are neighbours, or have only a hyphen between them
@@ -97,12 +103,16 @@ def _aligned(text: str, tokens: list[Span], entity: Entity, spelled: list[Span])
         else:
             runs.append([index])
     spans = {(tokens[run[0]][0], tokens[run[-1]][1]): run for run in runs}
-    spans = {span: run for span, run in spans.items() if _is_plausible(text[span[0] : span[1]], entity, bool(exact))}
+    spans = {
+        (start, end): run
+        for (start, end), run in spans.items()
+        if _is_plausible(text[start:end], entity, bool(exact), trusts_capitals=not spelled and start > 0)
+    }
     whole = [span for span, run in spans.items() if all(part.intersection(run) for part in parts if part)]
     return exact + whole or sorted(spans, key=lambda span: span[0] - span[1])[:1]
 
 
-def _is_plausible(words: str, entity: Entity, found_elsewhere: bool) -> bool:
+def _is_plausible(words: str, entity: Entity, found_elsewhere: bool, trusts_capitals: bool) -> bool:
     """Alignments are automatic, and some point to a stray word or a scrap of the name. Those words must stay."""
     letters, name = _letters(words), _letters(entity.value)
     if entity.kind not in _NAMES:
@@ -116,7 +126,8 @@ def _is_plausible(words: str, entity: Entity, found_elsewhere: bool) -> bool:
     parts = _WORD.findall(entity.value.lower())
     is_acronym = letters == "".join(part[0] for part in parts)
     is_akin = name in letters or any(word[:3] == part[:3] for word in _WORD.findall(words.lower()) for part in parts)
-    return is_acronym or is_akin or entity.kind != "other" and words[0].isupper()  # "Dutch" for the Netherlands
+    is_proper = trusts_capitals and entity.kind != "other" and words[0].isupper()  # "Dutch" for the Netherlands
+    return is_acronym or is_akin or is_proper
 
 
 def _letters(text: str) -> str:
@@ -157,12 +168,12 @@ def _occurrences(text: str, spelling: str) -> Iterator[Span]:
     while start >= 0:
         end = start + len(spelling)
         before, after = text[max(0, start - 2) : start][::-1], text[end : end + 2]
-        if not _continues(spelling[0], before) and not _continues(spelling[-1], after):
+        if not _continues(spelling[0], before, _MAY_PRECEDE) and not _continues(spelling[-1], after, _MAY_FOLLOW):
             yield start, end
         start = text.find(spelling, end)
 
 
-def _continues(last: str, outward: str) -> bool:
+def _continues(last: str, outward: str, may_touch: re.Pattern[str]) -> bool:
     if outward[:1].isalnum() or outward[:1] == "_":
-        return True
+        return not may_touch.match(outward)
     return last.isdigit() and outward[:1] in (".", ",") and outward[1:].isdigit()

@@ -2,7 +2,7 @@
 
 from random import Random
 
-from ..graph import Graph, Tree
+from ..graph import Graph
 
 
 def rewire_edges(graph: Graph, share: float, random: Random) -> Graph:
@@ -10,7 +10,7 @@ def rewire_edges(graph: Graph, share: float, random: Random) -> Graph:
     nodes = range(len(graph.nodes))
     if len(nodes) < 2:
         return graph
-    return graph._with(
+    return graph.changed(
         edges=[(*random.sample(nodes, 2), edge[2]) if random.random() < share else edge for edge in graph.edges]
     )
 
@@ -21,12 +21,4 @@ def shuffle_nodes(graph: Graph, share: float, random: Random) -> Graph:
     picked = [node for node in place if random.random() < share]
     for node, new in zip(picked, random.sample(picked, len(picked)), strict=True):
         place[node] = new
-    moved = graph._with(
-        nodes=[label for _, label in sorted(zip(place, graph.nodes, strict=True))],
-        edges=[(place[a], place[b], label) for a, b, label in graph.edges],
-        root=None if graph.root is None else place[graph.root],
-        _markers={place[node] for node in graph._markers},
-    )
-    if isinstance(graph, Tree):
-        return moved._with(root_relations=[(place[word], relation) for word, relation in graph.root_relations])
-    return moved
+    return graph.reordered(place)

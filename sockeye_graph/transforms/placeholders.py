@@ -3,7 +3,16 @@
 import re
 from collections.abc import Mapping, Sequence
 
-PLACEHOLDER = re.compile(r"(person|org|loc|other|quantity|year|day|month)(?:_(name|number))?_([0-9]+)")
+# Scripts in which a name may touch the next word: Hangul, whose particles follow it, and those without spaces.
+HANGUL = "\\u1100-\\u11ff\\u3130-\\u318f\\uac00-\\ud7af"
+UNSPACED = (
+    "\\u0e00-\\u0fff\\u1000-\\u109f\\u1780-\\u17ff\\u3005-\\u30ff\\u3400-\\u9fff\\uf900-\\ufaff\\U00020000-\\U0003ffff"
+)
+
+_ONE = re.compile(r"(person|org|loc|other|quantity|year|day|month)(?:_(name|number))?_([0-9]+)")
+_LETTER = rf"[^\W{HANGUL}{UNSPACED}]"
+# Placeholders that touch each other, but no other word: `another_1` holds none.
+PLACEHOLDERS = re.compile(rf"(?<!{_LETTER})(?:{_ONE.pattern})+(?!{_LETTER})")
 
 _MONTHS = "January February March April May June July August September October November December"
 
@@ -22,6 +31,12 @@ def spell_out(kind: str, value: str) -> str:
     return value
 
 
+def placeholders_in(text: str) -> set[str]:
+    """The entities that a text mentions, named as in the graph."""
+    runs = " ".join(run[0] for run in PLACEHOLDERS.finditer(text))
+    return {f"{kind}_{number}" for kind, _, number in _ONE.findall(runs)}
+
+
 def restore(words: Sequence[str], entities: Mapping[str, str]) -> list[str]:
     """Fills in the placeholders, and returns one string for each word.
 
@@ -30,7 +45,7 @@ def restore(words: Sequence[str], entities: Mapping[str, str]) -> list[str]:
     >>> restore(["loc_0", "in", "month_name_0", "loc_7", "org_0"], {"loc_0": "Ur", "loc_1": "Uz", "month_0": "5"})
     ['Ur', 'in', 'May', 'Uz', '']
     """
-    used = {f"{kind}_{number}" for kind, _, number in PLACEHOLDER.findall(" ".join(words))}
+    used = placeholders_in(" ".join(words))
     unused = [key for key in entities if key not in used]
 
     def fill(match: re.Match[str]) -> str:
@@ -43,4 +58,4 @@ def restore(words: Sequence[str], entities: Mapping[str, str]) -> list[str]:
             unused.remove(key)
         return spell_out(kind, entities[key]) if form == "name" else entities[key]
 
-    return [PLACEHOLDER.sub(fill, word) for word in words]
+    return [PLACEHOLDERS.sub(lambda run: _ONE.sub(fill, run[0]), word) for word in words]

@@ -23,7 +23,7 @@ def test_models_of_every_released_format_give_their_output(folder):
 
 
 def test_the_current_format_has_a_model_for_each_encoder():
-    from sockeye_graph.model_folder import FORMAT
+    from sockeye_graph.model.info import FORMAT
 
     names = {folder.name for folder in SAVED if folder.parent.name == f"format-{FORMAT}"}
     assert names == {"ggnn", "graph-lstm", "graph-seq", "graph-seq-split", "rnn", "transformer", "cnn"}

@@ -3,8 +3,8 @@
 import pytest
 from support.commands import error_of, run
 
-from sockeye_graph.history import read_history
-from sockeye_graph.runtime import load_mxnet
+from sockeye_graph.runs.history import read_history
+from sockeye_graph.system.runtime import load_mxnet
 
 DECAY = ["--learning-rate-scheduler-type", "linear-decay", "--initial-learning-rate", "0.006"]
 

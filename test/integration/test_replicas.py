@@ -12,9 +12,9 @@ import psutil
 import pytest
 from support.commands import ROOT, installed, run
 
-from sockeye_graph.history import read_history
+from sockeye_graph.runs.history import read_history
 
-import sockeye_graph.encoders  # noqa: F401  # isort: skip
+import sockeye_graph.encoders.registration  # noqa: F401  # isort: skip
 import mxnet as mx  # isort: skip
 
 # Unlike Adam, SGD shows any error in the gradient's scale. 200 graphs leave a last batch that is not full.

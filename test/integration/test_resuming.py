@@ -11,8 +11,8 @@ from random import Random
 import pytest
 from support.commands import ROOT, TINY, error_of, installed, run, spawn
 
-from sockeye_graph.history import read_history
-from sockeye_graph.run_folder import RunFolder
+from sockeye_graph.runs.folder import RunFolder
+from sockeye_graph.runs.history import read_history
 
 SMALL = ["--num-embed", "8", "--rnn-num-hidden", "8", "--graph-num-hidden", "8", "--bucket-width", "20", "--use-cpu"]
 

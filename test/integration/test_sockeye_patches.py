@@ -7,7 +7,7 @@ import sys
 import numpy as np
 import pytest
 
-import sockeye_graph.encoders  # noqa: F401  (loads MXNet)
+import sockeye_graph.encoders.registration  # noqa: F401  (loads MXNet)
 
 from sockeye import data_io, evaluate, inference, output_handler, utils  # isort: skip
 

@@ -9,7 +9,7 @@ from support.commands import TINY, error_of, installed, run
 from support.samples import SAMPLES
 
 from sockeye_graph import Translator, read_graphs
-from sockeye_graph.history import read_history
+from sockeye_graph.runs.history import read_history
 
 
 @pytest.mark.parametrize(

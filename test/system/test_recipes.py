@@ -2,6 +2,8 @@
 
 import gzip
 import os
+import re
+import shutil
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -71,12 +73,10 @@ def recipe(name, *arguments, status=0):
     return result
 
 
-def rows(table, system):
-    return [
-        [cell.strip() for cell in line.split("|")[1:-1]]
-        for line in table.splitlines()
-        if line.startswith(f"| {system} ")
-    ]
+def rows(page, system):
+    """The system's row in each table, by its columns' names."""
+    tables = [[re.split(r" *\| *", line)[1:-1] for line in block.splitlines()] for block in page.split("\n\n")]
+    return [dict(zip(table[0], row, strict=True)) for table in tables for row in table if row[:1] == [system]]
 
 
 @pytest.mark.parametrize("name", RECIPES)
@@ -88,11 +88,18 @@ def test_from_data_to_table(data, tmp_path, name):
     for link, real in () if isinstance(layout, str) else layout.items():
         (folder / link).parent.mkdir(parents=True, exist_ok=True)
         (folder / link).symlink_to(data / real)
-    result = recipe(name, folder, tmp_path / "work", "--systems", system, "--seeds", 1, *TINY.split())
-    [row] = rows(result.stdout, system)
-    assert 0 <= float(row[5]) <= 100 and result.stdout == (tmp_path / "work/results.md").read_text()
-    assert ("BLEU" in row[-1]) == (name not in ("bio-amr", "multi30k"))  # the published figures
-    assert len((tmp_path / f"work/{system}/seed1.test.beam").read_text().splitlines()) == 3
+    arguments = folder, tmp_path / "work", "--systems", system, "--seeds", 1, *TINY.split()
+    result = recipe(name, *arguments)
+    [row], work = rows(result.stdout, system), tmp_path / "work"
+    assert result.stdout == (work / "results.md").read_text()
+    assert ("published" in row) == (name not in ("bio-amr", "multi30k"))
+    assert len((work / f"{system}/seed1.test.beam").read_text().splitlines()) == 3
+
+    # A model of one update scores about 0 whatever the table does, so the references stand in for its text.
+    shutil.copy(work / "data/test.reference", work / f"{system}/seed1.test.beam")
+    [row] = rows(recipe(name, *arguments).stdout, system)
+    assert float(row["BLEU"]) == 100 > 10 > float(row["greedy BLEU"])
+    assert "@-@" not in (work / "data/test.reference").read_text()
 
 
 def test_seeds_ensembles_and_going_on(data, tmp_path):
@@ -109,7 +116,8 @@ def test_seeds_ensembles_and_going_on(data, tmp_path):
     )
     first = recipe("little-prince", *arguments).stdout
     single, ensemble = rows(first, "g2s-copy")
-    assert float(ensemble[1][:-1]) == pytest.approx(2 * float(single[1][:-1]), abs=0.011) and single[-1]
+    assert float(ensemble["parameters"][:-1]) == pytest.approx(2 * float(single["parameters"][:-1]), abs=0.011)
+    assert single["p (BLEU)"] and "±" in single["over seeds"]
     (tmp_path / "amr-g2s/seed2.test.beam").unlink()
     again = recipe("little-prince", *arguments)
     assert again.stdout == first and "== training" not in again.stderr

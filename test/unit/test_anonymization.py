@@ -2,11 +2,13 @@ import numpy as np
 import pytest
 from support.commands import prepare
 
-from sockeye_graph.inference.translation import Writer
-from sockeye_graph.pipeline import Example
-from sockeye_graph.subwords import Words
+from sockeye_graph.codec.codec import Codec
+from sockeye_graph.codec.splitting import CodecSettings
+from sockeye_graph.codec.tokenizers import Words
+from sockeye_graph.codec.vocabulary import EOS, UNK, Vocabulary
+from sockeye_graph.formats.limits import Limits
+from sockeye_graph.transforms.pipeline import Example, Pipeline
 from sockeye_graph.transforms.placeholders import restore
-from sockeye_graph.vocabulary import EOS, UNK, Vocabulary
 
 
 def named(concept, *parts, variable="x"):
@@ -109,8 +111,9 @@ def test_a_placeholder_with_no_entry_never_shows():
 
 def test_unk_takes_the_most_attended_content_node_and_is_then_restored():
     vocab = Vocabulary.build({"in": 1}, 1, 0, None)
-    example = Example(["go", "loc_0", ":ARG4"], [], [], None, {"loc_0": "New York"}, markers={2})
+    example = Example(["go", "loc_0", ":ARG4"], [], [0, 2, 1], [], {"loc_0": "New York"}, markers={2})
     attention = np.array([[0.3, 0.2, 0.5], [1, 0, 0], [0.1, 0.2, 0.7], [1, 0, 0]])
-    result = Writer(vocab, Words(), True, True, False).write(example, [], [UNK, 4, UNK, EOS], attention, 0.0)
-    assert result.text == "go in New York"
-    np.testing.assert_allclose(result.attention, attention[[0, 1, 2, 2]])
+    codec = Codec(Pipeline(), CodecSettings(), Words(), vocab, vocab, [])
+    words, rows = codec.decode(codec.encode(example, Limits()), [UNK, 4, UNK, EOS], attention, replace_unk=True)
+    assert words == ["go", "in", "New", "York"]
+    np.testing.assert_allclose(rows, attention[[0, 1, 2, 2]])

@@ -4,19 +4,22 @@ import numpy as np
 import pytest
 
 from sockeye_graph import Graph
-from sockeye_graph.data.store import Store, StoreWriter
-from sockeye_graph.pipeline import Pipeline
-from sockeye_graph.subwords import Bpe, Words, learn_bpe
+from sockeye_graph.codec.codec import Codec
+from sockeye_graph.codec.splitting import CodecSettings
+from sockeye_graph.codec.tokenizers import Bpe, Words, learn_bpe
+from sockeye_graph.codec.vocabulary import BOS, EOS, UNK, Vocabulary
+from sockeye_graph.formats.limits import Limits
+from sockeye_graph.runs.store import Store, write_store
 from sockeye_graph.training.iterator import Batching, GraphIterator
-from sockeye_graph.vocabulary import BOS, EOS, UNK, Vocabulary, edge_encoder
+from sockeye_graph.transforms.pipeline import Pipeline
 
 VOCAB = Vocabulary.build({"a": 3, "b": 2, "the": 1}, 1, 0, None)
 
 
 def store_of(path, graphs, copy=False):
-    writer = StoreWriter(path / "store", copy, 0)
-    writer.write(map(Pipeline(), graphs))
-    writer.finish(VOCAB.encode, edge_encoder(["default", "reverse", "self"]), VOCAB.encode, Words())
+    codec = Codec(Pipeline(), CodecSettings(copy), Words(), VOCAB, VOCAB, ["default", "reverse", "self"])
+    examples = map(codec.pipeline, graphs)
+    write_store(path / "store", (codec.pair(codec.encode(each, Limits()), each.targets[0]) for each in examples))
     return Store(path / "store")
 
 
@@ -97,8 +100,8 @@ def test_reserved_tokens_are_ordinary():
 
 def test_bpe_is_reproducible_and_undone():
     counts = {"lower": 5, "lowest": 2, "@@": 1, "newer": 6, "Größe": 1, "<unk>": 1}
-    model = learn_bpe(counts, 6)
-    assert model == learn_bpe(dict(reversed(counts.items())), 6)
+    model = learn_bpe(counts, 6).model
+    assert model == learn_bpe(dict(reversed(counts.items())), 6).model
     words = [*counts, "unseen✓"]
     tokens = [token for word in words for token in Bpe(model).split(word)]
     assert len(words) < len(tokens) < sum(map(len, words)) + len(words)

@@ -7,17 +7,33 @@ import numpy as np
 import pytest
 from support.reference import REFERENCES, ggnn
 
-from sockeye_graph.data.packing import Numbered, num_columns, pack
-from sockeye_graph.devices import ANY_GPU, choose_devices
-from sockeye_graph.encoders import batch
-from sockeye_graph.encoders.base import GraphEncoderConfig
+from sockeye_graph.codec.packing import Numbered, num_columns, pack
+from sockeye_graph.encoders import (
+    batch,
+    registration,  # noqa: F401
+)
+from sockeye_graph.encoders.table import GRAPH_ENCODERS, GraphEncoderRecord
+from sockeye_graph.system.devices import DeviceSettings, choose_devices
 from sockeye_graph.transforms.distance import diameter
 
 import mxnet as mx  # isort: skip
 from sockeye.encoder import get_encoder  # isort: skip
-from sockeye.rnn import RNNConfig  # isort: skip
 
 EMBED, TYPES = 5, 3
+SIZES = {
+    "num_embed": EMBED,
+    "edge_types": ["default", "reverse", "next"],
+    "num_hidden": 4,
+    "num_layers": 3,
+    "position_embed": 2,
+    "num_positions": 4,
+    "edge_embed": 3,
+    "rnn_num_hidden": 6,
+    "heads": 2,
+    "feed_forward": 6,
+    "max_path": 3,
+    "max_offset": 2,
+}
 CASES = {
     "ggnn": {"name": "ggnn"},
     "ggnn, tanh, deep": {"name": "ggnn", "activation": "tanh", "num_layers": 9},
@@ -43,19 +59,17 @@ def random_graph(random, size):
 
 
 class Harness:
-    def __init__(self, **settings):
-        rnn = RNNConfig("lstm", 6, 1, 0.0, 0.0)
-        sizes = {"num_hidden": 4, "num_layers": 3, "position_embed": 2, "num_positions": 4, "edge_embed": 3}
-        self.config = GraphEncoderConfig(
-            **{"num_embed": EMBED, "num_edge_types": TYPES, "rnn_config": rnn, **sizes, **settings}
-        )
+    def __init__(self, name, **settings):
+        config = GRAPH_ENCODERS[name].Config
+        options = {key: value for key, value in (SIZES | settings).items() if key in config.__dataclass_fields__}
+        self.name, self.config, self.record = name, config(**options), GraphEncoderRecord.of(name, **options)
         self.random = np.random.default_rng(0)
         self.parameters = {}
-        self.context = choose_devices(ANY_GPU, False, True, "", ExitStack())[0]
+        self.context = choose_devices(DeviceSettings(disable_device_locking=True), ExitStack())[0]
 
     def symbol(self, nodes):
         inputs = mx.sym.var("x"), mx.sym.var("lengths"), nodes, mx.sym.var("structure")
-        return get_encoder(self.config).encode(*inputs)[0]
+        return get_encoder(self.record).encode(*inputs)[0]
 
     def run(self, graphs, nodes=None, spare_edges=0):
         nodes = nodes or max(len(x) for x, _ in graphs)
@@ -79,9 +93,7 @@ class Harness:
         return [states[row, : len(x)] for row, (x, _) in enumerate(graphs)]
 
     def reference(self, x, graph, **changed):
-        return REFERENCES[self.config.name](
-            self.parameters | changed, self.config, x, graph.edges.tolist(), graph.positions
-        )
+        return REFERENCES[self.name](self.parameters | changed, self.config, x, graph.edges.tolist(), graph.positions)
 
 
 def assert_close(actual, expected):

@@ -43,7 +43,7 @@ def test_significance(evaluate):
     assert alike["bleu_p"] > 0.05 > 0.01 > max(worse["bleu_p"], worse["chrf_p"])
     a, b = (
         [
-            sacrebleu.sentence_chrf(text, [reference], word_order=2).score
+            sacrebleu.sentence_chrf(text, [reference], word_order=2, eps_smoothing=True).score
             for text, reference in zip(system, REFERENCES, strict=True)
         ]
         for system in (systems[0], systems[2])
@@ -72,5 +72,5 @@ def test_amr_as_reference_and_source(evaluate, write):
 
 
 def test_unequal_line_counts(write):
-    message = error_of("evaluate", "-r", write("a\nb\n", "references"), "-i", write("a\nb\n\n"))
+    message = error_of("evaluate", "-r", write("a\nb\n", "references"), "-i", write("a\nb\nc\n"))
     assert "has 3" in message and "has 2" in message

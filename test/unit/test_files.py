@@ -1,15 +1,15 @@
 """What holds for every format: encodings, line ends, pairing with targets, and safe output."""
 
 import errno
-import fcntl
 import gzip
 import unicodedata
 
+import portalocker
 import pytest
 from support.commands import error_of, prepare, run
 from support.samples import SAMPLES
 
-from sockeye_graph.files import PARTIAL_SUFFIX, open_output
+from sockeye_graph.system.files import PARTIAL_SUFFIX, open_output
 
 VARIANTS = {
     "gzip": lambda text: gzip.compress(text.encode()),
@@ -83,7 +83,7 @@ def test_a_second_writer_is_refused_and_the_first_is_unharmed(write, tmp_path):
 
 def test_a_writer_that_finishes_just_as_another_starts_keeps_its_file(write, tmp_path, monkeypatch):
     output, partial = tmp_path / "output", write("first", f"output{PARTIAL_SUFFIX}")
-    monkeypatch.setattr(fcntl, "flock", lambda *_: partial.replace(output))
+    monkeypatch.setattr(portalocker, "lock", lambda *_: partial.replace(output))
     assert "already being written" in error_of("prepare", "-s", write("(a / a)"), "-o", output)
     assert output.read_text() == "first"
 
@@ -97,8 +97,8 @@ def test_what_a_killed_writer_left_is_taken_over(write, tmp_path):
 
 def test_output_needs_no_locks(write, tmp_path, monkeypatch):
     def unsupported(*_):
-        raise OSError(errno.ENOSYS, "Function not implemented")
+        raise portalocker.LockException(OSError(errno.ENOSYS, "Function not implemented"))
 
-    monkeypatch.setattr(fcntl, "flock", unsupported)
+    monkeypatch.setattr(portalocker, "lock", unsupported)
     run("prepare", "-s", write("(a / a)"), "-o", tmp_path / "output")
     assert '"nodes": ["a"]' in (tmp_path / "output").read_text()

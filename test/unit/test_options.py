@@ -7,12 +7,15 @@ from support.commands import error_of
 from support.samples import FIGURE_2
 
 from sockeye_graph.options import presets
-from sockeye_graph.options.training import build_parser, resolve
+from sockeye_graph.options.resolving import settle
+from sockeye_graph.options.training_flags import build_parser
 
 
 def settings(*flags):
     parser = build_parser()
-    return resolve(parser, parser.given(list(map(str, flags))))[0]
+    given = parser.given(list(map(str, flags)))
+    config = parser.read_config(given)
+    return settle(parser, given, config, (config | given).get("preset", presets.DEFAULT), None)[0]
 
 
 def test_flags_beat_the_config_which_beats_the_preset(write):
@@ -35,7 +38,7 @@ def test_a_presets_switches_can_be_turned_off():
     assert not settings("--preset", "nmt-g2s-plus", "--no-sequential-edges").sequential_edges
 
 
-@pytest.mark.parametrize("name", [name for name in presets.names() if name.startswith(("amr", "nmt"))])
+@pytest.mark.parametrize("name", [name for name in presets.names() if "2s" in name and name[3] == "-"])
 def test_becks_presets_have_the_settings_of_his_time(name):
     args = settings("--preset", name)
     expected = {
@@ -97,7 +100,9 @@ def test_bad_config_files(write, text, cause):
     assert cause in error_of("train", "--config", write(text), status=2)
 
 
-@pytest.mark.parametrize("command", ["prepare", "train", "translate", "score", "evaluate", "demo", "server", "average"])
+@pytest.mark.parametrize(
+    "command", ["prepare", "train", "translate", "score", "evaluate", "export", "demo", "server", "average"]
+)
 def test_help_needs_no_mxnet(command):
     code = f"import sys; sys.modules['mxnet'] = None; from sockeye_graph.cli.{command} import main; main(['--help'])"
     result = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)

@@ -7,9 +7,10 @@ from hypothesis import strategies as st
 from support.samples import SAMPLES, conll
 
 from sockeye_graph import Graph, InputError, read_graphs
-from sockeye_graph.corpus import Corpus, Reading
 from sockeye_graph.formats import conllu
-from sockeye_graph.pipeline import Pipeline
+from sockeye_graph.formats.corpus import Corpus
+from sockeye_graph.formats.row import ReadSettings
+from sockeye_graph.transforms.pipeline import Pipeline
 
 labels = st.text(st.characters(exclude_categories=["Cs", "Cc"]), max_size=6).map(
     lambda s: unicodedata.normalize("NFC", s)
@@ -92,7 +93,7 @@ def test_a_mutated_file_gives_a_result_or_our_error_and_loses_no_other_graph(scr
         middle = middle[:start] + inserted + middle[start + removed :]
     scratch.write_bytes(FIRST[name].encode() + middle + b"\n\n" + FIRST[name].replace("first", "last").encode())
     try:
-        found = list(Corpus(scratch, Reading(skip_invalid=True)))
+        found = list(Corpus(scratch, ReadSettings(skip_invalid=True)))
     except InputError as error:
         assert "UTF-8" in error.cause and error.origin.line
         return

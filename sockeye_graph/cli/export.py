@@ -1,0 +1,25 @@
+"""sockeye-graph-export"""
+
+import logging
+import os
+
+from ..model.export import export
+from ..model.folder import ModelFolder
+from ..options.parser import Parser
+from .command import Arguments, command
+
+logger = logging.getLogger(__name__)
+
+
+def build_parser() -> Parser:
+    parser = Parser("export", "Write a model as one zip archive, with only what translating and fine-tuning need.")
+    parser.add_argument("model", metavar="MODEL", help="A model folder.")
+    parser.add_argument("--output", "-o", metavar="FILE", required=True, help="The archive, such as model.zip.")
+    return parser
+
+
+@command
+def main(argv: Arguments) -> None:
+    args = build_parser().parse_args(argv)
+    export(ModelFolder(args.model), args.output)
+    logger.info("Wrote %s (%.1f MB).", args.output, os.path.getsize(args.output) / 1e6)

@@ -1,0 +1,111 @@
+"""An example's labels and targets as words and tokens. It needs no vocabulary, so fitting one starts from here too."""
+
+from collections.abc import Container, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from ..transforms.pipeline import Example
+from ..transforms.placeholders import PLACEHOLDERS
+from .pointers import NO_POINTER, find_pointers, follow_labels
+from .slots import ATTACHED, Slots, is_syntax
+from .t5_pieces import WORD
+from .tokenizers import GAP, WORD_START, Words
+
+Word = tuple[str, bool]  # with whether it must stay one token
+
+
+@dataclass(frozen=True)
+class CodecSettings:
+    """The fields are named after their flags, and are part of the model format."""
+
+    copy: bool = False
+    subword_nodes: bool = False
+    placeholders: bool = False
+
+
+class Target(NamedTuple):
+    tokens: list[str]
+    pointers: list[int]  # for each token, the source token that it copies, or NO_POINTER
+
+
+def tokens_of(word: Word, tokenizer: Words) -> Sequence[str]:
+    text, is_whole = word
+    return [tokenizer.whole(text)] if is_whole else tokenizer.split(text)
+
+
+def respell(text: str, spellings: Mapping[str, str]) -> str:
+    return WORD.sub(lambda word: spellings.get(word[0], word[0]), text) if spellings else text
+
+
+class Split:
+    def __init__(
+        self, example: Example, settings: CodecSettings, tokenizer: Words, vocabulary: Container[str] | None = None
+    ) -> None:
+        self.example, self.settings, self.tokenizer = example, settings, tokenizer
+        self.slots = Slots(example, vocabulary) if settings.placeholders else None
+        self.stand_ins = tokenizer.stand_ins(example.nodes)
+
+    def label_words(self, node: int) -> list[Word]:
+        """With subword nodes."""
+        example = self.example
+        label = respell(example.nodes[node], self.stand_ins)
+        is_whole = label in example.entities or is_syntax(example, node) and not self.tokenizer.splits_syntax
+        return [(label, True)] if is_whole or not label.strip() else [(word, False) for word in label.split()]
+
+    @cached_property
+    def source(self) -> tuple[Sequence[str], Sequence[int]]:
+        """The tokens that the encoder reads, and the node that each belongs to."""
+        nodes = self.example.nodes
+        if not self.settings.subword_nodes:
+            return nodes, range(len(nodes))
+        tokens: list[str] = []
+        owners: list[int] = []
+        for node in range(len(nodes)):
+            if self.slots and node in self.slots.of_node:
+                tokens.append(self.slots.of_node[node])
+            for word in self.label_words(node):
+                tokens += tokens_of(word, self.tokenizer)
+            owners += [node] * (len(tokens) - len(owners))
+        return tokens, owners
+
+    @cached_property
+    def copies(self) -> list[str | None]:
+        """For each source token, the target token that copying it gives. Markers give none."""
+        tokens, owners = self.source
+        pairs = zip(tokens, owners, strict=True)
+        if self.settings.subword_nodes:  # a predicate is a marker, but its pieces are words
+            return [None if is_syntax(self.example, node) else token for token, node in pairs]
+        return [None if node in self.example.markers else self.tokenizer.whole(token) for token, node in pairs]
+
+    def target_words(self, text: str, copy: bool) -> tuple[list[Word], list[int], list[list[str]]]:
+        """The words; the node that each copies whole, if any; and the tokens for each GAP in them."""
+        example = self.example
+        text, fillers = self.slots.cut_out(text) if self.slots else (text, [])
+        words = respell(text, self.stand_ins).split()
+        copies_labels = copy and not self.settings.subword_nodes
+        pointers = find_pointers(example.nodes, example.markers, words) if copies_labels else [NO_POINTER] * len(words)
+        marked = [
+            (word, pointer != NO_POINTER or bool(example.entities and "_" in word and PLACEHOLDERS.search(word)))
+            for word, pointer in zip(words, pointers, strict=True)
+        ]
+        return marked, pointers, fillers
+
+    def target(self, text: str, copy: bool) -> Target:
+        words, word_pointers, fillers = self.target_words(text, copy)
+        tokens: list[str] = []
+        pointers: list[int] = []
+        for word, pointer in zip(words, word_pointers, strict=True):
+            for token in tokens_of(word, self.tokenizer):
+                if token != GAP or not fillers:
+                    tokens.append(token)
+                elif tokens[-1] == WORD_START:
+                    tokens[-1:] = fillers.pop(0)
+                else:
+                    tokens += [ATTACHED, *fillers.pop(0)]
+            pointers += [pointer] * (len(tokens) - len(pointers))
+        if copy and self.settings.subword_nodes:
+            pieces, owners = self.source
+            never = {place for place, token in enumerate(self.copies) if token is None}
+            pointers = follow_labels(pieces, owners, tokens, find_pointers(pieces, never, tokens))
+        return Target(tokens, pointers)

@@ -1,0 +1,24 @@
+"""Rounding up, and counts in words."""
+
+from typing import Any
+
+
+def ceil_div(dividend: Any, divisor: Any) -> Any:
+    """For whole numbers, or arrays of them."""
+    return (dividend + divisor - 1) // divisor
+
+
+def round_up(number: Any, step: Any) -> Any:
+    """
+    >>> round_up(11, 5), round_up(10, 5)
+    (15, 10)
+    """
+    return ceil_div(number, step) * step
+
+
+def plural(count: int, noun: str) -> str:
+    """
+    >>> plural(1, "pair"), plural(2, "pair")
+    ('1 pair', '2 pairs')
+    """
+    return f"{count} {noun}" if count == 1 else f"{count} {noun}s"

@@ -1,0 +1,1 @@
+"""Decoders that Sockeye lacks. Importing one registers it there, and needs MXNet."""

@@ -1,0 +1,136 @@
+"""T5's decoder (Raffel et al. 2020).
+
+    h = h + attend(norm(h), earlier positions);  h = h + attend(norm(h), source);  h = h + feed(norm(h))
+
+for each layer, as in encoders/attention.py. Only the first of these has a bias for relative positions. Where the
+output layer is the embedding table, the final states are scaled by width^-0.5.
+"""
+
+from typing import Any
+
+import mxnet as mx
+from sockeye import constants as C
+from sockeye.config import Config
+from sockeye.decoder import Decoder
+
+from ..encoders.attention import MASKED, offsets, real_keys
+from ..encoders.layers import Layers, Symbol, drop
+from ..encoders.t5 import bucket, t5_stack
+from ..model.info import T5Shape
+
+
+class T5DecoderConfig(Config):
+    """This class's name and fields are part of the model format."""
+
+    def __init__(self, shape: dict[str, Any], dropout: float, attention_dropout: float, inner_dropout: float) -> None:
+        super().__init__()
+        self.shape = shape
+        self.num_layers = shape["decoder_layers"]
+        self.dropout = dropout
+        self.attention_dropout = attention_dropout
+        self.inner_dropout = inner_dropout
+
+
+@Decoder.register(T5DecoderConfig, f"{C.DECODER_PREFIX}t5_")
+class T5Decoder(Decoder):
+    """In a search its states are the source's mask, each layer's keys and values for the source, and each layer's
+    keys and values so far. Those start with one empty place, so that the first step is like any other."""
+
+    shares_source = True
+
+    def __init__(self, config: T5DecoderConfig, prefix: str) -> None:
+        super().__init__(C.DTYPE_FP32)
+        self.shape = T5Shape(**config.shape)
+        self.stack = t5_stack(Layers(prefix), self.shape, config)
+        self.layers = range(self.shape.decoder_layers)
+
+    def get_num_hidden(self) -> int:
+        return self.shape.width
+
+    def decode_sequence(
+        self, source: Symbol, lengths: Symbol, nodes: int, target: Symbol, target_lengths: Symbol, steps: int
+    ) -> tuple[Symbol, None]:
+        stack, behind = self.stack, -offsets(steps)
+        each_row = mx.sym.ones_like(lengths).reshape((-1, 1, 1))
+        own_bias = self._own_bias(behind, mx.sym.broadcast_mul(behind >= 0, each_row))
+        source_bias = mx.sym.BlockGrad(self._source_mask(lengths, nodes).broadcast_axes(axis=2, size=steps))
+        states = drop(target, stack.dropout)
+        for layer in self.layers:
+            mixed, _ = stack.attend(own_bias, *self._own_heads(layer, states))
+            states = stack.add_heads(f"{layer}_self", states, mixed)
+            queries = stack.split(self._source_queries(layer, states))
+            mixed, _ = stack.attend(source_bias, queries, *self._source_heads(layer, source))
+            states = stack.add_feed(f"{layer}_feed", stack.add_heads(f"{layer}_cross", states, mixed))
+        return self._finish(states), None
+
+    def init_states(self, source: Symbol, lengths: Symbol, nodes: int) -> list[Symbol]:
+        shape = self.shape
+        empty = mx.sym.zeros_like(lengths).reshape((-1, 1, 1, 1)).broadcast_to((0, shape.heads, 1, shape.head_size))
+        for_source = [heads for layer in self.layers for heads in self._source_heads(layer, source)]
+        return [self._source_mask(lengths, nodes), *for_source, *(empty + 0 for _ in for_source)]
+
+    def state_variables(self, target_max_length: int) -> list[Symbol]:
+        names = [f"{part}_{layer}_{kind}" for part in ("source", "own") for layer in self.layers for kind in "kv"]
+        return [mx.sym.Variable(name) for name in ("source_mask", *names)]
+
+    def same_step_as(self, step: int) -> int:
+        return 1
+
+    def decode_step(
+        self, step: int, previous: Symbol, nodes: int, mask: Symbol, *heads: Symbol
+    ) -> tuple[Symbol, Symbol, list[Symbol], None]:
+        """`previous` has a row for each hypothesis, and the source's states one for each graph."""
+        stack, inner = self.stack, self.shape.heads * self.shape.head_size
+        for_source, so_far = heads[: len(heads) // 2], list(heads[len(heads) // 2 :])
+        states = previous.expand_dims(1)
+        own_bias, source_bias = None, mask.broadcast_axes(axis=2, size=self.beam_size)
+        for layer in self.layers:
+            both = slice(2 * layer, 2 * layer + 2)
+            queries, *latest = self._own_heads(layer, states)
+            so_far[both] = [mx.sym.concat(old, new, dim=2) for old, new in zip(so_far[both], latest, strict=True)]
+            own_bias = self._step_bias(so_far[0], previous) if own_bias is None else own_bias
+            mixed, _ = stack.attend(own_bias, queries, *so_far[both])
+            states = stack.add_heads(f"{layer}_self", states, mixed)
+
+            queries = stack.split(self._source_queries(layer, states).reshape((-1, self.beam_size, inner)))
+            mixed, weights = stack.attend(source_bias, queries, *for_source[both])
+            states = stack.add_heads(f"{layer}_cross", states, mixed.reshape((-1, 1, inner)))
+            states = stack.add_feed(f"{layer}_feed", states)
+        attention = weights.reshape((-4, -1, self.shape.heads, 0, 0)).mean(axis=1).reshape((-3, 0))
+        return self._finish(states).reshape((0, -1)), attention, [mask, *for_source, *so_far], None
+
+    def state_shapes(self, *sizes: int) -> list[Any]:
+        raise NotImplementedError("a search takes the shapes from the states themselves")
+
+    def reset(self) -> None:
+        """It keeps nothing between symbols."""
+
+    def _own_heads(self, layer: int, states: Symbol) -> list[Symbol]:
+        stack, name = self.stack, f"{layer}_self"
+        normal = stack.normalize(name, states)
+        return [stack.split(stack.to_heads(f"{name}_{part}", normal)) for part in ("query", "key", "value")]
+
+    def _source_queries(self, layer: int, states: Symbol) -> Symbol:
+        return self.stack.to_heads(f"{layer}_cross_query", self.stack.normalize(f"{layer}_cross", states))
+
+    def _source_heads(self, layer: int, source: Symbol) -> list[Symbol]:
+        return [self.stack.split(self.stack.to_heads(f"{layer}_cross_{part}", source)) for part in ("key", "value")]
+
+    def _source_mask(self, lengths: Symbol, nodes: int) -> Symbol:
+        """(batch, heads, 1, nodes)"""
+        return ((1 - real_keys(lengths, nodes)) * MASKED).expand_dims(1).broadcast_axes(axis=1, size=self.shape.heads)
+
+    def _own_bias(self, behind: Symbol, allowed: Symbol) -> Symbol:
+        shape = self.shape
+        table = self.stack.layers.parameter("position_weight", shape.position_buckets, shape.heads)
+        classes = bucket(mx.sym.relu(behind), shape.position_buckets, shape.position_reach)
+        return self.stack.bias(table, shape.position_buckets, classes, allowed)
+
+    def _step_bias(self, keys: Symbol, rows: Symbol) -> Symbol:
+        places = mx.sym.contrib.arange_like(keys, axis=2).reshape((1, 1, -1))
+        allowed = mx.sym.broadcast_like(places > 0, rows, lhs_axes=(0,), rhs_axes=(0,))
+        return self._own_bias(places.flip(axis=2), allowed)
+
+    def _finish(self, states: Symbol) -> Symbol:
+        states = drop(self.stack.normalize("final", states), self.stack.dropout)
+        return states * self.shape.width**-0.5 if self.shape.scales_output else states

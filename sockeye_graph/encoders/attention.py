@@ -1,0 +1,93 @@
+"""The transformer's layers as T5 has them: normalised before each part, without biases, and with a learned bias
+for each pair of positions.
+
+    attend(x, y) = Wo concat over heads of softmax(scale (Wq x)(Wk y)ᵀ + bias) Wv y
+    feed(x)      = Wouter relu(Winner x),   or gated:   Wouter (gelu(Wgate x) * Winner x)
+"""
+
+from dataclasses import dataclass
+
+from ..system.runtime import mx
+from .batch import GraphBatch
+from .layers import Layers, Symbol, activate, drop
+
+MASKED = -1e9
+
+
+@dataclass(frozen=True)
+class Stack:
+    layers: Layers
+    width: int
+    heads: int
+    head_size: int
+    feed_forward: int
+    is_gated: bool = False
+    scale: float = 1.0
+    epsilon: float = 1e-6
+    dropout: float = 0.0  # of what each part adds
+    attention_dropout: float = 0.0
+    inner_dropout: float = 0.0
+
+    def normalize(self, name: str, states: Symbol) -> Symbol:
+        return self.layers.normalize(name, states, self.width, self.epsilon)
+
+    def to_heads(self, name: str, states: Symbol) -> Symbol:
+        return self.layers.project(name, states, self.width, self.heads * self.head_size)
+
+    def split(self, states: Symbol) -> Symbol:
+        """From (batch, length, heads * size) to (batch, heads, length, size)."""
+        return states.reshape((0, 0, self.heads, self.head_size)).transpose((0, 2, 1, 3))
+
+    def attend(self, bias: Symbol, queries: Symbol, keys: Symbol, values: Symbol) -> tuple[Symbol, Symbol]:
+        """All four are (batch, heads, ...). Returns (batch, length, heads * size), and the weights."""
+        queries, keys, values, bias = (tensor.reshape((-3, 0, 0)) for tensor in (queries, keys, values, bias))
+        scores = mx.sym.batch_dot(queries if self.scale == 1 else queries * self.scale, keys, transpose_b=True)
+        weights = mx.sym.softmax(scores + bias)
+        mixed = mx.sym.batch_dot(drop(weights, self.attention_dropout), values)
+        return mixed.reshape((-4, -1, self.heads, 0, 0)).transpose((0, 2, 1, 3)).reshape((0, 0, -3)), weights
+
+    def add_heads(self, name: str, states: Symbol, mixed: Symbol) -> Symbol:
+        added = self.layers.project(f"{name}_output", mixed, self.heads * self.head_size, self.width)
+        return states + drop(added, self.dropout)
+
+    def encoder_layer(self, layer: int, states: Symbol, bias: Symbol, graphs: GraphBatch) -> Symbol:
+        name = f"{layer}_self"
+        normal = self.normalize(name, states)
+        parts = (self.split(self.to_heads(f"{name}_{part}", normal)) for part in ("query", "key", "value"))
+        mixed, _ = self.attend(bias, *parts)
+        return self.add_feed(f"{layer}_feed", self.add_heads(name, states, mixed))
+
+    def add_feed(self, name: str, states: Symbol) -> Symbol:
+        normal, project = self.normalize(name, states), self.layers.project
+        inner = project(f"{name}_inner", normal, self.width, self.feed_forward)
+        if self.is_gated:
+            inner = inner * _gelu(project(f"{name}_gate", normal, self.width, self.feed_forward))
+        else:
+            inner = activate(inner, "relu")
+        outer = project(f"{name}_outer", drop(inner, self.inner_dropout), self.feed_forward, self.width)
+        return states + drop(outer, self.dropout)
+
+    def bias(self, table: Symbol, rows: int, classes: Symbol, allowed: Symbol) -> Symbol:
+        """Looks each pair's class up in `table`, (rows, heads).
+
+        `classes` and `allowed` are broadcast to (batch, queries, keys). Returns (batch, heads, queries, keys).
+        """
+        table = mx.sym.concat(table, mx.sym.full((1, self.heads), MASKED), dim=0)
+        classes = mx.sym.BlockGrad(mx.sym.broadcast_mul(classes - rows, allowed) + rows)
+        return mx.sym.take(table, classes).transpose((0, 3, 1, 2))
+
+
+def _gelu(data: Symbol) -> Symbol:
+    """The approximation by tanh that T5 was trained with, as 0.5 (1 + tanh(y)) = sigmoid(2 y)."""
+    return data * activate(data * (data * data * 0.0713548163 + 1.5957691216), "sigmoid")
+
+
+def real_keys(lengths: Symbol, num_keys: int) -> Symbol:
+    """(batch, 1, keys): 1 where a key is no padding."""
+    return mx.sym.broadcast_lesser(mx.sym.arange(num_keys).reshape((1, 1, -1)), lengths.reshape((-1, 1, 1)))
+
+
+def offsets(length: int) -> Symbol:
+    """(1, queries, keys): the key's position less the query's."""
+    places = mx.sym.arange(length)
+    return mx.sym.broadcast_sub(places.reshape((1, 1, -1)), places.reshape((1, -1, 1)))

@@ -1,0 +1,60 @@
+"""Parameters, and the small operations that encoders and decoders are written in."""
+
+from typing import Any
+
+from ..system.runtime import mx
+
+Symbol = Any  # mxnet.symbol.Symbol
+
+
+class Layers:
+    """Owns parameters whose names share a prefix."""
+
+    def __init__(self, prefix: str) -> None:
+        self.prefix = prefix
+        self._parameters: dict[str, Symbol] = {}
+
+    def parameter(self, name: str, *shape: int, **attributes: Any) -> Symbol:
+        """The parameter of that name. One that ends in `_weight` starts at random, `_bias` at 0 and `_gamma` at 1."""
+        if name not in self._parameters:
+            self._parameters[name] = mx.sym.Variable(self.prefix + name, shape=shape, **attributes)
+        return self._parameters[name]
+
+    def linear(self, name: str, data: Symbol, inputs: int, outputs: int) -> Symbol:
+        """An affine layer over the last axis. Calls with the same name share its parameters."""
+        weight, bias = self.parameter(f"{name}_weight", outputs, inputs), self.parameter(f"{name}_bias", outputs)
+        return mx.sym.FullyConnected(data, weight, bias, num_hidden=outputs, flatten=False)
+
+    def project(self, name: str, data: Symbol, inputs: int, outputs: int) -> Symbol:
+        """The same without a bias."""
+        return multiply(data, self.parameter(f"{name}_weight", outputs, inputs), outputs)
+
+    def normalize(self, name: str, data: Symbol, size: int, epsilon: float = 1e-6) -> Symbol:
+        """gamma * x / sqrt(mean(x²) + epsilon), over the last axis.
+
+        Nothing here is broadcast. On a CPU the gradient of a broadcast costs as much as a layer's matrix product.
+        """
+        rows = data.reshape((-1, size))
+        unit = mx.sym.L2Normalization(rows, eps=size * epsilon)
+        gain = self.parameter(f"{name}_gamma", size).reshape((1, size)) * size**0.5
+        first_row = mx.sym.BlockGrad(mx.sym.zeros_like(rows.slice_axis(axis=1, begin=0, end=1)).reshape((-1,)))
+        return mx.sym.reshape_like(unit * mx.sym.take(gain, first_row), data)
+
+
+def multiply(data: Symbol, weight: Symbol, outputs: int) -> Symbol:
+    """data @ weight.T. `FullyConnected` runs on oneDNN, where `dot` may get a kernel five times slower."""
+    return mx.sym.FullyConnected(data, weight, num_hidden=outputs, no_bias=True, flatten=False)
+
+
+def activate(data: Symbol, function: str) -> Symbol:
+    """`Activation` runs on oneDNN too, and is 10 to 40 times faster than the operators `sigmoid` and `tanh`."""
+    return mx.sym.Activation(data, act_type=function)
+
+
+def chunks(data: Symbol, count: int, size: int) -> list[Symbol]:
+    """Cuts the last of three axes. `split` is ten times faster on an inner axis, and four times faster than slices."""
+    return list(data.reshape((0, 0, count, size)).split(count, axis=2, squeeze_axis=True))
+
+
+def drop(data: Symbol, share: float) -> Symbol:
+    return mx.sym.Dropout(data, p=share, cudnn_off=True) if share else data

@@ -1,0 +1,91 @@
+"""The encoders on offer: ours, Sockeye's, and those that other packages add."""
+
+import logging
+from collections.abc import Callable
+from dataclasses import asdict
+from functools import cache
+from typing import Any, TypeVar
+
+from sockeye.config import Config
+
+from ..errors import ModelError, OptionError
+from .base import GraphEncoder
+from .ggnn import Ggnn
+from .graph_lstm import GraphLstm
+from .graph_seq import GraphSeq, GraphSeqSplit
+from .graph_transformer import GraphTransformer
+from .t5 import T5Encoder
+
+logger = logging.getLogger(__name__)
+
+ENTRY_POINTS = "sockeye_graph.encoders"
+SEQUENCE_ENCODERS = ("rnn", "transformer", "cnn")  # Sockeye's own, which read the linearised graph
+GRAPH_ENCODERS: dict[str, type[GraphEncoder]] = {
+    "ggnn": Ggnn,
+    "graph-lstm": GraphLstm,
+    "graph-seq": GraphSeq,
+    "graph-seq-split": GraphSeqSplit,
+    "graph-transformer": GraphTransformer,
+    "t5": T5Encoder,
+}
+
+E = TypeVar("E", bound=type[GraphEncoder])
+
+
+def register_encoder(name: str) -> Callable[[E], E]:
+    """A class decorator that makes a GraphEncoder available as `encoder=name`."""
+
+    def register(encoder_class: E) -> E:
+        taken_by = GRAPH_ENCODERS.get(name, encoder_class)
+        if name in SEQUENCE_ENCODERS or taken_by.__module__ != encoder_class.__module__:  # a notebook may run twice
+            raise OptionError(f"there is already an encoder named {name}")
+        GRAPH_ENCODERS[name] = encoder_class
+        return encoder_class
+
+    return register
+
+
+@cache
+def load_plugins() -> None:
+    """An entry point names a GraphEncoder, or a module that registers some. A broken one costs only itself."""
+    from importlib.metadata import entry_points
+
+    for entry in entry_points(group=ENTRY_POINTS):
+        try:
+            loaded = entry.load()
+            if isinstance(loaded, type) and issubclass(loaded, GraphEncoder):
+                register_encoder(entry.name)(loaded)
+        except Exception as error:
+            logger.warning("the encoder %s (%s) cannot be loaded: %r", entry.name, entry.value, error)
+
+
+def encoder_class(name: str) -> type[GraphEncoder]:
+    if name not in GRAPH_ENCODERS:
+        load_plugins()
+    if name not in GRAPH_ENCODERS:
+        raise ModelError(
+            f"the model uses the encoder {name}; install its package, or import the module that registers it"
+        )
+    return GRAPH_ENCODERS[name]
+
+
+class GraphEncoderRecord(Config):
+    """What Sockeye's `config` keeps of a graph encoder. This class's name and fields are part of the model format."""
+
+    def __init__(self, name: str, num_layers: int, options: dict[str, Any]) -> None:
+        super().__init__()
+        self.name = name
+        self.num_layers = num_layers
+        self.options = options  # the fields of the encoder's own Config
+
+    @classmethod
+    def of(cls, name: str, **options: Any) -> "GraphEncoderRecord":
+        config = encoder_class(name).Config(**options)
+        return cls(name, config.num_layers, asdict(config))
+
+    def disable_dropout(self) -> None:
+        self.options = {name: 0.0 if "dropout" in name else value for name, value in self.options.items()}
+
+    def create(self, prefix: str = "") -> GraphEncoder:
+        encoder = encoder_class(self.name)
+        return encoder(encoder.Config(**self.options), prefix)

@@ -1,0 +1,28 @@
+"""Two faults that scores hide: facts that are dropped, and text that goes round in circles."""
+
+import re
+from collections import Counter
+
+from ..formats.table import format_of
+from ..graph import Graph
+from ..transforms.spellings import mentioned
+
+_LOOP_WORDS, _LOOP_TIMES = 4, 3
+
+
+def entities_mentioned(graph: Graph | None, text: str) -> tuple[int, int]:
+    """How many of the graph's entities the text names, and how many there are. Only triples have entities."""
+    if graph is None or not format_of(graph).has_facts:
+        return 0, 0
+    return len(mentioned(text, graph.nodes)), len(graph.nodes)
+
+
+def loops(text: str) -> bool:
+    """Whether the same four words in a row come three times or more.
+
+    >>> loops("it is in Ur, and " * 3), loops("it is in Ur, and " * 2)
+    (True, False)
+    """
+    words = re.findall(r"\w+", text.lower())
+    ngrams = Counter(zip(*(words[start:] for start in range(_LOOP_WORDS)), strict=False))
+    return max(ngrams.values(), default=0) >= _LOOP_TIMES

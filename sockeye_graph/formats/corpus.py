@@ -1,0 +1,234 @@
+"""A source of graphs, with their targets: the one way in which every command reads its input."""
+
+import hashlib
+import logging
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from itertools import chain, zip_longest
+from typing import Any
+
+from ..errors import InputError, OptionError, Origin, StrayTextError
+from ..graph import Graph
+from ..system.files import PathLike
+from . import edge_list, json_graphs, objects
+from .limits import Limits
+from .lines import Lines
+from .parsing import parse_sentences
+from .paths import Paths, list_files
+from .row import Format, ReadSettings, Record, attempt
+from .table import FORMATS, detect, format_of
+
+logger = logging.getLogger(__name__)
+
+
+class _Part:
+    """The records of one file, or of a list in memory."""
+
+    def __init__(self, name: str, container: Format, records: Iterator[Record], skips_invalid: bool) -> None:
+        self.name, self.container, self.records, self.skips_invalid = name, container, records, skips_invalid
+
+    @cached_property
+    def format(self) -> Format | None:
+        """That of its first graph, as JSON may hold triples or plain graphs. None if it has no graph."""
+        ahead = []
+        for record in self.records:
+            ahead.append(record)
+            if isinstance(record, Graph) or record and not self.skips_invalid:
+                break
+        self.records = chain(ahead, self.records)
+        if not any(ahead):
+            return None
+        return format_of(ahead[-1]) if isinstance(ahead[-1], Graph) else self.container
+
+
+class Corpus:
+    """Yields each graph once, in order, and None for an empty line or a skipped graph.
+
+    Args:
+        source: Files and folders, read one after another.
+        target: Files with a line for each graph, which replaces its own texts.
+        edges: For an edge list in two files, a file of edges for each file of nodes.
+        graphs: Objects to read in the place of `source`.
+    """
+
+    def __init__(
+        self,
+        source: Paths | None,
+        settings: ReadSettings,
+        target: Paths | None = None,
+        edges: Paths | None = None,
+        graphs: Iterable[Any] | None = None,
+    ) -> None:
+        self.settings = settings
+        self.skipped: set[int] = set()  # the places of bad graphs, and of empty lines that have a target
+        self._place = 0
+        limits = settings.limits
+        self._sources = [Lines(path, limits, cr_ends_lines=not settings.expect_text) for path in list_files(source)]
+        self._targets = [Lines(path, limits) for path in list_files(target)]
+        self._edges = [Lines(path, limits, cr_ends_lines=True) for path in list_files(edges)]
+        self._objects = [attempt(objects.as_graph, value, n, settings) for n, value in enumerate(graphs or (), 1)]
+        self.name = _name(source) if source else objects.NAME
+        if self._edges and settings.source_format not in (None, edge_list.FORMAT.name):
+            raise OptionError(f"a separate file of edges does not go with --source-format {settings.source_format}")
+        if self._edges and len(self._edges) != len(self._sources):
+            raise OptionError(f"there are {len(self._sources)} files of nodes, but {len(self._edges)} of edges")
+        self._first = self._open(0)
+
+    @property
+    def has_targets(self) -> bool:
+        return bool(self._targets)
+
+    @property
+    def container(self) -> Format:
+        """The format of the first file."""
+        return self._first.container
+
+    def heeds(self, flag: str) -> bool:
+        """Whether a reading flag can have an effect. For objects in memory that is not known beforehand."""
+        return flag in self.container.flags or not self._sources
+
+    @property
+    def format(self) -> Format:
+        """What the graphs imply, before any parser."""
+        return self._first.format or self.container
+
+    def __iter__(self) -> Iterator[Graph | None]:
+        if len(self._targets) == len(self._sources) > 1:  # file by file, so that no error can shift the rest
+            for part, targets in zip(self._parts(), self._targets, strict=True):
+                yield from self._paired(self._graphs(part), part.name, targets, targets.name)
+        elif self._targets:
+            graphs = _joined(map(self._graphs, self._parts()), lambda graph: graph is None)
+            targets_joined = _joined(self._targets, lambda numbered: not numbered[1].strip())
+            yield from self._paired(graphs, self.name, targets_joined, _name([lines.name for lines in self._targets]))
+        else:
+            for part in self._parts():
+                for graph in self._graphs(part):
+                    yield self._counted(graph)
+
+    def digest(self) -> str:
+        """A hash of the content, which ignores the files' names, compression and line ends."""
+        digest = hashlib.sha256()
+        for lines in (*self._targets, *self._sources, *self._edges):
+            digest.update(lines.digest().encode())
+        for graph in self._objects:
+            digest.update(repr(graph).encode())
+            if isinstance(graph, Graph) and graph.other_texts:
+                digest.update(repr(graph.other_texts).encode())
+        return digest.hexdigest()
+
+    def _open(self, index: int) -> _Part:
+        settings = self.settings
+        if not self._sources:
+            return _Part(self.name, json_graphs.FORMAT, iter(self._objects), settings.skip_invalid)
+        lines = self._sources[index]
+        if self._edges:
+            return _Part(
+                lines.name, edge_list.FORMAT, edge_list.read_pair(lines, self._edges[index]), settings.skip_invalid
+            )
+        row = FORMATS[settings.source_format] if settings.source_format else detect(lines, settings.expect_text)
+        return _Part(lines.name, row, row.read(lines, settings), settings.skip_invalid)
+
+    def _parts(self) -> Iterator[_Part]:
+        first = self._first if len(self._sources) > 1 and self._first.format else None
+        yield self._first
+        for index in range(1, len(self._sources)):
+            part = self._open(index)
+            if first and first.format and part.format and part.format.graph_class is not first.format.graph_class:
+                cause = f"is {part.container.name}, but {first.name} is {first.container.name}"
+                raise InputError(f"{cause}; the files of a corpus must hold one kind of graph", Origin(part.name))
+            first = first or (part if part.format else None)
+            yield part
+
+    def _graphs(self, part: _Part) -> Iterator[Any]:
+        """Graphs, None for an empty line, and the error of a graph that is skipped."""
+        if self.settings.parser and not (part.format or part.container).has_edges:
+            return parse_sentences(self._valid(part), self.settings.parser, self.settings)
+        return self._valid(part)
+
+    def _valid(self, part: _Part) -> Iterator[Any]:
+        for record in part.records:
+            if isinstance(record, InputError):
+                if not self.settings.skip_invalid:
+                    raise record
+                logger.warning("%s; skipped", record)
+            if not isinstance(record, StrayTextError):
+                yield record
+
+    def _counted(self, record: Record, has_target: bool = False) -> Graph | None:
+        self._place += 1
+        if isinstance(record, Graph):
+            return record
+        if record is not None or has_target:
+            self.skipped.add(self._place)
+        return None
+
+    def _paired(
+        self, records: Iterator[Record], name: str, targets: Iterable[tuple[int, str]], targets_name: str
+    ) -> Iterator[Graph | None]:
+        """Gives each graph its line as text. Empty lines at the end of either file do not count."""
+        num_graphs = num_targets = 0
+        for number, (source, target) in enumerate(zip_longest(enumerate(records), targets), 1):
+            record, line = source[1] if source else None, target[1] if target else ""
+            if source and (target or record):
+                num_graphs = number
+            if target and (source or line.strip()):
+                num_targets = number
+            if source and target:
+                graph = self._counted(record, has_target=bool(line.strip()))
+                yield graph and graph.with_texts([line])
+        if num_graphs != num_targets:
+            raise InputError(f"has {num_graphs} graphs, but {targets_name} has {num_targets} lines", Origin(name))
+
+
+def _joined(files: Iterable[Iterable[Any]], is_blank: Any) -> Iterator[Any]:
+    """One file after another, less the blank lines with which any but the last ends."""
+    blanks: list[Any] = []
+    for items in files:
+        blanks = []
+        for item in items:
+            if is_blank(item):
+                blanks.append(item)
+                continue
+            yield from blanks
+            yield item
+            blanks = []
+    yield from blanks
+
+
+def _name(paths: Paths) -> str:
+    first, *others = [paths] if isinstance(paths, str | os.PathLike) else paths
+    name = "<stdin>" if first == "-" else os.fspath(first)
+    return f"{name} (and {len(others)} more)" if others else name
+
+
+def read_graphs(
+    path: PathLike | Sequence[PathLike],
+    *,
+    target: PathLike | Sequence[PathLike] | None = None,
+    edges: PathLike | Sequence[PathLike] | None = None,
+    source_format: str | None = None,
+    language: str | None = None,
+    sentence_key: str | None = None,
+    max_nodes: int = Limits.max_nodes,
+    max_edges: int = Limits.max_edges,
+    max_nesting: int = Limits.max_nesting,
+) -> list[Graph]:
+    """Reads graphs in any format that the commands read. Empty lines are left out.
+
+    Args:
+        path: A file, which may be compressed with gzip; a folder; or a list of them.
+        target: A file with one sentence for each graph, which becomes the graph's `text`.
+        edges: The edges of an edge list that comes in two files.
+        source_format: As for --source-format. By default it is told from the content.
+        language: Which texts to take from WebNLG that has several languages.
+        sentence_key: The key of an AMR's sentence, if it is not `tok` or `snt`.
+
+    Raises:
+        InputError: The file cannot be read, or holds a bad graph or one past the limits.
+    """
+    if source_format is not None and source_format not in FORMATS:
+        raise OptionError(f"source_format must be one of {', '.join(FORMATS)}")
+    limits = Limits(max_nodes, max_edges, max_nesting)
+    settings = ReadSettings(source_format, language=language, sentence_key=sentence_key, limits=limits)
+    return [graph for graph in Corpus(path, settings, target, edges) if graph]

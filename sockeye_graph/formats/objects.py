@@ -1,0 +1,103 @@
+"""Graphs as other libraries hold them. A library is looked for only among those that the caller has imported."""
+
+import sys
+from collections.abc import Mapping
+from typing import Any
+
+from ..errors import InputError, Origin
+from ..graph import Graph
+from .json_graphs import build_graph
+from .lines import Lines
+from .parsing import tree_of
+from .rdf import from_rdflib
+from .row import ReadSettings
+from .table import FORMATS, detect
+from .triples import build_triples
+
+NAME = "<graphs>"
+_KINDS = "a Graph, a PENMAN string, a list of triples, or a graph of penman, networkx, rdflib or spaCy"
+
+
+def as_graph(value: Any, number: int, settings: ReadSettings) -> Graph:
+    """The graph that the same content gives in a file. A pair is a graph and its text, or its list of texts."""
+    if isinstance(value, Graph):
+        return value
+    origin, limits = Origin(NAME, None, str(number)), settings.limits
+    if isinstance(value, str):
+        return _from_text(value, number, settings)
+    if isinstance(value, Mapping):
+        return build_graph(value, origin, limits)
+    if _is_pair(value):
+        texts = Graph(["text"], text=value[1], origin=origin).references
+        return as_graph(value[0], number, settings).with_texts(texts)
+    if isinstance(value, list | tuple):
+        return build_triples(value, origin, limits)
+    if _is_a(value, "penman", "Graph") or _is_a(value, "penman", "Tree"):
+        return _from_text(_to_penman(value, origin), number, settings)
+    if _is_a(value, "rdflib", "Graph"):
+        return from_rdflib(value, origin, limits, settings.language)
+    if _is_a(value, "networkx", "Graph"):
+        return build_graph(_networkx_fields(value), origin, limits)
+    if _is_a(value, "spacy.tokens", "Doc") or _is_a(value, "spacy.tokens", "Span"):
+        limits.check(origin, len(value))
+        if not all(token.dep_ for token in value):
+            raise InputError("the Doc is not parsed; run a spaCy pipeline that has a parser", origin)
+        return tree_of(value, None, value.text, origin)
+    raise InputError(f"expected {_KINDS}, not {type(value).__name__}", origin)
+
+
+def is_one_graph(value: Any) -> bool:
+    """Most of these can be iterated over, so they might be mistaken for a list of graphs."""
+    libraries = [("penman", "Graph"), ("rdflib", "Graph"), ("networkx", "Graph"), ("spacy.tokens", "Doc")]
+    return isinstance(value, Graph | str | Mapping) or any(_is_a(value, *library) for library in libraries)
+
+
+def _is_a(value: Any, module: str, name: str) -> bool:
+    return module in sys.modules and isinstance(value, getattr(sys.modules[module], name))
+
+
+def _is_pair(value: Any) -> bool:
+    """Two triples are no pair: the first of them is three labels, not a graph."""
+    if not isinstance(value, list | tuple) or len(value) != 2 or not isinstance(value[1], str | list | tuple):
+        return False
+    first = value[0]
+    if isinstance(first, list | tuple):
+        return all(isinstance(part, list | tuple) for part in first) or isinstance(value[1], str)
+    return not (isinstance(first, str) and first.count(" | ") == 2)
+
+
+def _from_text(text: str, number: int, settings: ReadSettings) -> Graph:
+    lines = Lines(f"<graph {number}>", settings.limits, content=text)
+    row = FORMATS[settings.source_format] if settings.source_format else detect(lines, settings.expect_text)
+    graphs = []
+    for record in row.read(lines, settings):
+        if isinstance(record, InputError):
+            raise record
+        if record:
+            graphs.append(record)
+    if len(graphs) != 1:
+        raise InputError(f"expected one graph in the string, found {len(graphs)}", Origin(lines.name))
+    return graphs[0]
+
+
+def _to_penman(value: Any, origin: Origin) -> str:
+    import penman
+
+    try:
+        return penman.encode(value) if isinstance(value, penman.Graph) else penman.format(value)
+    except penman.PenmanError as error:
+        raise InputError(f"penman cannot write the graph ({error})", origin) from None
+
+
+def _networkx_fields(graph: Any) -> dict[str, Any]:
+    """Nodes and edges are labelled by their attribute `label`; a node that has none, by itself."""
+    index = {node: number for number, node in enumerate(graph.nodes)}
+    attributes = [values for _, values in graph.nodes(data=True)]
+    shared = set.intersection(*map(set, attributes)) if attributes else set()
+    return {
+        **graph.graph,
+        "nodes": [str(values.get("label", node)) for node, values in zip(index, attributes, strict=True)],
+        "edges": [(index[a], index[b], str(values.get("label", "edge"))) for a, b, values in graph.edges(data=True)],
+        "root": index.get(graph.graph.get("root"), graph.graph.get("root")),
+        "factors": {name: [str(values[name]) for values in attributes] for name in shared - {"label"}} or None,
+    }

@@ -1,0 +1,65 @@
+"""The formats that are read, and telling them apart."""
+
+import re
+
+from ..errors import InputError, Origin
+from ..graph import Graph
+from . import amr, conllu, edge_list, json_array, json_graphs, rdf, text, umr, webnlg
+from .lines import Lines
+from .row import Format
+
+# In the order in which they are tried.
+FORMATS = {
+    row.name: row
+    for row in (
+        edge_list.FORMAT,
+        amr.FORMAT,
+        umr.FORMAT,
+        conllu.FORMAT,
+        json_graphs.FORMAT,
+        webnlg.FORMAT,
+        json_array.FORMAT,
+        rdf.FORMAT,
+        text.FORMAT,
+    )
+}
+_FIRST_OF_CLASS = {row.graph_class: row for row in reversed(FORMATS.values())}
+
+_NOT_READ = {"constituency trees in brackets": re.compile(r"\(\s*(?:[A-Z][\w$=-]*\s*)?\([A-Z][\w$=-]*\s+[^\s/]")}
+_LOOK_AHEAD = 20  # a damaged first graph should be reported as such, not taken for text
+
+
+def format_of(graph: Graph) -> Format:
+    """The row that says what this graph implies. Formats with one class of graph imply the same."""
+    return next(_FIRST_OF_CLASS[base] for base in type(graph).__mro__ if base in _FIRST_OF_CLASS)
+
+
+def detect(lines: Lines, expect_text: bool = False) -> Format:
+    """Where plain text is expected, only an unmistakable first line says otherwise."""
+    guess, seen = text.FORMAT, 0
+    for number, line in lines.peek():
+        line = line.strip()
+        if not line:
+            continue
+        for row in FORMATS.values():
+            if row.recognises(line, expect_text):
+                return row
+        is_comment = line[0] == "#"
+        if expect_text:
+            if is_comment:
+                continue
+            break
+        if not seen:
+            _refuse_if_known(line, Origin(lines.name, number))
+            guess = next((row for row in FORMATS.values() if line[0] in row.openers), text.FORMAT)
+        if not is_comment:
+            seen += 1
+        if seen == _LOOK_AHEAD:
+            break
+    return guess
+
+
+def _refuse_if_known(line: str, origin: Origin) -> None:
+    for name, pattern in _NOT_READ.items():
+        if pattern.match(line):
+            raise InputError(f"the file holds {name}, which are not read; the formats are {', '.join(FORMATS)}", origin)

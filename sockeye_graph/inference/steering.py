@@ -1,0 +1,167 @@
+"""What a search may not write, and what it pays for ending early."""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import pairwise
+from typing import Protocol
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from ..codec.codec import Codec, Encoded
+from ..codec.vocabulary import EOS, PAD, UNK
+from ..options.settings import SearchSettings
+
+_MOST_SAMPLED = 200  # words that sampling can draw from while it avoids phrases
+
+
+class _Rule(Protocol):
+    def advance(self, parents: np.ndarray, words: np.ndarray) -> None:
+        """Row r now continues what was row parents[r], with words[r]."""
+
+    def steer(self, probabilities: np.ndarray, attention: np.ndarray, rows: np.ndarray) -> None:
+        """Changes the probabilities of the next word, which are given for `rows` only."""
+
+
+class Steering:
+    """The rules that `settings` asks for, over one batch. Each graph has `beam_size` rows."""
+
+    def __init__(self, codec: Codec, graphs: Sequence[Encoded], settings: SearchSettings) -> None:
+        beam = settings.beam_size or 1
+        self._rules: list[_Rule] = []
+        if codec.settings.subword_nodes:
+            self._rules.append(_Impossible(codec, graphs, beam))
+        if settings.no_repeat_ngram:
+            self._rules.append(_NoRepeats(codec, graphs, beam, settings.no_repeat_ngram))
+        if settings.coverage_penalty:
+            self._rules.append(_Coverage(codec, graphs, beam, settings.coverage_penalty))
+        if settings.avoided or any(graph.example.avoid for graph in graphs):
+            self._rules.append(_Avoiding(codec, graphs, beam, settings))
+
+    def advance(self, parents: np.ndarray, words: np.ndarray) -> None:
+        for rule in self._rules:
+            rule.advance(parents, words)
+
+    def steer(self, probabilities: np.ndarray, attention: np.ndarray, rows: np.ndarray) -> None:
+        for rule in self._rules:
+            rule.steer(probabilities, attention, rows)
+
+
+def _padded(lists: Sequence[Sequence[float]], filler: float) -> np.ndarray:
+    width = max(map(len, lists))
+    return np.array([[*items, *[filler] * (width - len(items))] for items in lists])
+
+
+class _Impossible:
+    def __init__(self, codec: Codec, graphs: Sequence[Encoded], beam: int) -> None:
+        self._ids = _padded([codec.impossible_ids(graph) for graph in graphs], PAD).repeat(beam, axis=0)
+
+    def advance(self, parents: np.ndarray, words: np.ndarray) -> None:
+        """It does not depend on the words so far."""
+
+    def steer(self, probabilities: np.ndarray, attention: np.ndarray, rows: np.ndarray) -> None:
+        np.put_along_axis(probabilities, self._ids[rows], 0, axis=1)
+
+
+class _NoRepeats:
+    """No n tokens in a row come twice, unless the last two are neighbours in a label: a name may be repeated."""
+
+    def __init__(self, codec: Codec, graphs: Sequence[Encoded], beam: int, size: int) -> None:
+        self._size, self._beam = size, beam
+        self._history = np.zeros((len(graphs) * beam, 0), np.int32)
+        self._in_labels = []
+        for graph in graphs:
+            pieces = zip(codec.copy_ids(graph), graph.graph.labels.tolist(), strict=True)
+            self._in_labels.append({(a, b) for (a, one), (b, other) in pairwise(pieces) if one == other and a != b})
+
+    def advance(self, parents: np.ndarray, words: np.ndarray) -> None:
+        self._history = np.column_stack([self._history[parents], words])
+
+    def steer(self, probabilities: np.ndarray, attention: np.ndarray, rows: np.ndarray) -> None:
+        history = self._history[rows]
+        if history.shape[1] < self._size:
+            return
+        ngrams = sliding_window_view(history, self._size, axis=1)
+        is_match = (ngrams[:, :, :-1] == history[:, None, history.shape[1] - self._size + 1 :]).all(axis=2)
+        for row, start in zip(*np.nonzero(is_match & (history[:, -1:] != PAD)), strict=True):
+            word = int(ngrams[row, start, -1])
+            if (int(history[row, -1]), word) not in self._in_labels[rows[row] // self._beam]:
+                probabilities[row, word] = 0
+
+
+class _Coverage:
+    """Ending costs `penalty` for each label that is not written: by its placeholder, or in part by its pieces."""
+
+    def __init__(self, codec: Codec, graphs: Sequence[Encoded], beam: int, penalty: float) -> None:
+        self._penalty = penalty
+        slots = {id for ids in codec.slot_ids for id in ids}
+        ids, labels, shares = [], [], []
+        for graph in graphs:
+            by_label: dict[str, list[int]] = {}
+            first_nodes = {label: node for node, label in reversed(list(enumerate(graph.example.nodes)))}
+            for id, node in zip(codec.copy_ids(graph), graph.graph.labels.tolist(), strict=True):
+                if id != UNK and node not in graph.example.markers and first_nodes[graph.example.nodes[node]] == node:
+                    by_label.setdefault(graph.example.nodes[node], []).append(id)
+            ids.append([id for pieces in by_label.values() for id in pieces])
+            labels.append([label for label, pieces in enumerate(by_label.values()) for _ in pieces])
+            shares.append([1 if id in slots else 1 / len(set(own) - slots) for own in by_label.values() for id in own])
+        self._wanted = np.array([len(set(each)) for each in labels]).repeat(beam)
+        self._ids, self._labels, self._shares = (
+            _padded(lists, filler).repeat(beam, axis=0) for lists, filler in ((ids, -1), (labels, 0), (shares, 0))
+        )
+        self._written = np.zeros(self._ids.shape, bool)
+
+    def advance(self, parents: np.ndarray, words: np.ndarray) -> None:
+        self._written = self._written[parents] | (self._ids == words[:, None])
+
+    def steer(self, probabilities: np.ndarray, attention: np.ndarray, rows: np.ndarray) -> None:
+        width = max(1, self._wanted.max())
+        places = (np.arange(len(rows))[:, None] * width + self._labels[rows]).astype(int)
+        shares = np.bincount(places.ravel(), (self._written * self._shares)[rows].ravel(), len(rows) * width)
+        missing = self._wanted[rows] - np.minimum(shares, 1).reshape(len(rows), width).sum(axis=1)
+        probabilities[:, EOS] *= np.exp(-np.minimum(self._penalty * missing, 60))  # more would underflow
+        probabilities[:, PAD] = 0
+
+
+class _Avoiding:
+    """Looks at the final text that each likely word would give, so subwords and restored names make no difference."""
+
+    def __init__(self, codec: Codec, graphs: Sequence[Encoded], beam: int, settings: SearchSettings) -> None:
+        self._codec, self._graphs, self._beam, self._settings = codec, graphs, beam, settings
+        self._patterns = [_any_of((*settings.avoided, *graph.example.avoid)) for graph in graphs]
+        self._tokens: list[list[str]] = [[] for _ in range(len(graphs) * beam)]
+        self._attention: dict[int, np.ndarray] = {}
+
+    def _with(self, row: int, word: int) -> list[str]:
+        graph, settings = self._graphs[row // self._beam], self._settings
+        token = self._codec.token(graph, word)
+        if word == UNK and not settings.strip_unknown_words and row in self._attention:
+            token = self._codec.for_unknown(graph, self._attention[row], bool(settings.replace_unk))
+        return self._tokens[row] + ([] if token is None else [token])
+
+    def advance(self, parents: np.ndarray, words: np.ndarray) -> None:
+        self._tokens = [self._with(parent, word) for parent, word in zip(parents.tolist(), words.tolist(), strict=True)]
+
+    def steer(self, probabilities: np.ndarray, attention: np.ndarray, rows: np.ndarray) -> None:
+        self._attention = dict(zip(rows.tolist(), attention, strict=True))
+        sample = self._settings.sample
+        wanted = self._beam if sample is None else min(sample or _MOST_SAMPLED, _MOST_SAMPLED)
+        for row, chances in zip(rows.tolist(), probabilities, strict=True):
+            graph, pattern = self._graphs[row // self._beam], self._patterns[row // self._beam]
+            unchecked, allowed = chances.copy(), 0
+            while pattern and allowed < wanted and unchecked[word := int(unchecked.argmax())] > 0:
+                unchecked[word] = 0
+                text = " ".join(phrase for phrase, _ in self._codec.phrases(graph, self._with(row, word)) if phrase)
+                if pattern.search(text):
+                    chances[word] = 0
+                else:
+                    allowed += 1
+            if pattern and sample is not None:
+                chances -= unchecked
+
+
+@lru_cache(maxsize=8)
+def _any_of(phrases: tuple[str, ...]) -> re.Pattern[str] | None:
+    choices = [re.escape(" ".join(phrase.split())) for phrase in phrases if phrase.strip()]
+    return re.compile(rf"(?<!\w)(?:{'|'.join(choices)})(?!\w)") if choices else None

@@ -1,0 +1,194 @@
+"""Which files make a model, and that they belong together."""
+
+import hashlib
+import json
+from collections.abc import Sequence
+from dataclasses import asdict, fields
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from sockeye import constants as C
+
+from ..codec.codec import TOKENIZERS, Codec
+from ..codec.tokenizers import WORD_START
+from ..codec.vocabulary import Vocabulary
+from ..errors import ModelError
+from ..system.files import PathLike, whole_file
+from ..system.runtime import mx
+from ..transforms.pipeline import Pipeline
+from . import config_file
+from .info import FORMAT, ModelInfo
+from .storage import INFO_NAME, Storage, damage_to, write_json
+from .upgrades import upgraded_config, upgraded_info
+
+MANIFEST_NAME = "manifest.json"
+AVERAGE_NAME = C.PARAMS_PREFIX + "average"
+_TARGET_VOCAB_NAME = C.VOCAB_TRG_NAME % 0
+
+
+class CodecFiles:
+    """graph.json, the vocabularies and any subword model: a model's, or those of a run's prepared data."""
+
+    def __init__(self, path: PathLike) -> None:
+        self.storage = storage = Storage(path)
+        self.path = storage.path
+        self.format, self.info = storage.read(INFO_NAME, self._parse_info)
+        self._verify()
+        info = self.info
+        source, *factors, target = (storage.read(name, parse_vocabulary) for name in _vocabulary_names(info))
+        kind = TOKENIZERS[info.tokenizer]
+        tokenizer = storage.read(kind.file_name, kind) if kind.file_name else kind(join_bpe=info.join_bpe)
+        self.codec = Codec(info.pipeline, info.codec, tokenizer, source, target, info.edge_types, factors)
+
+    def _verify(self) -> None:
+        """Prepared data has no manifest."""
+
+    def _parse_info(self, content: bytes) -> tuple[int, ModelInfo]:
+        values = json.loads(content)
+        if values["format"] > FORMAT:
+            raise ModelError(
+                f"{self.path / INFO_NAME} has model format {values['format']}, newer than this release reads "
+                f"({FORMAT}); upgrade sockeye-graph"
+            )
+        info = upgraded_info(values)
+        if info.tokenizer not in TOKENIZERS:
+            raise ValueError(f"unknown tokeniser {info.tokenizer}")
+        return values["format"], info
+
+    def traits(self) -> dict[str, object]:
+        """What must be equal for ids to mean the same, by the names that a message gives them."""
+        info, codec = self.info, self.codec
+        steps = {f.name: getattr(info.pipeline, f.name) for f in fields(Pipeline) if f.compare}
+        steps |= {name: value for name, value in asdict(info.codec).items() if name != "copy"}
+        return {f"preprocessing ({name})": value for name, value in steps.items()} | {
+            "parsers": (info.parser, info.pretokenized),
+            "edge types": info.edge_types,
+            "BPE models": (codec.tokenizer.model, info.join_bpe),
+            "source vocabularies": [vocab.ids for vocab in (codec.source_vocab, *codec.factor_vocabs)],
+            "target vocabularies": codec.target_vocab.ids,
+        }
+
+
+class ModelFolder(CodecFiles):
+    """A trained model, in a folder or an archive. Only its parameters need MXNet."""
+
+    def __init__(self, path: PathLike) -> None:
+        super().__init__(path)
+        with damage_to(self.path / C.CONFIG_NAME):
+            self._check_sizes()
+
+    @cached_property
+    def config(self) -> config_file.Section:
+        return self.storage.read(C.CONFIG_NAME, lambda content: upgraded_config(config_file.parse(content), self.info))
+
+    @property
+    def file_names(self) -> list[str]:
+        """All that translating needs."""
+        manifest = [MANIFEST_NAME] if self.storage.has(MANIFEST_NAME) else []
+        return [INFO_NAME, *manifest, *_pinned_names(self.info), C.PARAMS_BEST_NAME]
+
+    def paths(self, *more: str) -> list[Path]:
+        """Where those files lie on disk, and the named ones."""
+        return [self.path] if self.storage.is_archive else [self.path / name for name in (*self.file_names, *more)]
+
+    def parameters(self, name: str = C.PARAMS_BEST_NAME) -> dict[str, Any]:
+        arrays = self.storage.read(name, lambda content: dict(mx.nd.load_frombuffer(content)))
+        return {key.removeprefix("arg:"): array for key, array in arrays.items()}
+
+    def _verify(self) -> None:
+        if self.format == 1 and not self.storage.has(MANIFEST_NAME):
+            return
+        pinned = self.storage.read(MANIFEST_NAME, lambda content: dict(json.loads(content)["sha256"]))
+        if pinned.get(INFO_NAME) != _meaning_hash(self.info):
+            raise self._foreign(INFO_NAME, f"it does not match {MANIFEST_NAME}")
+        for name in _pinned_names(self.info):
+            if pinned.get(name) != self.storage.read(name, _hash):
+                raise self._foreign(name, f"it does not match {MANIFEST_NAME}")
+
+    def _check_sizes(self) -> None:
+        """All that can be asked of format 1, which has no manifest. Loading holds the parameters to the config."""
+        config, codec = self.config, self.codec
+        pointers, encoder = config["num_pointers"], config["config_encoder"]
+        is_shared = codec.source_vocab.ids == codec.target_vocab.ids
+        if config["vocab_target_size"] != len(codec.target_vocab) + pointers:
+            raise self._foreign(_TARGET_VOCAB_NAME, "the parameters are for a vocabulary of another size")
+        if config["vocab_source_size"] - len(codec.source_vocab) not in ((0, pointers) if is_shared else (0,)):
+            raise self._foreign(C.VOCAB_SRC_NAME % 0, "the parameters are for a vocabulary of another size")
+        num_edge_types = len(encoder["options"]["edge_types"]) if "options" in encoder else 0
+        is_graph_encoder = "options" in encoder
+        expected = len(codec.edge_types) if is_graph_encoder else 0, codec.settings.copy, codec.pipeline.has_edges
+        if (num_edge_types, bool(pointers), is_graph_encoder) != expected:
+            raise self._foreign(INFO_NAME, "the parameters are for other edge types, or another kind of model")
+        if self.format == 1 and not is_shared and (name := codec.tokenizer.file_name):
+            # A token that starts a word may have been kept whole; any other is a piece.
+            pieces = {token for token in codec.target_vocab.tokens() if not token.startswith(WORD_START)}
+            if not pieces <= set(codec.tokenizer.inventory()):
+                raise self._foreign(name, "it lacks pieces of the target vocabulary")
+
+    def _foreign(self, name: str, sign: str) -> ModelError:
+        return ModelError(f"{self.path / name} is damaged, or does not belong to this model: {sign}")
+
+
+def open_ensemble(paths: Sequence[PathLike]) -> list[ModelFolder]:
+    """Opens models that must read the same input and write the same tokens."""
+    if not paths:
+        raise ModelError("no model was given")
+    first, *others = folders = [ModelFolder(path) for path in paths]
+    for other in others:
+        if difference := first_difference(first, other):
+            raise ModelError(f"{first.path} and {other.path} cannot form an ensemble: they differ in {difference}")
+    return folders
+
+
+def first_difference(one: CodecFiles, other: CodecFiles, ignored: tuple[str, ...] = ()) -> str | None:
+    theirs = other.traits()
+    for name, ours in one.traits().items():
+        if ours != theirs[name] and not name.startswith(ignored):
+            return f"{name}: {ours} and {theirs[name]}" if name.startswith("preprocessing") else name
+    return None
+
+
+def save_codec(folder: Path, info: ModelInfo, codec: Codec) -> None:
+    """Writes what CodecFiles reads."""
+    vocabularies = codec.source_vocab, *codec.factor_vocabs, codec.target_vocab
+    for name, vocabulary in zip(_vocabulary_names(info), vocabularies, strict=True):
+        write_json(folder / name, vocabulary.ids)
+    _save_tokenizer(folder, codec)
+    write_json(folder / INFO_NAME, info.to_json())
+
+
+def publish(folder: Path, data: CodecFiles) -> None:
+    """Completes a folder in which Sockeye has written the config and the vocabularies."""
+    _save_tokenizer(folder, data.codec)
+    hashes = {name: _hash((folder / name).read_bytes()) for name in _pinned_names(data.info)}
+    write_json(folder / MANIFEST_NAME, {"sha256": {INFO_NAME: _meaning_hash(data.info), **hashes}})
+    write_json(folder / INFO_NAME, data.info.to_json())  # last, as it makes an older folder need its manifest
+
+
+def parse_vocabulary(content: bytes) -> Vocabulary:
+    return Vocabulary(json.loads(content))
+
+
+def _save_tokenizer(folder: Path, codec: Codec) -> None:
+    if codec.tokenizer.file_name:
+        with whole_file(folder / codec.tokenizer.file_name) as partial:
+            partial.write_bytes(codec.tokenizer.model)
+
+
+def _vocabulary_names(info: ModelInfo) -> list[str]:
+    return [*(C.VOCAB_SRC_NAME % index for index in range(1 + len(info.pipeline.node_factors))), _TARGET_VOCAB_NAME]
+
+
+def _pinned_names(info: ModelInfo) -> list[str]:
+    """The parameters are not among them, so that an average may take their place."""
+    subwords = TOKENIZERS[info.tokenizer].file_name
+    return [C.CONFIG_NAME, *_vocabulary_names(info), *([subwords] if subwords else [])]
+
+
+def _hash(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
+
+
+def _meaning_hash(info: ModelInfo) -> str:
+    return _hash(json.dumps(info.meaning(), sort_keys=True).encode())

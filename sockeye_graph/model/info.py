@@ -1,0 +1,82 @@
+"""graph.json: all that a model knows beyond Sockeye's config, its vocabularies and its parameters."""
+
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+from ..codec.splitting import CodecSettings
+from ..transforms.pipeline import Pipeline
+
+# Raise this with any change that an older release would misread, and add a function to upgrades.py.
+FORMAT = 2
+
+
+@dataclass(frozen=True)
+class SearchDefaults:
+    """How a model translates unless told otherwise. The fields are named after their flags."""
+
+    beam_size: int = 5
+    replace_unk: bool = True
+    no_repeat_ngram: int = 0
+    coverage_penalty: float = 0.0
+    length_penalty_alpha: float = 1.0
+
+
+@dataclass(frozen=True)
+class T5Shape:
+    width: int
+    heads: int
+    head_size: int
+    feed_forward: int
+    encoder_layers: int
+    decoder_layers: int
+    position_buckets: int
+    position_reach: int
+    epsilon: float
+    is_gated: bool
+    scales_output: bool
+    ties_output: bool
+
+
+@dataclass(frozen=True)
+class Pretrained:
+    """Where a model's first weights came from."""
+
+    name: str
+    revision: str
+    shape: T5Shape
+
+
+@dataclass(frozen=True)
+class ModelInfo:
+    # These five decide what the ids mean.
+    pipeline: Pipeline = field(default_factory=Pipeline)
+    codec: CodecSettings = field(default_factory=CodecSettings)
+    tokenizer: str = "words"
+    join_bpe: bool = False
+    edge_types: list[str] = field(default_factory=list)
+
+    merges: int | None = None  # as --target-bpe asked for, where that is known
+    source_format: str = ""
+    parser: str | None = None
+    pretokenized: bool = False
+    preset: str | None = None
+    pretrained: Pretrained | None = None
+    search: SearchDefaults = field(default_factory=SearchDefaults)
+
+    def to_json(self) -> dict[str, Any]:
+        return {"format": FORMAT, **asdict(self)}
+
+    def meaning(self) -> list[Any]:
+        """What a manifest pins. The rest, such as the search's defaults, may be edited."""
+        return [asdict(self.pipeline), asdict(self.codec), self.tokenizer, self.join_bpe, self.edge_types]
+
+    @classmethod
+    def from_json(cls, values: dict[str, Any]) -> "ModelInfo":
+        pipeline, pretrained = values["pipeline"], values["pretrained"]
+        parts: dict[str, Any] = {
+            "pipeline": Pipeline(**pipeline | {"node_factors": tuple(pipeline["node_factors"])}),
+            "codec": CodecSettings(**values["codec"]),
+            "search": SearchDefaults(**values["search"]),
+            "pretrained": pretrained and Pretrained(**pretrained | {"shape": T5Shape(**pretrained["shape"])}),
+        }
+        return cls(**{name: value for name, value in values.items() if name != "format"} | parts)

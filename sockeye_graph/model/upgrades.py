@@ -1,0 +1,62 @@
+"""Older formats, read as the current one. Files are upgraded as they are read, and not changed on disk."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import fields
+from typing import Any
+
+from ..encoders.table import GRAPH_ENCODERS
+from .config_file import Section, section
+from .info import FORMAT, ModelInfo, SearchDefaults
+
+# The options that came after format 1 and change what is trained, with the values that its runs had in effect.
+_SINCE_FORMAT_1 = {
+    "--subword-nodes": None,
+    "--placeholders": None,
+    "--node-factors": None,
+    "--language": None,
+    "--sentence-key": None,
+    "--max-batch-nodes": None,
+    "--warmup-share": None,
+    "--pretrained": None,
+    "whether there is an --init-from": False,
+}
+
+
+def _from_format_1(old: dict[str, Any]) -> dict[str, Any]:
+    same = {name: old[name] for name in ("source_format", "parser", "pretokenized", "edge_types", "join_bpe")}
+    new = ModelInfo(search=SearchDefaults(old["beam_size"], old["replace_unk"]), **same).to_json()
+    new["pipeline"] |= old["pipeline"]
+    new["codec"]["copy"] = old["copy"]
+    return new | {"format": 2, "tokenizer": "bpe" if old["bpe"] else "words"}
+
+
+_UPGRADES: dict[int, Callable[[dict[str, Any]], dict[str, Any]]] = {1: _from_format_1}
+
+
+def upgraded_info(values: dict[str, Any]) -> ModelInfo:
+    while values["format"] < FORMAT:
+        values = _UPGRADES[values["format"]](values)
+    return ModelInfo.from_json(values)
+
+
+def upgraded_config(config: Section, info: ModelInfo) -> Section:
+    """Format 1 had one class for all graph encoders, with the fields of them all. Resuming rewrites this file."""
+    old = config["config_encoder"]
+    if old.kind != "GraphEncoderConfig":
+        return config
+    is_own = old["num_edge_types"] == len(info.edge_types)  # if not, the folder's checks will say so
+    edge_types = info.edge_types if is_own else [""] * old["num_edge_types"]
+    return section(config.kind, **config | {"config_encoder": _record(old, edge_types)})
+
+
+def _record(old: Section, edge_types: list[str]) -> Section:
+    values = old | {f"rnn_{name}": value for name, value in (old["rnn_config"] or {}).items()}
+    own = ["num_embed", "num_hidden", "num_layers"]
+    if old["name"] in GRAPH_ENCODERS:
+        own = [field.name for field in fields(GRAPH_ENCODERS[old["name"]].Config) if field.name in values]
+    options = {name: values[name] for name in own} | {"edge_types": edge_types}
+    return section("GraphEncoderRecord", name=old["name"], num_layers=old["num_layers"], options=options)
+
+
+def upgraded_run_options(saved: Mapping[str, Any]) -> dict[str, Any]:
+    return _SINCE_FORMAT_1 | dict(saved)

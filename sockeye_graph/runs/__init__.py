@@ -1,0 +1,1 @@
+"""A training run on disk: its folder, its prepared data and its history."""

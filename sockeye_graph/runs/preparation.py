@@ -1,0 +1,121 @@
+"""From the training and validation corpora to a codec and stores. The corpora are read once."""
+
+import json
+import logging
+import pickle
+import tempfile
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+from typing import IO, TextIO
+
+from ..codec.codec import Codec, Pair
+from ..codec.fitting import Fitter
+from ..codec.tokenizers import Words
+from ..counting import plural
+from ..errors import InputError, Origin
+from ..formats.corpus import Corpus
+from ..model.folder import CodecFiles, save_codec
+from ..model.pretrained import Checkpoint
+from ..model.storage import damage_to
+from ..options.settings import DataSettings
+from ..system.progress import progress_bar
+from ..transforms.pipeline import EntityTally, Example
+from .store import Format1Store, Store, write_store
+
+logger = logging.getLogger(__name__)
+
+TRAINING, VALIDATION = "training", "validation"
+_VALIDATION_EXAMPLES = "validation.jsonl"
+
+
+class PreparedData(CodecFiles):
+    """The folder that `prepare` fills."""
+
+    @cached_property
+    def stores(self) -> dict[str, Store]:
+        with damage_to(self.path):
+            return {
+                name: (Format1Store if self.format == 1 else Store)(self.path / name) for name in (TRAINING, VALIDATION)
+            }
+
+    def validation_examples(self) -> list[Example]:
+        """Each with its references as they were written, in the place of its targets."""
+        with (self.path / _VALIDATION_EXAMPLES).open(encoding="utf-8") as lines:
+            records = [json.loads(line) for line in lines]
+        return [Example(targets=[fields.pop("target"), *fields.pop("others", ())], **fields) for fields in records]
+
+
+def prepare(
+    settings: DataSettings, training: Corpus, validation: Corpus, checkpoint: Checkpoint | None, folder: Path
+) -> None:
+    """Reads and checks all data, and fills `folder`, which then opens as PreparedData."""
+    info, base = settings.info, settings.base
+    tokenizer = checkpoint.tokenizer if checkpoint else Words(join_bpe=info.join_bpe)
+    fitter = Fitter(info.pipeline, info.codec, tokenizer, settings.vocabulary, base.codec if base else None)
+    with tempfile.TemporaryFile(dir=folder) as training_spool, tempfile.TemporaryFile(dir=folder) as validation_spool:
+        with (folder / _VALIDATION_EXAMPLES).open("w", encoding="utf-8") as record:
+            _spool(_examples(validation, settings, "--validation-target", record), fitter.expect, validation_spool)
+        _spool(_examples(training, settings, "--target"), fitter.add, training_spool)
+        if not training.has_targets and training.format.is_sentence:
+            logger.warning("%s: with no --target, each tree's own `# text` is its target", training.name)
+        codec = fitter.codec()
+        write_store(folder / TRAINING, _pairs(training_spool, codec, settings, training))
+        write_store(folder / VALIDATION, _pairs(validation_spool, codec, settings, validation))
+
+    pretrained = checkpoint.pretrained if checkpoint else info.pretrained
+    info = replace(info, edge_types=list(codec.edge_types), tokenizer=codec.tokenizer.name, pretrained=pretrained)
+    save_codec(folder, info, codec)
+
+
+def _examples(corpus: Corpus, settings: DataSettings, flag: str, record: TextIO | None = None) -> Iterator[Example]:
+    """Yields the examples that have a target, and notes each in `record` for decoding."""
+    kept = empty = 0
+    tally = EntityTally()
+    for graph in progress_bar(f"reading {corpus.name}", unit="graphs", iterable=corpus):
+        if graph is None:
+            continue
+        if graph.text is None and corpus.format.has_facts and kept:  # WebNLG has entries that nobody described
+            graph = graph.with_texts([""])
+        graph.require_text(f", and there is no {flag}")
+        example = settings.info.pipeline(graph)
+        if not example.targets[0]:
+            empty += 1
+            continue
+        kept += 1
+        tally.add(example)
+        if record:
+            as_written = {"target": graph.text, "others": graph.other_texts, "markers": [*example.markers]}
+            print(json.dumps(example.to_json() | as_written), file=record)
+        yield example
+    for count, what in ((empty, "with an empty target"), (len(corpus.skipped), "whose graph is invalid or missing")):
+        if count:
+            logger.warning("%s: left out %s %s", corpus.name, plural(count, "pair"), what)
+    if not kept:
+        raise InputError("holds no graph with a target", Origin(corpus.name))
+    if not record:
+        tally.warn(corpus.name)
+
+
+def _spool(examples: Iterator[Example], count: Callable[[Example], None], spool: IO[bytes]) -> None:
+    """Keeps the examples until the codec is known. The file has no name, so nobody else can write to it."""
+    for example in examples:
+        count(example)
+        pickle.dump(tuple(example), spool)
+
+
+def _pairs(spool: IO[bytes], codec: Codec, settings: DataSettings, corpus: Corpus) -> Iterator[Pair]:
+    end, (most_nodes, most_tokens) = spool.tell(), settings.max_seq_len
+    spool.seek(0)
+    has_short_pair = False
+    while spool.tell() < end:
+        example = Example(*pickle.load(spool))
+        encoded = codec.encode(example, corpus.settings.limits)
+        graph = encoded.graph.with_diameter(settings.max_diameter)
+        for text in example.targets:
+            pair = codec.pair(encoded, text)._replace(graph=graph)
+            has_short_pair |= len(graph.nodes) <= most_nodes and len(pair.tokens) <= most_tokens
+            yield pair
+    if not has_short_pair:
+        raise InputError(f"every pair is longer than --max-seq-len {most_nodes}:{most_tokens}", Origin(corpus.name))

@@ -1,0 +1,1 @@
+"""The machine: loading MXNet, devices, whole files and progress bars."""

@@ -1,0 +1,74 @@
+"""Output files that appear whole or not at all, and never in the place of an input."""
+
+import gzip
+import os
+import re
+import stat
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TextIO
+
+from sockeye.files import PARTIAL_SUFFIX, replacing
+
+from ..errors import OptionError
+
+PathLike = str | os.PathLike[str]
+
+_DESCRIPTOR = re.compile(r"/dev/(stdout|stderr|fd/\d+)|/proc/\w+/fd/\d+")
+
+
+@contextmanager
+def whole_file(path: PathLike) -> Iterator[Path]:
+    """Yields a path to write to, which becomes `path` when the block ends well. A second writer is refused."""
+    target = Path(path)
+    if target.exists() and not target.is_file() or _DESCRIPTOR.fullmatch(str(path)):
+        yield target  # a pipe, a device or an open descriptor cannot be replaced
+        return
+    try:
+        with replacing(target.resolve()) as partial:
+            yield Path(partial)
+    except OSError as error:
+        if error.filename is None or str(error.filename).endswith(PARTIAL_SUFFIX):
+            error.filename = str(path)
+        raise
+
+
+@contextmanager
+def open_output(path: PathLike | None) -> Iterator[TextIO]:
+    """Opens a file for UTF-8 text, compressed if its name ends in .gz. None and "-" mean standard output."""
+    if path is None or path == "-":
+        yield sys.stdout
+        return
+    opener = gzip.open if str(path).endswith(".gz") else open
+    with (
+        whole_file(path) as partial,
+        opener(partial, "wt", encoding="utf-8", errors="backslashreplace", newline="\n") as stream,
+    ):
+        yield stream
+
+
+class Inputs:
+    """The files that a command was given to read, under whatever names, links or redirections."""
+
+    def __init__(self, paths: Iterable[PathLike | None]) -> None:
+        self._names = {key: path for path in paths if path and (key := _identity(path))}
+
+    def find(self, path: PathLike) -> str | None:
+        """The name under which `path` was given as an input, if it was."""
+        found = self._names.get(_identity(path) or (0, 0)) if path != "-" else None
+        return "standard input" if found == "-" else os.fspath(found) if found else None
+
+    def protect(self, *outputs: PathLike | None) -> None:
+        for output in outputs:
+            if output and (name := self.find(output)):
+                raise OptionError(f"writing {output} would overwrite an input ({name}); give the output another name")
+
+
+def _identity(path: PathLike) -> tuple[int, int] | None:
+    try:
+        status = os.stat(0 if path == "-" else path)
+    except OSError:
+        return None
+    return (status.st_dev, status.st_ino) if stat.S_ISREG(status.st_mode) else None

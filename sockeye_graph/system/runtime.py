@@ -1,0 +1,135 @@
+"""Loads MXNet, or says why it cannot be loaded."""
+
+import ctypes
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from functools import cache
+from importlib import import_module, util
+from pathlib import Path
+from typing import Any
+
+from ..errors import SetupError
+from .driver import cuda_version
+
+CPU_BUILD, GPU_BUILD = "mxnet", "mxnet-cu112"
+_FUSION_CUDA = (11, 8)  # that of NVRTC, whose code for fused operators an older driver (before 520) cannot load
+USE_CPU_BUILD = "install the CPU build in a new environment (`make install`, or `pip install .`)"
+
+
+class _OnFirstUse:
+    """Stands for the module `mxnet`, so that a file can be imported for its flags and config without loading it."""
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("__"):
+            raise AttributeError(name)
+        load_mxnet()
+        return getattr(sys.modules["mxnet"], name)
+
+
+mx = _OnFirstUse()
+
+
+def load_mxnet() -> None:
+    if "mxnet" in sys.modules:
+        return
+    make_importable()
+    try:
+        import_module("mxnet")
+    except (OSError, ImportError) as error:
+        raise SetupError(explain_load_failure(str(error))) from None
+
+
+def make_importable() -> None:
+    """All that must come before `import mxnet`."""
+    import_module("sockeye")  # restores the NumPy alias that MXNet needs
+    builds = installed_builds()
+    if len(builds) > 1:
+        raise SetupError(
+            f"both {CPU_BUILD} and {GPU_BUILD} are installed, and they overwrite each other's files; "
+            f"run `pip uninstall {CPU_BUILD} {GPU_BUILD}`, then install sockeye-graph again"
+        )
+    os.environ.setdefault("MXNET_SUBGRAPH_VERBOSE", "0")
+    # By default OpenMP's threads spin for so long that another busy program slows training fortyfold.
+    os.environ.setdefault("GOMP_SPINCOUNT", "3000")
+    # oneDNN keeps a kernel for every shape that it meets, and by default for ever.
+    os.environ.setdefault("MXNET_MKLDNN_CACHE_NUM", "4096")
+    os.environ.setdefault("MXNET_CUDNN_LIB_CHECKING", "0")  # any cuDNN 8 serves, but MXNet warns of all but its own
+    if (cuda_version() or _FUSION_CUDA) < _FUSION_CUDA:
+        os.environ.setdefault("MXNET_USE_FUSION", "0")
+    if GPU_BUILD in builds:
+        _preload_cuda_libraries()
+
+
+def is_out_of_memory(error: BaseException) -> bool:
+    signs = ("Failed to allocate", "bad_alloc", "out of memory", "cudaMalloc")
+    return (
+        isinstance(error, MemoryError) or type(error).__name__ == "MXNetError" and any(s in str(error) for s in signs)
+    )
+
+
+@contextmanager
+def memory_advice(advice: str) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        if is_out_of_memory(error):
+            raise SetupError(f"out of memory; {advice}") from None
+        raise
+
+
+def plan_threads(is_large: bool) -> None:
+    """Gives a large model every core, where MXNet would take half. A small one gains next to nothing from a second.
+
+    The user's OMP_NUM_THREADS stands, and so does the choice of an MXNet that is already loaded.
+    """
+    if "mxnet" not in sys.modules:
+        os.environ.setdefault("OMP_NUM_THREADS", str(_usable_cores() if is_large else 1))
+
+
+def installed_builds() -> list[str]:
+    from importlib import metadata
+
+    builds = []
+    for name in (CPU_BUILD, GPU_BUILD):
+        with suppress(metadata.PackageNotFoundError):
+            metadata.version(name)
+            builds.append(name)
+    return builds
+
+
+def explain_load_failure(message: str) -> str:
+    if "libcuda.so" in message:
+        return (
+            f"{GPU_BUILD} needs the NVIDIA driver, and libcuda.so.1 is missing; install the driver, or {USE_CPU_BUILD}"
+        )
+    if "libgomp" in message or "libquadmath" in message:
+        return f"MXNet needs two system libraries; on Debian or Ubuntu: apt install libgomp1 libquadmath0 ({message})"
+    return f"MXNet cannot be loaded ({message}); install sockeye-graph again in a new environment"
+
+
+def _usable_cores() -> int:
+    import psutil
+
+    allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    with suppress(OSError, ValueError):  # a container's quota
+        quota, period = Path("/sys/fs/cgroup/cpu.max").read_text().split()
+        allowed = min(allowed, max(1, int(quota) // int(period)))
+    return min(allowed, psutil.cpu_count(logical=False) or allowed)
+
+
+@cache
+def _preload_cuda_libraries() -> None:
+    """Loads the libraries of the nvidia-*-cu11 wheels by their full paths, so that MXNet finds them loaded."""
+    spec = util.find_spec("nvidia")
+    folders = spec.submodule_search_locations if spec else None
+    pending = sorted(path for folder in folders or () for path in Path(folder).glob("*/lib/lib*.so.*"))
+    while pending:  # they depend on each other, so go round until no more will load
+        failed = []
+        for path in pending:
+            try:
+                ctypes.CDLL(str(path))
+            except OSError:
+                failed.append(path)
+        pending = failed if len(failed) < len(pending) else []

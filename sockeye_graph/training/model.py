@@ -1,0 +1,68 @@
+"""Sockeye's training model, with what a pretrained one needs: parts that stay fixed, and a narrower output layer."""
+
+from typing import Any
+
+import mxnet as mx
+from sockeye import constants as C
+from sockeye.training import TrainingModel
+
+from ..counting import round_up
+from ..encoders.t5 import ADAPTER
+from ..errors import OptionError
+from ..options.settings import TrainSettings
+from ..runs.preparation import PreparedData
+
+_PRETRAINED = "pretrained"  # our own --fixed-param-strategy
+
+
+class GraphTrainingModel(TrainingModel):
+    output_layer: Any
+
+    def __init__(self, settings: TrainSettings, data: PreparedData, **sockeye_arguments: Any) -> None:
+        self.settings, self.data = settings, data
+        super().__init__(**sockeye_arguments)
+
+    def _initialize(self, *arguments: Any) -> None:
+        if self.data.info.pretrained:
+            self.fixed_param_strategy = _PRETRAINED
+            self.output_layer = _NarrowOutput(self.output_layer, self.data)
+        try:
+            super()._initialize(*arguments)
+        except ValueError as error:
+            if "fixed_param_names" not in str(error):
+                raise
+            raise _unknown_name(str(error)) from None
+        if set(self.module._fixed_param_names) >= set(self.executor_group.param_names):
+            raise OptionError("every parameter is fixed, so there is nothing to train")
+
+    def _generate_fixed_param_names(self, param_names: list[str], strategy: str) -> list[str]:
+        if strategy != _PRETRAINED:
+            return super()._generate_fixed_param_names(param_names, strategy)
+        output = C.DEFAULT_OUTPUT_LAYER_PREFIX
+        if self.settings.freeze_pretrained:
+            fixed = [name for name in param_names if not name.startswith(self.encoder.prefix + ADAPTER)]
+        elif self.settings.freeze_embeddings:
+            fixed = [name for name in param_names if name.startswith((C.SHARED_EMBEDDING_PREFIX, output))]
+        else:
+            fixed = [f"{output}bias"]  # T5 has none
+        return fixed + list(self.fixed_param_names or ())
+
+
+def _unknown_name(message: str) -> OptionError:
+    """From MXNet's own message, which quotes the name and lists others below."""
+    name = message.split("input with name '")[1].split("' is not found")[0]
+    return OptionError(f"--fixed-param-names: the model has no parameter {name}; the log of a run lists them")
+
+
+class _NarrowOutput:
+    """Scores only the vocabulary's first pieces, which hold all that the corpus has. Translating scores them all."""
+
+    def __init__(self, layer: Any, data: PreparedData) -> None:
+        self.layer = layer
+        self.size = min(layer.vocab_size, round_up(1 + max(store.highest_id for store in data.stores.values()), 64))
+
+    def __call__(self, hidden: Any) -> Any:
+        layer = self.layer
+        weight = layer.w.slice_axis(axis=0, begin=0, end=self.size)
+        bias = mx.sym.Variable(layer.b.name, shape=(layer.vocab_size,)).slice_axis(axis=0, begin=0, end=self.size)
+        return mx.sym.FullyConnected(hidden, weight, bias, num_hidden=self.size, flatten=False, name=layer.name)

@@ -1,0 +1,41 @@
+"""The values that parameters start with, where they are not simply Sockeye's."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import mxnet as mx
+import numpy as np
+from sockeye import constants as C
+from sockeye.utils import load_params
+
+from ..errors import ModelError, OptionError
+from ..model.starting import USE_INIT_FROM
+from ..model.storage import damage_to
+
+
+def with_embeddings(initializer: Any, source_sigma: float, target_sigma: float) -> Any:
+    """The first pattern that matches counts, so embeddings that both sides share start as the target's do."""
+    patterns = [f"{C.SOURCE_EMBEDDING_PREFIX}(factor[0-9]+_)?weight", C.EMBED_INIT_PATTERN, ".*"]
+    return mx.init.Mixed(patterns, [mx.init.Normal(source_sigma), mx.init.Normal(target_sigma), initializer])
+
+
+def assign(module: Any, arrays: Iterable[tuple[str, np.ndarray]], source: str) -> None:
+    parameters, others = module.get_params()
+    for name, array in arrays:
+        if array.shape != parameters[name].shape:
+            raise ModelError(f"the weights of {source} do not fit its config: {name} has the shape {array.shape}")
+        parameters[name][:] = array
+    module.set_params(parameters, others)
+
+
+def check_fit(path: str, module: Any, allow_missing: bool) -> None:
+    """Says in what a --params file differs from the model, which is no damage to the file."""
+    with damage_to(Path(path)):
+        given, _ = load_params(path)
+    for name, array in sorted(module.get_params()[0].items()):
+        if name not in given and not allow_missing:
+            raise OptionError(f"--params: {path} lacks {name}; add --allow-missing-params, or, {USE_INIT_FROM}")
+        if name in given and given[name].shape != array.shape:
+            shapes = f"{given[name].shape} in {path}, but {array.shape} here"
+            raise OptionError(f"--params does not apply: {name} has the shape {shapes}; {USE_INIT_FROM}")
