@@ -1,5 +1,5 @@
 # shellcheck shell=bash disable=SC2154
-# Finds a recipe's files, and turns them into WORK/data/{train,dev,test}.{source,target}. Part of experiment.sh.
+# Finds a recipe's files, and turns them into WORK/data/{train,dev,test}.{source,target,reference}. Part of experiment.sh.
 
 declare -A sources targets
 missing=()
@@ -15,7 +15,7 @@ locate() {
     missing+=("$data/${alternatives[-1]}")
 }
 
-# split NAME SOURCE [TARGET]: names the files of train, dev or test. AMR files hold their own targets.
+# split NAME SOURCE [TARGET]: names the files of train, dev or test. AMR and triples hold their own targets.
 split() {
     locate "$2"
     sources[$1]=$found
@@ -59,29 +59,48 @@ prepare_splits() {
             fail "$prefix.source was made from other data, or by another recipe, --head or --parser; use another work folder"
         fi
         echo "== preparing $name" >&2
-        if [[ -z ${targets[$name]:-} ]]; then
-            concatenate "${sources[$name]}" blocks | first_blocks >"$prefix.partial"
-            "$python" "$recipes/sentences.py" "$prefix.partial" >"$prefix.target"
-        else
-            concatenate "${targets[$name]}" | first_lines >"$prefix.target"
-            if [[ ${sources[$name]} == *.conll* ]]; then
-                concatenate "${sources[$name]}" blocks | first_blocks >"$prefix.partial"
-            else
-                concatenate "${sources[$name]}" | first_lines >"$prefix.text"
-                # shellcheck disable=SC2086
-                sockeye-graph-prepare -s "$prefix.text" -t "$prefix.target" --source-format text --parser "$parser" \
-                    ${parser_flags:-} --save-trees "$prefix.partial" -o /dev/null
-            fi
-        fi
-        # The papers tokenise raw targets before BPE; sacrebleu's own tokeniser does so here. References stay raw.
-        cp "$prefix.target" "$prefix.reference"
-        if [[ -n ${tokenize_targets:-} ]]; then
-            "$python" "$recipes/sentences.py" --tokenize "$prefix.reference" >"$prefix.target"
-        fi
+        if [[ $kind == triples ]]; then prepare_triples "$name"; else prepare_pairs "$name"; fi
         echo "$made_from" >"$prefix.made-from"
         mv "$prefix.partial" "$prefix.source"
     done
     exec {lock}>&-
+}
+
+# Each of these two leaves the split's source under the name NAME.partial.
+prepare_triples() {
+    local files prefix=$work/data/$1
+    mapfile -t files <<<"${sources[$1]}"
+    "$python" "$recipes/triples.py" --head "$head" -- "${files[@]/#/"$data"/}" >"$prefix.partial"
+    cp "$prefix.partial" "$prefix.reference"
+    [[ $1 != test ]] || "$python" "$recipes/triples.py" --shuffle "$prefix.partial" >"$work/data/shuffled.source"
+}
+
+prepare_pairs() {
+    local prefix=$work/data/$1
+    if [[ $kind == amr ]]; then
+        concatenate "${sources[$1]}" blocks | first_blocks >"$prefix.partial"
+        "$python" "$recipes/sentences.py" "$prefix.partial" >"$prefix.target"
+    else
+        concatenate "${targets[$1]}" | first_lines >"$prefix.target"
+        if [[ ${sources[$1]} == *.conll* ]]; then
+            concatenate "${sources[$1]}" blocks | first_blocks >"$prefix.partial"
+        else
+            concatenate "${sources[$1]}" | first_lines >"$prefix.text"
+            # shellcheck disable=SC2086
+            sockeye-graph-prepare -s "$prefix.text" -t "$prefix.target" --source-format text --parser "$parser" \
+                ${parser_flags:-} --save-trees "$prefix.partial" -o /dev/null
+        fi
+    fi
+    as_reference <"$prefix.target" >"$prefix.reference"
+    # The papers tokenise raw targets before BPE; sacrebleu's own tokeniser does so here. References stay raw.
+    if [[ -n ${tokenize_targets:-} ]]; then
+        "$python" "$recipes/sentences.py" --tokenize "$prefix.reference" >"$prefix.target"
+    fi
+}
+
+# AMR banks write "B @-@ Raf". Targets keep that, as alignments count its tokens, but scoring sees "B-Raf".
+as_reference() {
+    if [[ $kind == amr ]]; then sed -E 's| ?@([-/:])@ ?|\1|g'; else cat; fi
 }
 
 first_lines() { awk -v most="$head" 'most == 0 || NR <= most'; }

@@ -6,7 +6,7 @@ from sacrebleu.tokenizers.tokenizer_13a import Tokenizer13a
 
 from sockeye_graph.cli.command import Arguments, command
 from sockeye_graph.evaluation.sentences import read_references
-from sockeye_graph.formats.limits import Limits
+from sockeye_graph.formats.row import ReadSettings
 
 
 @command
@@ -16,8 +16,8 @@ def main(argv: Arguments) -> None:
     parser.add_argument("--tokenize", action="store_true", help="Split off punctuation as BLEU will.")
     args = parser.parse_args(argv)
     tokenize = Tokenizer13a() if args.tokenize else str
-    for sentence in read_references(args.file, Limits()):
-        print(tokenize(sentence))
+    for reference in read_references(args.file, ReadSettings()):
+        print(tokenize("".join(reference.texts[:1])))
 
 
 if __name__ == "__main__":

@@ -1,38 +1,58 @@
-"""Makes the table of a work folder: each system's median model and its ensemble. Part of experiment.sh."""
+"""Makes the tables of a work folder: each system's median model and its ensemble. Part of experiment.sh."""
 
 import argparse
 import csv
-import re
 from collections.abc import Iterator
 from pathlib import Path
-from statistics import fmean
+from statistics import fmean, stdev
 from typing import NamedTuple
 
+from sockeye_graph import read_graphs
 from sockeye_graph.cli.command import Arguments, command
-from sockeye_graph.evaluation.metrics import Metrics
-from sockeye_graph.evaluation.report import evaluate, format_p, table
-from sockeye_graph.evaluation.sentences import read_sentences, require_equal_lengths
-from sockeye_graph.files import open_output
-from sockeye_graph.history import read_history
+from sockeye_graph.evaluation.metrics import Metrics, with_references
+from sockeye_graph.evaluation.protocols import PROTOCOLS
+from sockeye_graph.evaluation.report import System, compare, seen_and_unseen
+from sockeye_graph.evaluation.sentences import common_length, read_references, read_sentences
+from sockeye_graph.evaluation.tables import as_text, format_p, table
+from sockeye_graph.formats.row import ReadSettings
+from sockeye_graph.runs.history import Summary
+from sockeye_graph.system.files import open_output
 
-HEADER = ["system", "parameters", "minutes", "dev BLEU", "greedy BLEU", "BLEU", "BLEU-1", "chrF++", "mean chrF++"]
-HEADER += ["p (BLEU)", "p (chrF++)"]
+Row = dict[str, str]
 
 
 class Entry(NamedTuple):
     system: str
     outputs: Path  # the start of the names of its output files
     models: list[Path]
-    dev: str
+    dev: str = ""
+    spread: str = ""
+
+
+class Split:
+    def __init__(self, args: argparse.Namespace, name: str) -> None:
+        self.name, self.references = name, read_references(args.work / f"data/{name}.reference", ReadSettings())
+        self.kept = with_references([reference.texts for reference in self.references])
+        texts = [self.references[index].texts for index in self.kept]
+        self.metrics = Metrics(texts, args.lowercase, args.tokenize, args.protocol)
+
+    def output(self, prefix: Path, search: str = "beam") -> list[str]:
+        path = f"{prefix}.{self.name}.{search}"
+        sentences = read_sentences(path)
+        common_length([("the reference", self.references), (path, sentences)])
+        return [sentences[index] for index in self.kept]
+
+    def bleu(self, prefix: Path, search: str = "beam") -> float:
+        return self.metrics.bleu(self.output(prefix, search))
 
 
 class Work:
     def __init__(self, args: argparse.Namespace) -> None:
-        self.folder, self.seeds = args.work, args.seeds
-        self.metrics = {
-            split: Metrics([read_sentences(args.work / f"data/{split}.reference")], args.lowercase, args.tokenize)
-            for split in ("dev", "test")
-        }
+        self.folder, self.seeds, self.dev, self.test = args.work, args.seeds, Split(args, "dev"), Split(args, "test")
+        graphs = read_graphs(args.work / "data/test.source") if args.kind == "triples" else []
+        self.triples = [graphs[index] for index in self.test.kept] if graphs else []
+        categories = [graph.category for graph in self.triples]
+        self.splits = seen_and_unseen(categories, PROTOCOLS[args.protocol].seen_categories) if args.protocol else {}
         with Path(__file__).with_name("published.tsv").open(encoding="utf-8") as file:
             rows = [row for row in csv.DictReader(file, delimiter="\t") if row["data"] == args.published]
         self.published = {(row["system"], row["kind"]): row["figures"] for row in rows}
@@ -40,54 +60,65 @@ class Work:
     def models(self, system: str) -> list[Path]:
         return [self.folder / system / f"seed{seed}" for seed in range(1, self.seeds + 1)]
 
-    def output(self, prefix: Path, split: str, search: str) -> list[str]:
-        path = Path(f"{prefix}.{split}.{search}")
-        sentences = read_sentences(path)
-        require_equal_lengths([("the reference", self.metrics[split].references[0]), (str(path), sentences)])
-        return sentences
-
-    def bleu(self, prefix: Path, split: str, search: str) -> float:
-        return self.metrics[split].corpus_scores(self.output(prefix, split, search))["bleu"]
-
     def median(self, system: str) -> Entry:
         """Of an even number of models, the lower of the middle two."""
-        ranked = sorted((self.bleu(model, "dev", "beam"), model) for model in self.models(system))
+        ranked = sorted((self.dev.bleu(model), model) for model in self.models(system))
         score, model = ranked[(len(ranked) - 1) // 2]
-        spread = f" ({ranked[0][0]:.1f} to {ranked[-1][0]:.1f})" if len(ranked) > 1 else ""
-        return Entry(system, model, [model], f"{score:.1f}{spread}")
+        if len(ranked) == 1:
+            return Entry(system, model, [model], f"{score:.1f}")
+        tests = [self.test.bleu(other) for _, other in ranked]
+        dev = f"{score:.1f} ({ranked[0][0]:.1f} to {ranked[-1][0]:.1f})"
+        return Entry(system, model, [model], dev, f"{fmean(tests):.1f} ± {stdev(tests):.1f}")
 
     def ensemble(self, system: str) -> Entry:
-        return Entry(system, self.folder / system / f"ensemble{self.seeds}", self.models(system), "")
+        return Entry(system, self.folder / system / f"ensemble{self.seeds}", self.models(system))
 
-    def rows(self, entries: list[Entry], kind: str) -> Iterator[list[str]]:
-        systems = [(entry.system, self.output(entry.outputs, "test", "beam")) for entry in entries]
-        for entry, scores in zip(entries, evaluate(self.metrics["test"], systems)["systems"], strict=True):
-            seconds = fmean(read_history(model)[-1]["time-elapsed"] for model in entry.models) * len(entry.models)
-            yield [
-                entry.system,
-                f"{sum(map(_parameters, entry.models)) / 1e6:.2f}M",
-                f"{seconds / 60:.1f}",
-                entry.dev,
-                f"{self.bleu(entry.outputs, 'test', 'greedy'):.1f}",
-                *(f"{scores[name]:.1f}" for name in ("bleu", "bleu1", "chrf", "chrf_sentence_mean")),
-                *(format_p(scores[name]) for name in ("bleu_p", "chrf_p")),
-                *([self.published.get((entry.system, kind), "")] if self.published else []),
-            ]
+    def tables(self, entries: list[Entry], kind: str) -> Iterator[str]:
+        outputs = [(entry.system, self.test.output(entry.outputs)) for entry in entries]
+        pairs = list(zip(entries, compare(self.test.metrics, outputs, self.triples, self.splits), strict=True))
+        yield _table([self._row(entry, scores, kind) for entry, scores in pairs])
+        if self.triples:
+            yield "BLEU by number of triples, and on all with each entry's triples shuffled:"
+            yield _table([self._by_triples(entry, scores) for entry, scores in pairs])
 
-    def table(self, entries: list[Entry], kind: str) -> str:
-        return table(HEADER + ["published"] * bool(self.published), list(self.rows(entries, kind)))
+    def _row(self, entry: Entry, scores: System, kind: str) -> Row:
+        summaries, whole = list(map(Summary.read, entry.models)), scores.whole
+        row = {
+            "system": as_text(entry.system),
+            "parameters": f"{sum(summary.parameters for summary in summaries) / 1e6:.2f}M",
+            "minutes": f"{sum(summary.seconds for summary in summaries) / 60:.1f}",
+            "dev BLEU": entry.dev,
+            "greedy BLEU": "" if self.triples else f"{self.test.bleu(entry.outputs, 'greedy'):.1f}",
+            **{name: f"{part.bleu:.1f}" for name, part in scores.splits.items()},
+            "all" if scores.splits else "BLEU": f"{whole.bleu:.1f}",
+            "over seeds": entry.spread,
+            "BLEU-1": "" if self.triples else f"{whole.bleu1:.1f}",
+            "chrF++": f"{whole.chrf:.1f}",
+            "mean chrF++": "" if self.triples else f"{scores.chrf_sentence_mean:.1f}",
+            "entities": f"{whole.entities_mentioned:.1f}%" if self.triples else "",
+            "looping": f"{whole.looping:.1f}%" if self.triples else "",
+        }
+        p_values = {"p (BLEU)": format_p(scores.bleu_p), "p (chrF++)": format_p(scores.chrf_p)}
+        return row | p_values | {"published": self.published.get((entry.system, kind), "")}
+
+    def _by_triples(self, entry: Entry, scores: System) -> Row:
+        sizes = {part.range: f"{part.bleu:.1f}" for part in scores.breakdowns["triples"]}
+        wholes = {"all": f"{scores.whole.bleu:.1f}", "shuffled": f"{self.test.bleu(entry.outputs, 'shuffled'):.1f}"}
+        return {"system": as_text(entry.system), **sizes, **wholes}
 
 
-def _parameters(model: Path) -> int:
-    return int(re.findall(r"Total # of parameters: (\d+)", (model / "log").read_text(encoding="utf-8"))[-1])
+def _table(rows: list[Row]) -> str:
+    """Without the columns that are empty."""
+    header = [name for name in rows[0] if any(row[name] for row in rows)]
+    return table(header, [[row[name] for name in header] for row in rows])
 
 
 @command
 def main(argv: Arguments) -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("work", type=Path)
-    parser.add_argument("--title")
-    parser.add_argument("--published")
+    for flag in ("--title", "--kind", "--published", "--protocol"):
+        parser.add_argument(flag)
     parser.add_argument("--seeds", type=int)
     parser.add_argument("--systems", nargs="+")
     parser.add_argument("--lowercase", action="store_true")
@@ -96,16 +127,17 @@ def main(argv: Arguments) -> None:
     work = Work(args)
     choice = f"the median of {args.seeds} by dev BLEU" if args.seeds > 1 else "one seed each"
     parts = [f"# {args.title}", f"Single models: {choice}."]
-    parts.append(work.table([work.median(system) for system in args.systems], "single"))
+    parts += work.tables([work.median(system) for system in args.systems], "single")
     if args.seeds > 1:
-        parts += [
-            f"Ensembles of {args.seeds}.",
-            work.table([work.ensemble(system) for system in args.systems], "ensemble"),
-        ]
-    signatures = work.metrics["test"].signatures()
+        parts.append(f"Ensembles of {args.seeds}.")
+        parts += work.tables([work.ensemble(system) for system in args.systems], "ensemble")
+    if others := [(system, figures) for (system, kind), figures in work.published.items() if kind == "other"]:
+        parts.append(table(["other published systems", "BLEU"], others))
+    signatures = work.test.metrics.signatures()
     parts.append(
         "Scores are on the test set, with beam search unless they say otherwise. Minutes are training time.\n"
-        "p is against the first row: paired bootstrap for BLEU, Wilcoxon signed-rank for sentence chrF++.\n"
+        + "Over seeds is the mean and standard deviation of their BLEU.\n" * (args.seeds > 1)
+        + "p is against the first row, and two-sided: paired bootstrap for BLEU, Wilcoxon for sentence chrF++.\n"
         f"BLEU: `{signatures['bleu']}`. chrF++: `{signatures['chrf']}`."
     )
     for destination in (args.work / "results.md", None):

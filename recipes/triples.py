@@ -1,0 +1,29 @@
+"""Prints files of triples as JSON lines, with their texts and categories. Part of experiment.sh."""
+
+import argparse
+import json
+import sys
+from random import Random
+
+from sockeye_graph import read_graphs
+from sockeye_graph.cli.command import Arguments, command
+
+
+@command
+def main(argv: Arguments) -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("files", nargs="+")
+    parser.add_argument("--head", type=int, default=0, help="Only this many entries.")
+    parser.add_argument("--shuffle", action="store_true", help="Put each entry's triples in a random order.")
+    args = parser.parse_args(argv)
+    random = Random(0)
+    for graph in read_graphs(args.files)[: args.head or None]:
+        triples = [(graph.nodes[head], predicate, graph.nodes[tail]) for head, tail, predicate in graph.edges]
+        if args.shuffle:
+            random.shuffle(triples)
+        json.dump({"triples": triples, "text": graph.references, "category": graph.category}, sys.stdout)
+        print()
+
+
+if __name__ == "__main__":
+    raise SystemExit(main())
