@@ -13,7 +13,7 @@ from sockeye import constants as C
 from sockeye.config import Config
 from sockeye.decoder import Decoder
 
-from ..encoders.attention import MASKED, offsets, real_keys
+from ..encoders.attention import offsets
 from ..encoders.layers import Layers, Symbol, drop
 from ..encoders.t5 import bucket, t5_stack
 from ..model.info import T5Shape
@@ -53,7 +53,7 @@ class T5Decoder(Decoder):
         stack, behind = self.stack, -offsets(steps)
         each_row = mx.sym.ones_like(lengths).reshape((-1, 1, 1))
         own_bias = self._own_bias(behind, mx.sym.broadcast_mul(behind >= 0, each_row))
-        source_bias = mx.sym.BlockGrad(self._source_mask(lengths, nodes).broadcast_axes(axis=2, size=steps))
+        source_bias = mx.sym.BlockGrad(stack.source_mask(lengths, nodes).broadcast_axes(axis=2, size=steps))
         states = drop(target, stack.dropout)
         for layer in self.layers:
             mixed, _ = stack.attend(own_bias, *self._own_heads(layer, states))
@@ -67,7 +67,7 @@ class T5Decoder(Decoder):
         shape = self.shape
         empty = mx.sym.zeros_like(lengths).reshape((-1, 1, 1, 1)).broadcast_to((0, shape.heads, 1, shape.head_size))
         for_source = [heads for layer in self.layers for heads in self._source_heads(layer, source)]
-        return [self._source_mask(lengths, nodes), *for_source, *(empty + 0 for _ in for_source)]
+        return [self.stack.source_mask(lengths, nodes), *for_source, *(empty + 0 for _ in for_source)]
 
     def state_variables(self, target_max_length: int) -> list[Symbol]:
         names = [f"{part}_{layer}_{kind}" for part in ("source", "own") for layer in self.layers for kind in "kv"]
@@ -80,10 +80,9 @@ class T5Decoder(Decoder):
         self, step: int, previous: Symbol, nodes: int, mask: Symbol, *heads: Symbol
     ) -> tuple[Symbol, Symbol, list[Symbol], None]:
         """`previous` has a row for each hypothesis, and the source's states one for each graph."""
-        stack, inner = self.stack, self.shape.heads * self.shape.head_size
+        stack, own_bias = self.stack, None
         for_source, so_far = heads[: len(heads) // 2], list(heads[len(heads) // 2 :])
         states = previous.expand_dims(1)
-        own_bias, source_bias = None, mask.broadcast_axes(axis=2, size=self.beam_size)
         for layer in self.layers:
             both = slice(2 * layer, 2 * layer + 2)
             queries, *latest = self._own_heads(layer, states)
@@ -92,11 +91,9 @@ class T5Decoder(Decoder):
             mixed, _ = stack.attend(own_bias, queries, *so_far[both])
             states = stack.add_heads(f"{layer}_self", states, mixed)
 
-            queries = stack.split(self._source_queries(layer, states).reshape((-1, self.beam_size, inner)))
-            mixed, weights = stack.attend(source_bias, queries, *for_source[both])
-            states = stack.add_heads(f"{layer}_cross", states, mixed.reshape((-1, 1, inner)))
-            states = stack.add_feed(f"{layer}_feed", states)
-        attention = weights.reshape((-4, -1, self.shape.heads, 0, 0)).mean(axis=1).reshape((-3, 0))
+            queries = self._source_queries(layer, states)
+            mixed, attention = stack.attend_in_beams(self.beam_size, mask, queries, *for_source[both])
+            states = stack.add_feed(f"{layer}_feed", stack.add_heads(f"{layer}_cross", states, mixed))
         return self._finish(states).reshape((0, -1)), attention, [mask, *for_source, *so_far], None
 
     def state_shapes(self, *sizes: int) -> list[Any]:
@@ -115,10 +112,6 @@ class T5Decoder(Decoder):
 
     def _source_heads(self, layer: int, source: Symbol) -> list[Symbol]:
         return [self.stack.split(self.stack.to_heads(f"{layer}_cross_{part}", source)) for part in ("key", "value")]
-
-    def _source_mask(self, lengths: Symbol, nodes: int) -> Symbol:
-        """(batch, heads, 1, nodes)"""
-        return ((1 - real_keys(lengths, nodes)) * MASKED).expand_dims(1).broadcast_axes(axis=1, size=self.shape.heads)
 
     def _own_bias(self, behind: Symbol, allowed: Symbol) -> Symbol:
         shape = self.shape

@@ -38,24 +38,38 @@ class Stack:
         """From (batch, length, heads * size) to (batch, heads, length, size)."""
         return states.reshape((0, 0, self.heads, self.head_size)).transpose((0, 2, 1, 3))
 
-    def attend(self, bias: Symbol, queries: Symbol, keys: Symbol, values: Symbol) -> tuple[Symbol, Symbol]:
+    def attend(self, bias: Symbol | None, queries: Symbol, keys: Symbol, values: Symbol) -> tuple[Symbol, Symbol]:
         """All four are (batch, heads, ...). Returns (batch, length, heads * size), and the weights."""
-        queries, keys, values, bias = (tensor.reshape((-3, 0, 0)) for tensor in (queries, keys, values, bias))
         scores = mx.sym.batch_dot(queries if self.scale == 1 else queries * self.scale, keys, transpose_b=True)
-        weights = mx.sym.softmax(scores + bias)
+        weights = mx.sym.softmax(scores if bias is None else scores + bias)
         mixed = mx.sym.batch_dot(drop(weights, self.attention_dropout), values)
-        return mixed.reshape((-4, -1, self.heads, 0, 0)).transpose((0, 2, 1, 3)).reshape((0, 0, -3)), weights
+        return mixed.transpose((0, 2, 1, 3)).reshape((0, 0, -3)), weights
+
+    def source_mask(self, lengths: Symbol, nodes: int) -> Symbol:
+        """(batch, heads, 1, nodes)"""
+        return ((1 - real_keys(lengths, nodes)) * MASKED).expand_dims(1).broadcast_axes(axis=1, size=self.heads)
+
+    def attend_in_beams(self, beam: int, mask: Symbol, queries: Symbol, *source: Symbol) -> tuple[Symbol, Symbol]:
+        """One step of a search: `queries` has a row for each hypothesis, but keys and values one for each graph.
+
+        Returns (hypotheses, 1, heads * size), and the heads' mean weights, (hypotheses, nodes).
+        """
+        inner = self.heads * self.head_size
+        bias, queries = mask.broadcast_axes(axis=2, size=beam), self.split(queries.reshape((-1, beam, inner)))
+        mixed, weights = self.attend(bias, queries, *source)
+        return mixed.reshape((-1, 1, inner)), weights.mean(axis=1).reshape((-3, 0))
 
     def add_heads(self, name: str, states: Symbol, mixed: Symbol) -> Symbol:
         added = self.layers.project(f"{name}_output", mixed, self.heads * self.head_size, self.width)
         return states + drop(added, self.dropout)
 
     def encoder_layer(self, layer: int, states: Symbol, bias: Symbol, graphs: GraphBatch) -> Symbol:
+        """On compact states."""
         name = f"{layer}_self"
         normal = self.normalize(name, states)
-        parts = (self.split(self.to_heads(f"{name}_{part}", normal)) for part in ("query", "key", "value"))
-        mixed, _ = self.attend(bias, *parts)
-        return self.add_feed(f"{layer}_feed", self.add_heads(name, states, mixed))
+        parts = (graphs.spread(self.to_heads(f"{name}_{part}", normal)) for part in ("query", "key", "value"))
+        mixed, _ = self.attend(bias, *map(self.split, parts))
+        return self.add_feed(f"{layer}_feed", self.add_heads(name, states, graphs.compact(mixed)))
 
     def add_feed(self, name: str, states: Symbol) -> Symbol:
         normal, project = self.normalize(name, states), self.layers.project

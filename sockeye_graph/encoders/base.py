@@ -23,6 +23,7 @@ class GraphEncoder(Layers):
     is_quadratic: ClassVar[bool] = False  # in the number of nodes, so that large graphs need care
     has_model_size: ClassVar[bool] = False  # as wide as its embeddings, unless --graph-num-hidden is given
     reads_structure = True
+    real_nodes = 0  # training sets this before each `encode`; see GraphBatch
 
     def __init__(self, config: Any, prefix: str = "") -> None:
         super().__init__(f"{prefix}{C.ENCODER_PREFIX}graph_")
@@ -41,7 +42,7 @@ class GraphEncoder(Layers):
         return 0
 
     def encode(self, data: Symbol, data_length: Symbol, seq_len: int, structure: Symbol) -> tuple[Symbol, Symbol, int]:
-        graphs = GraphBatch(structure, data_length, seq_len, self.config.num_edge_types)
+        graphs = GraphBatch(structure, data_length, seq_len, self.config.num_edge_types, self.real_nodes)
         return self.forward(data, graphs), data_length, seq_len
 
     def get_encoded_seq_len(self, seq_len: int) -> int:

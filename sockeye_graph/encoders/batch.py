@@ -25,7 +25,11 @@ class GraphBatch:
             has `num_edge_types`.
     """
 
-    def __init__(self, structure: Symbol, lengths: Symbol, num_nodes: int, num_edge_types: int) -> None:
+    def __init__(
+        self, structure: Symbol, lengths: Symbol, num_nodes: int, num_edge_types: int, real_nodes: int = 0
+    ) -> None:
+        """`real_nodes` is a bound on the sum of `lengths`, or 0 if none is known."""
+        self._real_nodes = real_nodes
         self.lengths = mx.sym.BlockGrad(lengths)
         self.num_nodes = num_nodes
         self.num_edge_types = num_edge_types
@@ -35,6 +39,30 @@ class GraphBatch:
         self._rows = mx.sym.contrib.arange_like(self.lengths, axis=0).reshape((-1, 1))
         self._shapes: dict[tuple[int, ...], Symbol] = {}
         self._uses = count()
+
+    def compact(self, padded: Symbol) -> Symbol:
+        """From (batch, nodes, size) to three axes with less padding, for layers that treat each node alone."""
+        return mx.sym.take(padded.reshape((-3, 0)), self._constant(self._places[0])) if self._real_nodes else padded
+
+    def spread(self, compacted: Symbol) -> Symbol:
+        """The reverse. Padding gets the values of other nodes."""
+        if not self._real_nodes:
+            return compacted
+        return mx.sym.take(compacted.reshape((-3, 0)), self._constant(self._places[1]))
+
+    @cached_property
+    def _places(self) -> tuple[Symbol, Symbol]:
+        """Each compact row's place among the padded ones, and the reverse."""
+        lengths, rows = self.lengths.reshape((-1, 1)), mx.sym.arange(self._real_nodes).reshape((1, -1))
+        ends = mx.sym.cumsum(lengths, axis=0)
+        skipped = mx.sym.broadcast_mul(mx.sym.broadcast_greater_equal(rows, ends), self.num_nodes - lengths)
+        nodes = mx.sym.arange(self.num_nodes).reshape((1, -1))
+        return rows + skipped.sum(axis=0, keepdims=True), mx.sym.broadcast_add(ends - lengths, nodes)
+
+    def _constant(self, indices: Symbol) -> Symbol:
+        # MXNet merges equal expressions, and then insists on a gradient for indices that are used eight times.
+        # An attribute that differs keeps the uses apart.
+        return mx.sym.BlockGrad(indices, attr={"__use__": str(next(self._uses))})
 
     def neighbour_mean(self, states: Symbol, size: int) -> Symbol:
         """Sums each node's incoming neighbours for each edge type, and divides by its number of incoming edges.
@@ -91,11 +119,7 @@ class GraphBatch:
 
     def gather(self, table: Symbol, indices: Symbol, rows: int) -> Symbol:
         """out[b, e] = table[b, indices[b, e]], for a table of shape (batch, rows, ...)."""
-        # MXNet merges equal expressions, and then insists on a gradient for indices that are used eight times.
-        # An attribute that differs keeps the uses apart.
-        places = mx.sym.BlockGrad(
-            mx.sym.broadcast_add(indices, self._rows * rows), attr={"__use__": str(next(self._uses))}
-        )
+        places = self._constant(mx.sym.broadcast_add(indices, self._rows * rows))
         return mx.sym.take(table.reshape((-3, -2)), places)
 
     def scatter(self, values: Symbol, indices: Symbol, *shape: int) -> Symbol:

@@ -49,8 +49,9 @@ class Ggnn(GraphEncoder):
         step = GgnnStep(self, "", config.num_hidden, graphs, config.activation)
         states = self.initial_states(embeddings, graphs)
         for layer in range(config.num_layers):
-            states = step(states, graphs.deeper_than(layer) if config.depth == "diameter" and layer > 0 else None)
-        return states
+            has_own_depth = config.depth == "diameter" and layer > 0
+            states = step(states, graphs.compact(graphs.deeper_than(layer)) if has_own_depth else None)
+        return graphs.spread(states)
 
     def initial_states(self, embeddings: Symbol, graphs: GraphBatch) -> Symbol:
         config = self.config
@@ -58,15 +59,16 @@ class Ggnn(GraphEncoder):
             # Row 0 is for unreached nodes, and `take` clips distances past the table to its last row.
             table = self.parameter("position_weight", config.num_positions + 2, config.position_embed)
             embeddings = mx.sym.concat(embeddings, mx.sym.take(table, graphs.positions), dim=2)
-        return self.linear("input", embeddings, config.num_embed + config.position_embed, config.num_hidden)
+        inputs = config.num_embed + config.position_embed
+        return self.linear("input", graphs.compact(embeddings), inputs, config.num_hidden)
 
 
 class GgnnStep:
-    """One layer, from (batch, nodes, size) to the same."""
+    """One layer, on compact states."""
 
     def __init__(self, layers: Layers, name: str, size: int, graphs: GraphBatch, activation: str) -> None:
         self.size, self.graphs, self.activation = size, graphs, activation
-        types, shares = graphs.num_edge_types, graphs.type_shares()
+        types, shares = graphs.num_edge_types, graphs.compact(graphs.type_shares())
 
         def weights(gate: str) -> Symbol:
             """(size, types * size). Each type's matrix is a parameter, as Xavier reads fan-in from shapes."""
@@ -81,10 +83,13 @@ class GgnnStep:
 
     def __call__(self, states: Symbol, moving: Symbol | None = None) -> Symbol:
         """A node keeps its state where `moving` is 0."""
-        size, mean = self.size, self.graphs.neighbour_mean
+        size, mean = self.size, self._mean
         gates = multiply(mean(states, size), self.gate_weights, 2 * size) + self.gate_bias
         reset, update = chunks(activate(gates, "sigmoid"), 2, size)
         candidate = multiply(mean(reset * states, size), self.candidate_weights, size) + self.candidate_bias
         if moving is not None:
             update = mx.sym.broadcast_mul(update, moving)
         return states + update * (activate(candidate, self.activation) - states)
+
+    def _mean(self, states: Symbol, size: int) -> Symbol:
+        return self.graphs.compact(self.graphs.neighbour_mean(self.graphs.spread(states), size))

@@ -65,19 +65,19 @@ class GraphLstm(GraphEncoder):
         plain_sum = neighbours.aggregator(neighbours.real, size)
         state_weights = self._gate_weights("state")
         static = mx.sym.FullyConnected(
-            self._inputs(embeddings, neighbours, plain_sum),
+            graphs.compact(self._inputs(embeddings, neighbours, plain_sum)),
             self._gate_weights("input"),
             self.parameter("gates_bias", 4 * size),
             num_hidden=4 * size,
             flatten=False,
-        )  # (batch, nodes, 4 * size), the same at every step
+        )  # the same at every step
         cells = around = None
         for _ in range(self.config.num_layers):
-            gates = static if around is None else static + multiply(around, state_weights, 4 * size)
+            gates = static if around is None else static + multiply(graphs.compact(around), state_weights, 4 * size)
             enter, leave, keep, candidate = chunks(gates, 4, size)
             new = activate(enter, "sigmoid") * activate(candidate, "tanh")
             cells = new if cells is None else new + activate(keep, "sigmoid") * cells
-            states = activate(leave, "sigmoid") * activate(cells, "tanh")
+            states = graphs.spread(activate(leave, "sigmoid") * activate(cells, "tanh"))
             if self.config.edge_weights:
                 around = neighbours.aggregator(self._edge_weights(states, neighbours), size)(states)
             else:

@@ -68,10 +68,11 @@ class GraphTransformer(GraphEncoder):
             states = self.project("input", states, config.num_embed, size)
         # Row 0 is for unreached nodes, and `take` clips distances past the table to its last row.
         positions = self.parameter("position_weight", 2 * config.max_path + 2, size)
-        states = drop(states + mx.sym.take(positions * BIAS_SCALE**0.5, graphs.positions), config.dropout)
+        states = states + mx.sym.take(positions * BIAS_SCALE**0.5, graphs.positions)
+        states = drop(graphs.compact(states), config.dropout)
         for layer in range(config.num_layers):
             states = stack.encoder_layer(layer, states, bias, graphs)
-        return stack.normalize("final", states)
+        return graphs.spread(stack.normalize("final", states))
 
     def _bias(self, stack: Stack, graphs: GraphBatch) -> Symbol:
         config = self.config

@@ -35,10 +35,13 @@ class Layers:
         Nothing here is broadcast. On a CPU the gradient of a broadcast costs as much as a layer's matrix product.
         """
         rows = data.reshape((-1, size))
-        unit = mx.sym.L2Normalization(rows, eps=size * epsilon)
-        gain = self.parameter(f"{name}_gamma", size).reshape((1, size)) * size**0.5
-        first_row = mx.sym.BlockGrad(mx.sym.zeros_like(rows.slice_axis(axis=1, begin=0, end=1)).reshape((-1,)))
-        return mx.sym.reshape_like(unit * mx.sym.take(gain, first_row), data)
+        gain = for_each_row(self.parameter(f"{name}_gamma", size) * size**0.5, rows)
+        return mx.sym.reshape_like(mx.sym.L2Normalization(rows, eps=size * epsilon) * gain, data)
+
+
+def for_each_row(vector: Symbol, rows: Symbol) -> Symbol:
+    first = mx.sym.BlockGrad(mx.sym.contrib.arange_like(rows, axis=0) * 0)
+    return mx.sym.take(vector.reshape((1, -1)), first)
 
 
 def multiply(data: Symbol, weight: Symbol, outputs: int) -> Symbol:

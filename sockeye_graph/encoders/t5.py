@@ -53,12 +53,12 @@ class T5Encoder(GraphEncoder):
         table = self.parameter("position_weight", shape.position_buckets, shape.heads)
         bias = stack.bias(table, shape.position_buckets, classes, real_keys(graphs.lengths, graphs.num_nodes))
 
-        states = drop(embeddings, stack.dropout)
+        states = drop(graphs.compact(embeddings), stack.dropout)
         for layer in range(shape.encoder_layers):
             states = stack.encoder_layer(layer, states, bias, graphs)
             if self.config.graph_adapter:
                 states = states + self._adapter(f"{ADAPTER}{layer}", stack, states, graphs)
-        return drop(stack.normalize("final", states), stack.dropout)
+        return graphs.spread(drop(stack.normalize("final", states), stack.dropout))
 
     def _adapter(self, name: str, stack: Stack, states: Symbol, graphs: GraphBatch) -> Symbol:
         size = self.config.num_hidden

@@ -9,11 +9,13 @@ import mxnet as mx
 import numpy as np
 from mxnet.ndarray import NDArray
 from sockeye import constants as C
+from sockeye.decoder import TransformerDecoder
 from sockeye.inference import InferenceModel
 from sockeye.model import ModelConfig
 
 from ..codec.packing import num_columns, pack
 from ..codec.vocabulary import BOS
+from ..decoders.transformer import SearchingTransformerDecoder
 from ..model import config_file
 from ..model.folder import ModelFolder
 from ..model.storage import damage_to
@@ -58,6 +60,8 @@ class Member(InferenceModel):
     sentence has one score however its words came about, and a model can point at any number of nodes.
     """
 
+    decoder: Any
+
     def __init__(self, folder: ModelFolder, checkpoint: int | None, context: Any, temperature: float | None) -> None:
         name = C.PARAMS_BEST_NAME if checkpoint is None else C.PARAMS_NAME % checkpoint
         with damage_to(folder.path / C.CONFIG_NAME):
@@ -65,6 +69,8 @@ class Member(InferenceModel):
             config.disable_dropout()
             super().__init__(config, str(folder.path / name), context, 1, temperature)
             self.max_input_length = 1
+            if type(self.decoder) is TransformerDecoder:
+                self.decoder = SearchingTransformerDecoder(self.decoder.config, self.decoder.prefix)
             encoder_symbol: Callable[..., Any] = self._get_encoder_module()[0]._sym_gen
             decoder_symbol: Callable[..., Any] = self._get_decoder_module()[0]._sym_gen
         self.num_words = len(folder.codec.target_vocab)

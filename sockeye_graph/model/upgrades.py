@@ -17,6 +17,7 @@ _SINCE_FORMAT_1 = {
     "--sentence-key": None,
     "--max-batch-nodes": None,
     "--warmup-share": None,
+    "--pooled-dropout": None,
     "--pretrained": None,
     "whether there is an --init-from": False,
 }

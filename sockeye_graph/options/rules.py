@@ -148,7 +148,7 @@ def _course_rules(args: Namespace) -> Iterator[Rule]:
 
 def _check_ranges(parser: Parser, args: Namespace) -> None:
     for name, value in vars(args).items():
-        if ("dropout" in name or name == "label_smoothing") and value is not None:
+        if ("dropout" in name or name == "label_smoothing") and isinstance(value, float | tuple):
             if not all(0 <= share < 1 for share in (value if isinstance(value, tuple) else [value])):
                 raise OptionError(f"{parser.flag(name)} must be at least 0 and below 1")
         elif name.startswith(("max_", "min_")) and "improved" not in name and isinstance(value, int) and value < 0:

@@ -54,12 +54,14 @@ class TrainSettings:
     flags: Mapping[str, Any]  # every option, for Sockeye and for args.yaml
     lasting: Mapping[str, Any]  # those that a resumed run must share
     is_large: bool
+    has_wide_encoder: bool
     decodes: int | None  # how many validation graphs to translate at each checkpoint; less than 1 is all
 
     overwrite_output: bool
     dry_run: bool
     seed: int
     hint_noise: float
+    pooled_dropout: bool
     batch_size: int
     batch_type: str
     bucket_width: int | None

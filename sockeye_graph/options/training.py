@@ -91,6 +91,8 @@ def from_options(
         flags=vars(args),
         lasting=_lasting(args, devices),
         is_large=widest >= _LARGE_LAYER or args.decoder != "rnn" and widest >= _LARGE_LAYER // 2,
+        has_wide_encoder=args.graph_num_hidden >= _LARGE_LAYER or args.encoder == "t5",
+        pooled_dropout=bool(args.pooled_dropout),
         decodes=args.decode_and_evaluate if decodes else None,
         bucket_width=None if args.no_bucketing else args.bucket_width,
         freeze_embeddings=args.freeze_embeddings is not False,

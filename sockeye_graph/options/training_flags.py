@@ -103,6 +103,11 @@ def _add_course(add: Any) -> None:
         help="With --placeholders: in training, give this share of labels random pieces, to learn about unseen ones.",
     )
     add(
+        "--pooled-dropout",
+        action=BooleanOptionalAction,
+        help="On a CPU, put large dropout masks together from a pool of random blocks, which is several times as fast.",
+    )
+    add(
         "--average-checkpoints",
         type=at_least(0),
         default=0,

@@ -10,6 +10,7 @@ max_seq_len: 512:256
 transformer_dropout_prepost: 0.1
 transformer_dropout_attention: 0.1
 transformer_dropout_act: 0.1
+pooled_dropout: true
 label_smoothing: 0
 
 batch_type: sentence

@@ -34,6 +34,7 @@ def load_data(settings: TrainSettings, data: PreparedData, devices: int, workers
         with_structure=codec.pipeline.has_edges,
         first_pointer=len(codec.target_vocab),
         most_nodes=settings.max_batch_nodes and settings.max_batch_nodes * count,
+        counts_real_nodes=codec.pipeline.has_edges and settings.has_wide_encoder,
         devices=devices,
         workers=count,
         rank=rank,

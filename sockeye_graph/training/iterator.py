@@ -30,6 +30,7 @@ class Batching:
     with_structure: bool
     first_pointer: int  # the id of the pointer to node 0
     most_nodes: int | None = None  # in a batch over all workers, padding included
+    counts_real_nodes: bool = False
     devices: int = 1
     workers: int = 1
     rank: int = 0
@@ -42,6 +43,7 @@ class Shape(NamedTuple):
     steps: int
     rows: int
     columns: int
+    real_nodes: int = 0  # on each device, at most; 0 if it is not worth telling
 
 
 class GraphIterator(mx.io.DataIter):
@@ -114,15 +116,14 @@ class GraphIterator(mx.io.DataIter):
 
     def make_room_for(self, other: "GraphIterator") -> None:
         """Announces a shape whose inputs are as large as any batch's of either iterator, as all share its memory."""
-        nodes, steps, rows, columns = np.array(self.shapes + other.shapes).T
+        nodes, steps, rows, columns, _ = np.array(self.shapes + other.shapes).T
         devices = self.batching.devices
-        needed, width = round_up(ceil_div((rows * steps).max(), steps.max()), devices), columns.max()
+        needed = round_up(max(ceil_div((rows * each).max(), each.max()) for each in (nodes, steps)), devices)
+        width = columns.max()
         if self.batching.with_structure:
             width += round_up(max(0, ceil_div((rows * nodes * columns).max(), needed * nodes.max()) - width), 3)
-        else:
-            needed = max(needed, round_up(ceil_div((rows * nodes).max(), nodes.max()), devices))
         self.default_bucket_key = Shape(int(nodes.max()), int(steps.max()), int(needed), int(width))
-        self.provide_data, self.provide_label = _describe(self.default_bucket_key)
+        self.provide_data, self.provide_label = describe(self.default_bucket_key)
 
     def _start(self, epoch: int, place: int = 0) -> None:
         self._epoch, self._place = epoch, place
@@ -158,7 +159,9 @@ class GraphIterator(mx.io.DataIter):
             label[row, : len(tokens)] = np.where(pointers == NO_POINTER, tokens, self.batching.first_pointer + pointers)
             label[row, len(tokens)] = EOS
         source = pack([pair.graph for pair in pairs], (shape.rows, shape.nodes, shape.columns))
-        provide_data, provide_label = _describe(shape)
+        if self.batching.counts_real_nodes:
+            shape = shape._replace(real_nodes=_real_nodes(source[:, :, 0], self.batching.devices))
+        provide_data, provide_label = describe(shape)
         batch = mx.io.DataBatch(
             [mx.nd.array(source), mx.nd.array(target)],
             [mx.nd.array(label)],
@@ -191,7 +194,14 @@ def _round_up(lengths: np.ndarray, width: int) -> np.ndarray:
     return round_up(lengths, widths)
 
 
-def _describe(shape: Shape) -> tuple[list[mx.io.DataDesc], list[mx.io.DataDesc]]:
+def _real_nodes(ids: np.ndarray, devices: int) -> int:
+    """Rounded up to a twelfth of the batch, since each number is one more shape to bind."""
+    size = ids.size // devices
+    real = round_up(int((ids.reshape(devices, size) > 0).sum(axis=1).max()), ceil_div(size, 12))
+    return real if real < size else 0
+
+
+def describe(shape: Shape) -> tuple[list[mx.io.DataDesc], list[mx.io.DataDesc]]:
     source = mx.io.DataDesc(C.SOURCE_NAME, (shape.rows, shape.nodes, shape.columns), layout=C.BATCH_MAJOR)
     target, label = (
         mx.io.DataDesc(name, (shape.rows, shape.steps), layout=C.BATCH_MAJOR)

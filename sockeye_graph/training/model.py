@@ -11,6 +11,7 @@ from ..encoders.t5 import ADAPTER
 from ..errors import OptionError
 from ..options.settings import TrainSettings
 from ..runs.preparation import PreparedData
+from .module import RewritingModule
 
 _PRETRAINED = "pretrained"  # our own --fixed-param-strategy
 
@@ -34,6 +35,17 @@ class GraphTrainingModel(TrainingModel):
             raise _unknown_name(str(error)) from None
         if set(self.module._fixed_param_names) >= set(self.executor_group.param_names):
             raise OptionError("every parameter is fixed, so there is nothing to train")
+
+    def _bucketing_module(self, **arguments: Any) -> RewritingModule:
+        return RewritingModule(self.encoder, self.settings.pooled_dropout, **arguments)
+
+    def get_global_gradient_norm(self) -> float:
+        """A dot product is twenty times as fast as `norm`. Devices hold the same gradients by now."""
+        flat = [copies[0].reshape(-1) for copies in self.executor_group.grad_arrays if copies[0] is not None]
+        return (
+            float(mx.nd.add_n(*(mx.nd.dot(each, each) for each in flat)).asscalar()) ** 0.5
+            * self.optimizer.rescale_grad
+        )
 
     def _generate_fixed_param_names(self, param_names: list[str], strategy: str) -> list[str]:
         if strategy != _PRETRAINED:

@@ -1,0 +1,76 @@
+"""Usage: ours.py train BATCHES FILE FLAGS..., or ours.py translate MODEL GRAPHS COUNT.
+
+Training writes its batches to FILE, for the peers.
+"""
+
+import json
+import sys
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+from unittest.mock import patch
+
+from turns import take_turns
+
+from sockeye_graph import Translator, read_graphs
+from sockeye_graph.cli.train import main
+from sockeye_graph.training.trainer import Trainer
+
+import mxnet as mx  # isort: skip
+
+
+def train(count: int, path: Path, flags: list[str]) -> None:
+    """Takes over a real run at its first update. Each turn assembles the same batches, and updates on them."""
+    fit, step, iterators = Trainer.fit, Trainer._step, []
+
+    def note_iterator(trainer: Trainer, **arguments: Any) -> None:
+        iterators.append(arguments["train_iter"])
+        fit(trainer, **arguments)
+
+    def batches() -> Iterator[Any]:
+        iterators[0]._start(epoch=0)
+        return islice(iterators[0], count)
+
+    def take_over(trainer: Trainer, model: Any, _: Any, *arguments: Any) -> None:
+        def work() -> int:
+            graphs = 0
+            for batch in batches():
+                step(trainer, model, batch, *arguments)
+                graphs += len(batch.index)
+            mx.nd.waitall()
+            return graphs
+
+        codec = trainer.data.codec
+        pairs = [[_to_json(pair, codec) for pair in iterators[0].store.read(batch.index)] for batch in batches()]
+        path.write_text(json.dumps({"sizes": [len(codec.source_vocab), len(codec.target_vocab)], "batches": pairs}))
+        take_turns(work)
+        raise SystemExit
+
+    with patch.multiple(Trainer, fit=note_iterator, _step=take_over), TemporaryDirectory() as folder:
+        sys.exit(main([*flags, "-o", folder, "--checkpoint-interval", "1000000", "--use-cpu", "--quiet"]))
+
+
+def _to_json(pair: Any, codec: Any) -> dict[str, Any]:
+    ids = {"nodes": pair.graph.nodes, "positions": pair.graph.positions, "edges": pair.graph.edges, "ids": pair.tokens}
+    lists = {name: array.tolist() for name, array in ids.items()}
+    pieces = {"source": lists["nodes"], "target": lists["ids"]}
+    return lists | {name: list(map(codec.target_vocab.decode, _known(each, codec))) for name, each in pieces.items()}
+
+
+def _known(ids: list[int], codec: Any) -> list[int]:
+    return [min(id, len(codec.target_vocab) - 1) for id in ids]
+
+
+def translate(model: str, path: str, count: int) -> None:
+    translator, graphs = Translator(model, use_cpu=True), read_graphs(path)
+    graphs = graphs[:: max(1, len(graphs) // count)][:count]
+    take_turns(lambda: [translation.text for translation in translator.translate(graphs)])
+
+
+if __name__ == "__main__":
+    if sys.argv[1] == "train":
+        train(int(sys.argv[2]), Path(sys.argv[3]), sys.argv[4:])
+    else:
+        translate(sys.argv[2], sys.argv[3], int(sys.argv[4]))

@@ -1,0 +1,49 @@
+"""MXNet's module for batches of many shapes, with each shape's symbol rewritten for speed."""
+
+from collections.abc import Callable
+from typing import Any
+
+import mxnet as mx
+
+from . import shortcuts
+from .deferring import Deferral
+from .iterator import Shape, describe
+from .rewriting import Rewriter
+
+_PRODUCT = "FullyConnected"
+
+
+class RewritingModule(mx.mod.BucketingModule):
+    def __init__(self, encoder: Any, pools_dropout: bool, sym_gen: Callable[[Shape], Any], **arguments: Any) -> None:
+        self._encoder, self._plain_symbol, self._devices = encoder, sym_gen, len(arguments["context"])
+        self._rules = shortcuts.rules(pools_dropout) if arguments["context"][0].device_type == "cpu" else {}
+        self._largest: Shape = arguments["default_bucket_key"]
+        products, rows = self._rewriter(self._largest)[0].nodes(_PRODUCT), self._largest.rows // self._devices
+        self._deferral = Deferral(products, rows, arguments["fixed_param_names"] or ())
+        super().__init__(self._symbol, state_names=self._deferral.taps, **arguments)
+
+    def _rewriter(self, shape: Shape) -> tuple[Rewriter, list[str], list[str]]:
+        self._encoder.real_nodes = shape.real_nodes
+        symbol, data_names, label_names = self._plain_symbol(shape)
+        data, labels = describe(shape._replace(rows=shape.rows // self._devices))
+        return Rewriter(symbol, {each.name: each.shape for each in data + labels}), data_names, label_names
+
+    def _symbol(self, shape: Shape) -> tuple[Any, list[str], list[str]]:
+        (rewriter, *names), deferral = self._rewriter(shape), self._deferral
+        if not deferral.taps:
+            return rewriter.apply(self._rules), *names
+        deferral.begin(rewriter.nodes(_PRODUCT))
+        return rewriter.apply(self._rules | {_PRODUCT: deferral.rule}, deferral.outputs), *names
+
+    def bind(self, grad_req: str, **arguments: Any) -> None:
+        parameters = set(self._symbol(self._largest)[0].list_arguments()) if grad_req != "write" else set()
+        data, labels = describe(self._largest)
+        parameters -= {*self._fixed_param_names, *(each.name for each in data + labels)}
+        super().bind(
+            grad_req=dict.fromkeys(parameters, grad_req) | dict.fromkeys(self._state_names, "write"), **arguments
+        )
+
+    def backward(self, out_grads: Any = None) -> None:
+        super().backward(out_grads)
+        for executor in self._curr_module._exec_group.execs:
+            self._deferral.finish(executor)
