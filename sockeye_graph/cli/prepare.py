@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 
 from ..codec.fitting import Fitter
@@ -13,7 +14,8 @@ from ..graph import Graph
 from ..options.preparing import PrepareSettings, parse
 from ..pictures.graphs import draw
 from ..system.files import open_output
-from ..transforms.pipeline import EntityTally, Example
+from ..system.parallel import map_in_order
+from ..transforms.pipeline import EntityTally, Example, Pipeline, count_entities
 from .command import Arguments, command
 
 Prepared = tuple[Graph, Example] | None
@@ -24,33 +26,39 @@ def main(argv: Arguments) -> None:
     settings = parse(argv)
     corpus, tally = settings.corpus, EntityTally()
     settings.inputs.protect(settings.output, settings.save_trees)
-    prepared: Iterable[Prepared] = _prepared(settings, tally)
-    if settings.subwords:
-        prepared = _in_subwords(list(prepared), settings)
-
     with ExitStack() as stack:
         output = stack.enter_context(open_output(settings.output))
-        trees = stack.enter_context(open_output(settings.save_trees)) if settings.save_trees else None
-        for number, item in enumerate(prepared, 1):
-            if item:
-                output.write(_to_line(item[1].to_json()))
-            elif number in corpus.skipped:
-                output.write("\n")
-            if trees:
-                trees.write(conllu.write(item[0] if item else None))
-            if item and settings.draw:
-                path = Path(settings.draw, f"{number}.{settings.draw_format or 'svg'}")
-                settings.inputs.protect(path)
-                draw(*item, path)
+        if settings.subwords or settings.save_trees or settings.draw:
+            lines: Iterator[tuple[str, tuple[int, int]]] = map(_line, _with_side_outputs(settings, stack))
+        else:
+            lines = map_in_order(partial(_line_of_graph, settings.pipeline), corpus)
+        for number, (line, counts) in enumerate(lines, 1):
+            output.write(line or "\n" * (number in corpus.skipped))
+            tally.add(*counts)
     tally.warn(corpus.name)
 
 
-def _prepared(settings: PrepareSettings, tally: EntityTally) -> Iterator[Prepared]:
-    for graph in settings.corpus:
-        if graph:
-            example = settings.pipeline(graph)
-            tally.add(example)
-        yield (graph, example) if graph else None
+def _line_of_graph(pipeline: Pipeline, graph: Graph | None) -> tuple[str, tuple[int, int]]:
+    return _line(pipeline(graph) if graph else None)
+
+
+def _line(example: Example | None) -> tuple[str, tuple[int, int]]:
+    return (_to_line(example.to_json()), count_entities(example)) if example else ("", (0, 0))
+
+
+def _with_side_outputs(settings: PrepareSettings, stack: ExitStack) -> Iterator[Example | None]:
+    prepared: Iterable[Prepared] = ((graph, settings.pipeline(graph)) if graph else None for graph in settings.corpus)
+    if settings.subwords:
+        prepared = _in_subwords(list(prepared), settings)
+    trees = stack.enter_context(open_output(settings.save_trees)) if settings.save_trees else None
+    for number, item in enumerate(prepared, 1):
+        if trees:
+            trees.write(conllu.write(item[0] if item else None))
+        if item and settings.draw:
+            path = Path(settings.draw, f"{number}.{settings.draw_format or 'svg'}")
+            settings.inputs.protect(path)
+            draw(*item, path)
+        yield item[1] if item else None
 
 
 def _in_subwords(prepared: list[Prepared], settings: PrepareSettings) -> Iterator[Prepared]:

@@ -4,6 +4,7 @@ import sys
 from argparse import Namespace
 from pathlib import Path
 
+from ..errors import OptionError
 from ..options.groups import settings_from
 from ..options.resolving import preset_defaults
 from ..options.training import from_options
@@ -19,6 +20,8 @@ def main(argv: Arguments) -> None:
         parser.set_defaults(**preset_defaults(parser))
     given = parser.given(argv)
     if given.get("self_test"):
+        for name in sorted(given.keys() - {"self_test", *DeviceSettings.__dataclass_fields__}):
+            raise OptionError(f"{parser.flag(name)} does not apply: --self-test takes only the flags for devices")
         from ..self_test import self_test
 
         return self_test(settings_from(DeviceSettings, Namespace(**given)))

@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from ..transforms.pipeline import Example, Pipeline
 from . import slots
 from .codec import Codec
-from .splitting import CodecSettings, Split, Word, tokens_of
+from .splitting import CodecSettings, Split, tokens_of
 from .subword_nodes import PIECE_EDGES
-from .tokenizers import Words, learn_bpe
+from .tokenizers import Word, Words, learn_bpe
 from .vocabulary import Vocabulary
 
 _FEWEST_SLOTS = 10  # of each kind, so that graphs somewhat larger than any in training have enough

@@ -10,9 +10,7 @@ from ..transforms.placeholders import PLACEHOLDERS
 from .pointers import NO_POINTER, find_pointers, follow_labels
 from .slots import ATTACHED, Slots, is_syntax
 from .t5_pieces import WORD
-from .tokenizers import GAP, WORD_START, Words
-
-Word = tuple[str, bool]  # with whether it must stay one token
+from .tokenizers import GAP, WORD_START, Word, Words
 
 
 @dataclass(frozen=True)
@@ -49,9 +47,11 @@ class Split:
     def label_words(self, node: int) -> list[Word]:
         """With subword nodes."""
         example = self.example
+        if is_syntax(example, node) and example.nodes[node].strip():
+            return [self.tokenizer.syntax(example.nodes[node])]
         label = respell(example.nodes[node], self.stand_ins)
-        is_whole = label in example.entities or is_syntax(example, node) and not self.tokenizer.splits_syntax
-        return [(label, True)] if is_whole or not label.strip() else [(word, False) for word in label.split()]
+        is_whole = label in example.entities or not label.strip()
+        return [(label, True)] if is_whole else [(word, False) for word in label.split()]
 
     @cached_property
     def source(self) -> tuple[Sequence[str], Sequence[int]]:

@@ -11,15 +11,17 @@ from functools import lru_cache
 
 from anyascii import anyascii
 
-from .tokenizers import GAP, WORD_START, Bpe
+from .tokenizers import GAP, WORD_START, Bpe, Word
 
 WORD = re.compile(r"\w+")
+# These spellings are part of the model format.
+_SHORT = {"ARG0": "subject", "ARG1": "object", "ARG2": "second", "ARG3": "third", "ARG4": "fourth"}
+_SHORT |= {"<H>": "|", "<R>": ":", "<T>": "="}
 
 
 class T5Pieces(Bpe):
     name = "t5"
     file_name = "spiece.model"
-    splits_syntax = True
     ends_source = True
 
     def __init__(self, model: bytes, join_bpe: bool = False) -> None:
@@ -30,7 +32,21 @@ class T5Pieces(Bpe):
         """It may be unknown, or be normalised to another, as ² is to 2."""
         return self.processor.decode(self.processor.encode(f"a{character}")) != f"a{character}"
 
+    def syntax(self, marker: str) -> Word:
+        """In few pieces, where `:ARG0` would have five. The space in front tells it from a word.
+
+        >>> [T5Pieces.syntax(None, marker)[0] for marker in (":ARG1-of", ":op2", "<T>", ")")]
+        [' : object of', ' : 2', ' =', ' )']
+        """
+        parts = marker[1:].removeprefix("op" if marker[3:].isdigit() else "").split("-")
+        words = [":", *(_SHORT.get(part, part) for part in parts)] if marker[0] == ":" else [_SHORT.get(marker, marker)]
+        return " " + " ".join(words), False
+
     def _split(self, word: str) -> Sequence[str]:
+        if word.startswith(" "):
+            return [piece for part in word.split() for piece in self._split(part) if piece != WORD_START] or [
+                WORD_START
+            ]
         lacking = filter(self._lacks, word)
         pieces = self.processor.encode("".join(GAP if self._lacks(c) else c for c in word), out_type=str)
         tokens = []

@@ -11,13 +11,14 @@ WORD_START = "▁"
 GAP = "\ue000"  # a character for private use, which holds the place of something that is not to be split
 _CONTINUES = "@@"
 
+Word = tuple[str, bool]  # with whether it must stay one token
+
 
 class Words:
     """Each word is one token. With `join_bpe`, the text came split with "@@ ", and that is undone on output."""
 
     name = "words"
     file_name: str | None = None  # where a model folder keeps `model`
-    splits_syntax = False  # whether roles and brackets are split like words
     ends_source = False  # whether </s> follows the last node
 
     def __init__(self, model: bytes = b"", join_bpe: bool = False) -> None:
@@ -29,6 +30,10 @@ class Words:
 
     def split(self, word: str) -> Sequence[str]:
         return [word]
+
+    def syntax(self, marker: str) -> Word:
+        """What stands for a role, a tag or a bracket, where labels are split."""
+        return marker, True
 
     def inventory(self) -> Sequence[str]:
         """The tokens that `split` is known to give, whether or not a corpus has them."""

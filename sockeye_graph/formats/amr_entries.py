@@ -1,7 +1,7 @@
 """Finds where each AMR of a file begins and ends.
 
 penman's own iterator stops without a word at the first stray character, and cannot go on after a bad
-graph. So the file is cut into entries here, and penman parses one entry at a time.
+graph. So the file is cut into entries here, and they are parsed one at a time.
 """
 
 import re
@@ -45,6 +45,11 @@ class Entry:
 
     def fail(self, cause: str, line: int | None = None) -> None:
         self.error = self.error or InputError(cause, self.origin(line))
+
+    def error_at(self, cause: str, pattern: str, skip: int = 0) -> InputError:
+        """Places the error at the first line that matches `pattern`, after `skip` matches."""
+        lines = [n for n, code in zip(self.numbers, self.code, strict=True) for _ in re.findall(pattern, code)]
+        return InputError(cause, self.origin(lines[skip] if skip < len(lines) else None))
 
     def keys(self) -> list[str]:
         return sorted({*self.metadata, *(key for comment in self.comments for key in _KEY.findall(comment))})

@@ -21,7 +21,7 @@ from ..model.pretrained import Checkpoint
 from ..model.storage import damage_to
 from ..options.settings import DataSettings
 from ..system.progress import progress_bar
-from ..transforms.pipeline import EntityTally, Example
+from ..transforms.pipeline import EntityTally, Example, count_entities
 from .store import Format1Store, Store, write_store
 
 logger = logging.getLogger(__name__)
@@ -84,7 +84,7 @@ def _examples(corpus: Corpus, settings: DataSettings, flag: str, record: TextIO 
             empty += 1
             continue
         kept += 1
-        tally.add(example)
+        tally.add(*count_entities(example))
         if record:
             as_written = {"target": graph.text, "others": graph.other_texts, "markers": [*example.markers]}
             print(json.dumps(example.to_json() | as_written), file=record)

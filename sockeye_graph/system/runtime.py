@@ -22,7 +22,7 @@ class _OnFirstUse:
     """Stands for the module `mxnet`, so that a file can be imported for its flags and config without loading it."""
 
     def __getattr__(self, name: str) -> Any:
-        if name.startswith("__"):
+        if name.startswith("__") and name != "__version__":
             raise AttributeError(name)
         load_mxnet()
         return getattr(sys.modules["mxnet"], name)
@@ -85,7 +85,7 @@ def plan_threads(is_large: bool) -> None:
     The user's OMP_NUM_THREADS stands, and so does the choice of an MXNet that is already loaded.
     """
     if "mxnet" not in sys.modules:
-        os.environ.setdefault("OMP_NUM_THREADS", str(_usable_cores() if is_large else 1))
+        os.environ.setdefault("OMP_NUM_THREADS", str(usable_cores() if is_large else 1))
 
 
 def installed_builds() -> list[str]:
@@ -109,7 +109,7 @@ def explain_load_failure(message: str) -> str:
     return f"MXNet cannot be loaded ({message}); install sockeye-graph again in a new environment"
 
 
-def _usable_cores() -> int:
+def usable_cores() -> int:
     import psutil
 
     allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

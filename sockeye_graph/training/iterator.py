@@ -195,9 +195,9 @@ def _round_up(lengths: np.ndarray, width: int) -> np.ndarray:
 
 
 def _real_nodes(ids: np.ndarray, devices: int) -> int:
-    """Rounded up to a twelfth of the batch, since each number is one more shape to bind."""
+    """Rounded up to an eighth of the batch, since each number is one more shape to bind."""
     size = ids.size // devices
-    real = round_up(int((ids.reshape(devices, size) > 0).sum(axis=1).max()), ceil_div(size, 12))
+    real = round_up(int((ids.reshape(devices, size) > 0).sum(axis=1).max()), ceil_div(size, 8))
     return real if real < size else 0
 
 

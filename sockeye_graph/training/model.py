@@ -18,6 +18,7 @@ _PRETRAINED = "pretrained"  # our own --fixed-param-strategy
 
 class GraphTrainingModel(TrainingModel):
     output_layer: Any
+    _clipping = 1.0
 
     def __init__(self, settings: TrainSettings, data: PreparedData, **sockeye_arguments: Any) -> None:
         self.settings, self.data = settings, data
@@ -42,10 +43,21 @@ class GraphTrainingModel(TrainingModel):
     def get_global_gradient_norm(self) -> float:
         """A dot product is twenty times as fast as `norm`. Devices hold the same gradients by now."""
         flat = [copies[0].reshape(-1) for copies in self.executor_group.grad_arrays if copies[0] is not None]
-        return (
-            float(mx.nd.add_n(*(mx.nd.dot(each, each) for each in flat)).asscalar()) ** 0.5
-            * self.optimizer.rescale_grad
-        )
+        squares = mx.nd.add_n(*(mx.nd.dot(each, each) for each in flat))
+        return float(squares.asscalar()) ** 0.5 * self.optimizer.rescale_grad
+
+    def rescale_gradients(self, scale: float) -> None:
+        """Clipping leaves its factor to the optimizer, which multiplies every gradient anyway."""
+        if scale:
+            self._clipping = scale
+        else:
+            super().rescale_gradients(0)
+
+    def update(self) -> None:
+        optimizer, usual = self.optimizer, self.optimizer.rescale_grad
+        optimizer.rescale_grad *= self._clipping
+        super().update()
+        optimizer.rescale_grad, self._clipping = usual, 1.0
 
     def _generate_fixed_param_names(self, param_names: list[str], strategy: str) -> list[str]:
         if strategy != _PRETRAINED:

@@ -20,7 +20,7 @@ class RewritingModule(mx.mod.BucketingModule):
         self._largest: Shape = arguments["default_bucket_key"]
         products, rows = self._rewriter(self._largest)[0].nodes(_PRODUCT), self._largest.rows // self._devices
         self._deferral = Deferral(products, rows, arguments["fixed_param_names"] or ())
-        super().__init__(self._symbol, state_names=self._deferral.taps, **arguments)
+        super().__init__(self._rewritten, state_names=self._deferral.taps, **arguments)
 
     def _rewriter(self, shape: Shape) -> tuple[Rewriter, list[str], list[str]]:
         self._encoder.real_nodes = shape.real_nodes
@@ -28,7 +28,7 @@ class RewritingModule(mx.mod.BucketingModule):
         data, labels = describe(shape._replace(rows=shape.rows // self._devices))
         return Rewriter(symbol, {each.name: each.shape for each in data + labels}), data_names, label_names
 
-    def _symbol(self, shape: Shape) -> tuple[Any, list[str], list[str]]:
+    def _rewritten(self, shape: Shape) -> tuple[Any, list[str], list[str]]:
         (rewriter, *names), deferral = self._rewriter(shape), self._deferral
         if not deferral.taps:
             return rewriter.apply(self._rules), *names
@@ -36,12 +36,10 @@ class RewritingModule(mx.mod.BucketingModule):
         return rewriter.apply(self._rules | {_PRODUCT: deferral.rule}, deferral.outputs), *names
 
     def bind(self, grad_req: str, **arguments: Any) -> None:
-        parameters = set(self._symbol(self._largest)[0].list_arguments()) if grad_req != "write" else set()
-        data, labels = describe(self._largest)
-        parameters -= {*self._fixed_param_names, *(each.name for each in data + labels)}
-        super().bind(
-            grad_req=dict.fromkeys(parameters, grad_req) | dict.fromkeys(self._state_names, "write"), **arguments
-        )
+        symbol, data_names, label_names = self._rewritten(self._largest)
+        learning = set(symbol.list_arguments()) - {*self._fixed_param_names, *data_names, *label_names}
+        wanted = {name: "write" if name in self._state_names else grad_req for name in learning}
+        super().bind(grad_req=wanted, **arguments)
 
     def backward(self, out_grads: Any = None) -> None:
         super().backward(out_grads)

@@ -60,11 +60,8 @@ def _concat(node: Node) -> Symbol | None:
 def _add_constant(node: Node) -> Symbol | None:
     """Attention's masks, whose gradient `broadcast_add` would sum although nothing needs it."""
     (data, other), shape = node.inputs, node.shapes[0]
-    if (
-        node.sources[1][0] != "BlockGrad"
-        or len(node.shapes[1]) != len(shape)
-        or any(a < b for a, b in zip(*node.shapes, strict=True))
-    ):
+    is_smaller = len(node.shapes[1]) == len(shape) and all(a >= b for a, b in zip(*node.shapes, strict=True))
+    if node.sources[1][0] != "BlockGrad" or not is_smaller:
         return None
     return data + mx.sym.BlockGrad(other.broadcast_to(shape))
 

@@ -146,6 +146,15 @@ class Pipeline:
         return graph, edges, distances(len(graph.nodes), downward, graph.roots(downward))
 
 
+def count_entities(example: Example) -> tuple[int, int]:
+    """How many there are, and how many of them the target lacks."""
+    if not (example.entities and example.targets):
+        return 0, 0
+    target = example.targets[0]
+    unsure = {name for name in example.entities if f" {name} " not in target}
+    return len(example.entities), len(unsure and unsure - placeholders_in(target))
+
+
 class EntityTally:
     """Counts the entities that anonymising finds in the targets, since one that it misses is never learnt."""
 
@@ -154,10 +163,9 @@ class EntityTally:
     def __init__(self) -> None:
         self.total = self.missed = 0
 
-    def add(self, example: Example) -> None:
-        if example.entities and example.targets:
-            self.total += len(example.entities)
-            self.missed += len(example.entities.keys() - placeholders_in(example.targets[0]))
+    def add(self, total: int, missed: int) -> None:
+        self.total += total
+        self.missed += missed
 
     def warn(self, name: str) -> None:
         if self.total >= self._FEWEST and self.missed > self._MOST_MISSED * self.total:

@@ -19,56 +19,9 @@ TINY = {
     "plain": {"num_layers": 3, "num_decoder_layers": 2, "d_kv": 8},
     "gated": {"num_layers": 2, "d_kv": 4, "feed_forward_proj": "gated-gelu", "tie_word_embeddings": False},
 }
-WORDS = [
-    "the",
-    "boy",
-    "girl",
-    "teacher",
-    "doctor",
-    "dog",
-    "cat",
-    "pilot",
-    "fox",
-    "small",
-    "old",
-    "happy",
-    "see",
-    "help",
-    "follow",
-    "believe",
-    "find",
-    "call",
-    "want",
-    "need",
-    "to",
-    "does",
-    "not",
-    "them",
-    "Ada",
-    "Boris",
-    "Chidi",
-    "Dana",
-    "Emil",
-    "Farah",
-    "person",
-    "name",
-    ":ARG0",
-    ":ARG1",
-    ":mod",
-    ":op1",
-    ":polarity",
-    "(",
-    ")",
-    "<H>",
-    "<R>",
-    "<T>",
-    ".",
-    ",",
-    "-",
-    "ABCDEFGHIJKLMNOPQRSTUVWXYZ",
-    "abcdefghijklmnopqrstuvwxyz",
-    "0123456789",
-]
+WORDS = """the boy girl teacher doctor dog cat pilot fox small old happy see help follow believe find call want need to
+    does not them Ada Boris Chidi Dana Emil Farah person name :ARG0 :ARG1 :mod :op1 :polarity ( ) <H> <R> <T> . , -
+    ABCDEFGHIJKLMNOPQRSTUVWXYZ abcdefghijklmnopqrstuvwxyz 0123456789"""
 PAIRS = [
     ("translate English to German: The boy wants the girl to believe him.", "Der Junge will, dass sie ihm glaubt."),
     ("want :ARG0 boy", "the boy wants"),
@@ -79,7 +32,7 @@ LOGITS, STEPS = 12, 16
 
 def tiny_pieces():
     random, model = Random(0), io.BytesIO()
-    lines = (" ".join(random.choices(WORDS, k=9)) for _ in range(500))
+    lines = (" ".join(random.choices(WORDS.split(), k=9)) for _ in range(500))
     ids = {"pad_id": 0, "eos_id": 1, "unk_id": 2, "bos_id": -1, "minloglevel": 2}
     sentencepiece.SentencePieceTrainer.train(
         sentence_iterator=lines, model_writer=model, vocab_size=120, normalization_rule_name="identity", **ids

@@ -1,0 +1,124 @@
+"""--self-test: whether a device computes what the CPU computes, and how fast. All its data is synthetic."""
+
+import logging
+import os
+import platform
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack
+from dataclasses import asdict
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from .codec.fitting import Fitter, VocabularySettings
+from .codec.packing import num_columns, pack
+from .codec.splitting import CodecSettings
+from .codec.tokenizers import Words
+from .encoders.table import GRAPH_ENCODERS, load_plugins
+from .encoders.trial import Trial
+from .errors import SetupError, SockeyeGraphError
+from .formats.corpus import Corpus
+from .formats.row import ReadSettings
+from .graph import Graph
+from .model.info import T5Shape
+from .run import train
+from .runs.history import Summary, read_history
+from .synthetic import generate
+from .system.devices import DeviceSettings, choose_devices, is_cuda_build
+from .system.driver import compute_capabilities, cuda_version
+from .system.runtime import mx
+from .transforms.pipeline import Pipeline
+
+TOLERANCE = 1e-3  # of the largest value
+_BATCH, _WIDTH, _REPEATS, _EPOCHS = 16, 128, 3, 3
+_SIZES = {
+    "num_embed": _WIDTH,
+    "num_hidden": _WIDTH,
+    "num_layers": 3,
+    "rnn_num_hidden": _WIDTH,
+    "feed_forward": 2 * _WIDTH,
+    "shape": asdict(T5Shape(_WIDTH, 4, 32, 2 * _WIDTH, 3, 3, 32, 128, 1e-6, True, True, True)),
+}
+_PRESETS = {"small": "ggnn and an RNN decoder", "triples": "graph-transformer and a transformer decoder"}
+
+
+def self_test(devices: DeviceSettings) -> None:
+    """Prints a report, and raises SetupError if anything failed."""
+    os.environ.setdefault("NVIDIA_TF32_OVERRIDE", "0")  # TF32 is fine for training, but would hide a real error here
+    entries = [(entry.amr, entry.sentence) for entry in generate(20 * _BATCH, seed=0)]
+    graphs = [graph for graph in Corpus(None, ReadSettings(), graphs=entries) if graph]
+    failed = []
+    with ExitStack() as stack:
+        contexts = choose_devices(devices, stack)
+        print(*_versions(contexts), sep="\n", flush=True)
+        logging.getLogger("sockeye_graph").setLevel(logging.ERROR)
+        load_plugins()
+        checks = [(f"{name} on {context}", _compare, name, context) for context in contexts for name in GRAPH_ENCODERS]
+        checks += [(f"training {parts}", _train, preset, devices) for preset, parts in _PRESETS.items()]
+        for title, check, *arguments in checks:
+            try:
+                is_right, figures = check(graphs, *arguments)
+            except (SockeyeGraphError, mx.MXNetError) as error:
+                is_right, figures = False, str(error).strip().splitlines()[-1]
+            print(f"{'ok' if is_right else 'FAILED':6} {title}: {figures}", flush=True)
+            failed += [] if is_right else [title]
+    if failed:
+        raise SetupError(f"{len(failed)} of {len(checks)} checks failed; please put this output in a bug report")
+    print("All checks passed.")
+
+
+def _versions(contexts: list[Any]) -> Iterator[str]:
+    yield f"sockeye-graph {version('sockeye-graph')}, Python {platform.python_version()}, {platform.platform()}"
+    yield f"MXNet {mx.__version__} {'with' if is_cuda_build() else 'without'} CUDA, NumPy {np.__version__}"
+    for context in contexts:
+        if context.device_type == "cpu":
+            yield f"{context}: {platform.machine()}, {os.cpu_count()} cores. It is compared with itself."
+        else:
+            versions = *compute_capabilities()[context.device_id], *(cuda_version() or (0, 0))
+            yield "{}: compute capability {}.{}, driver for CUDA {}.{}".format(context, *versions)
+
+
+def _compare(graphs: list[Graph], name: str, context: Any) -> tuple[bool, str]:
+    kind = GRAPH_ENCODERS[name]
+    pipeline = Pipeline(kind.view, levi=kind.view == "typed")
+    examples = list(map(pipeline, graphs[:_BATCH]))
+    fitter = Fitter(pipeline, CodecSettings(), Words(), VocabularySettings())
+    for example in examples:
+        fitter.add(example)
+    codec = fitter.codec()
+    numbered = [codec.encode(example, ReadSettings().limits).graph for example in examples]
+    nodes, edges = max(len(graph.nodes) for graph in numbered), max(len(graph.edges) for graph in numbered)
+    source = pack(numbered, (_BATCH, nodes, num_columns(nodes, edges, True)))
+    sizes = {field: size for field, size in _SIZES.items() if field in kind.Config.__dataclass_fields__}
+    config = kind.Config(edge_types=codec.edge_types, **sizes)  # type: ignore[arg-type]
+
+    trials = []
+    for device, real_nodes in ((mx.cpu(), 0), (context, int((source[:, :, 0] > 0).sum()))):
+        encoder = kind(config)
+        encoder.real_nodes = real_nodes
+        trials.append(Trial(encoder, source, device))
+        trials[-1].run()
+    start = time.perf_counter()
+    for _ in range(_REPEATS):
+        trials[-1].run()
+    rate = _REPEATS * _BATCH / (time.perf_counter() - start)
+    expected, actual = (trial.results() for trial in trials)
+    errors = [np.abs(a - b).max() / np.abs(a).max() for a, b in zip(expected, actual, strict=True)]
+    figures = "states differ from the CPU's by {:.0e} and gradients by {:.0e}; {:,.0f} graphs/s"
+    return all(error < TOLERANCE for error in errors), figures.format(*errors, rate)
+
+
+def _train(graphs: list[Graph], preset: str, devices: DeviceSettings) -> tuple[bool, str]:
+    from .inference.translator import Translator
+
+    with tempfile.TemporaryDirectory(prefix="sockeye-graph-") as folder:
+        train(graphs, graphs[:_BATCH], folder, preset=preset, max_num_epochs=_EPOCHS, **asdict(devices))
+        first, *_, last = (row["perplexity-val"] for row in read_history(Path(folder)))
+        rate = _EPOCHS * len(graphs) / Summary.read(Path(folder)).seconds
+        one_device = asdict(devices) | {"device_ids": devices.named[:1] or [-1]}
+        [result] = Translator(folder, **one_device).translate(graphs[:1])
+    return last < first, f"perplexity from {first:.1f} to {last:.1f}; {rate:,.0f} graphs/s; it writes {result.text!r}"
