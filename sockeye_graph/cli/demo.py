@@ -24,11 +24,15 @@ TUNING = "--embed-dropout 0 --rnn-decoder-hidden-dropout 0 --initial-learning-ra
 SHOWN = 5
 
 
-@command
-def main(argv: Arguments) -> None:
+def build_parser() -> Parser:
     parser = Parser("demo", "Train a small model on a synthetic AMR corpus, and generate text from unseen graphs.")
     parser.add_argument("--output", "-o", metavar="DIR", help="Keep the corpus, the model and its output there.")
-    output = parser.parse_args(argv).output
+    return parser
+
+
+@command
+def main(argv: Arguments) -> None:
+    output = build_parser().parse_args(argv).output
     with ExitStack() as stack:
         folder = Path(output or stack.enter_context(tempfile.TemporaryDirectory(prefix="sockeye-graph-demo-")))
         _demonstrate(folder)

@@ -1,0 +1,187 @@
+"""Every flag of every command has a case in cases.txt that shows its effect, or is refused."""
+
+import io
+import re
+import shutil
+from argparse import BooleanOptionalAction
+from contextlib import redirect_stderr, redirect_stdout
+from hashlib import sha256
+from importlib import import_module
+from pathlib import Path
+from typing import NamedTuple
+
+import pytest
+from support.commands import ROOT, error_of, run
+
+from sockeye_graph.cli import average, demo, export
+from sockeye_graph.options import evaluation, preparing, training_flags, translation
+from sockeye_graph.runs.history import read_history
+
+PARSERS = {
+    "train": training_flags.build_parser(),
+    "translate": translation.build_translate_parser(),
+    "score": translation.build_score_parser(),
+    "prepare": preparing.build_parser(),
+    "evaluate": evaluation.build_parser(),
+    "export": export.build_parser(),
+    "demo": demo.build_parser(),
+    "average": average.build_parser(),
+}
+TRAIN = "--source @bank.amr --validation-source @bank.amr --output @model-out --use-cpu"
+BASES = {
+    "train": f"{TRAIN} --num-embed 8 --word-min-count 1 --batch-size 4 --max-updates 2 --checkpoint-interval 2",
+    "train without limits": TRAIN,
+    "translate": "--models @first --input @dev.amr --output-type translation_with_score --use-cpu",
+    "score": "--model @first --source @bank.amr --use-cpu",
+    "prepare": "--source @bank.amr",
+    "evaluate": "--references @bank.amr --hypotheses @targets",
+    "export": "@first --output @model-out",
+    "average": "@first --output @model-out",
+}
+REPLACED = ("--source", "--validation-source", "--input", "--references", "--hypotheses")  # not added to
+
+
+class Case(NamedTuple):
+    section: str
+    context: str
+    kind: str
+    change: str
+
+
+def read_cases():
+    section = context = ""
+    for line in Path(__file__).with_name("cases.txt").read_text().splitlines():
+        if line.startswith("["):
+            section = line[1:-1]
+        elif line.startswith("context:"):
+            context = line.removeprefix("context:")
+        elif line and line[0] != "#":
+            yield Case(section, context, *(("", line) if line[0] == "-" else line.split(" ", 1)))
+
+
+CASES = list(read_cases())
+
+
+@pytest.mark.parametrize("command", PARSERS)
+def test_no_flag_lacks_a_case_or_a_refusal(command):
+    parser = PARSERS[command]
+    names = {flag: action.dest for action in parser._actions for flag in action.option_strings}
+    shown = {names[case.change.split()[0]] for case in CASES if case.section.split()[0] == command}
+    assert shown | set(getattr(parser, "refused", ())) | {"help"} == set(names.values())
+
+
+@pytest.mark.parametrize("command", ["train", "translate", "score"])
+def test_refused_flags_say_why(command):
+    parser = PARSERS[command]
+    for name, reason in parser.refused.items():
+        action = parser.options[name]
+        values = [] if action.nargs == 0 else [list(action.choices)[-1] if action.choices else "1"]
+        assert error_of(command, parser.flag(name), *values, status=2).endswith(f"does not apply: {reason}")
+
+
+@pytest.mark.parametrize("case", [case for case in CASES if case.kind == ">"], ids=lambda case: case.change)
+def test_the_named_test_uses_the_flag(case):
+    flag, name = case.change.split()
+    sources = "\n".join(path.read_text() for path in ROOT.glob("test/*/test_*.py"))
+    body = re.search(rf"(?m)^(?:@.*\n)*def {name}\(.*\n(?:(?: .*)?\n)+", sources)[0]
+    parser = PARSERS[case.section]
+    [action] = [action for action in parser._actions if flag in action.option_strings]
+    negated = [f"--no-{flag[2:]}"] * isinstance(action, BooleanOptionalAction)
+    assert any(spelling in body for spelling in (*action.option_strings, *negated, f"{action.dest}="))
+
+
+def bank(subjects):
+    named = '(p / person :name (n / name :op1 "Ada"))'
+    entries = [
+        (f"The {subject} sees Ada", f"(s / see-01 :ARG0 (a / {subject}) :ARG1 {named})")
+        if number % 2
+        else (f"{subject} naps", f"(s / nap-01 :ARG0 (a / {subject}))" if number else "(y / Yes)")
+        for number, subject in enumerate(subjects.split())
+    ]
+    return "".join(f"# ::snt {text}\n# ::alt so {text}\n{amr}\n\n" for text, amr in entries)
+
+
+ENTRY = '<entry category="Town"><mtriple>Ur | in | Iraq</mtriple><lex lang="en">a b</lex><lex lang="ru">c</lex></entry>'
+FILES = {
+    "bank.amr": bank("boy boy girl girl dog dog fox fox"),
+    "more.amr": bank("cat cat cat cat cat dog cat cat"),
+    "broken.amr": bank("boy boy girl") + "(b / broken\n",
+    "targets": "the boy sees ADA\nso a fox naps\n" * 4,
+    "nodes": "boy see\n" * 8,
+    "edges": "(0,1,d) (1,0,r)\n" * 8,
+    "trees": "# text = dogs bark\n1\tdogs\t_\tNOUN\t_\t_\t2\tnsubj\t_\t_\n2\tbark\t_\tVERB\t_\t_\t0\troot\t_\t_\n\n" * 8,
+    "languages.xml": f"<entries>{ENTRY * 8}</entries>",
+    "vocabulary.json": '{"<pad>": 0, "<unk>": 1, "<s>": 2, "</s>": 3, "boy": 4, "a": 5, "b": 6, "c": 7}',
+    "edges.json": '{"more": 0}',
+    "avoided": "the\n",
+    "training.yaml": "seed: 5\n",
+    "search.yaml": "softmax_temperature: 3\n",
+    "preparing.yaml": "lowercase: true\n",
+}
+
+
+class Runs:
+    """Runs commands in a folder of small files, and tells what came of each."""
+
+    def __init__(self, folder, models, banks):
+        self.folder, self._outcomes = folder, {}
+        for name, content in FILES.items():
+            (folder / name).write_text(content)
+        for name, target in {"first": models[0], "second": models[1], "dev.amr": banks[1]}.items():
+            (folder / name).symlink_to(target)
+        (folder / "t5").symlink_to(ROOT / "test/pretrained")
+        run("train", *self.arguments(BASES["train"], "--output @model --seed 7"))
+        self._inputs = set(folder.iterdir())
+
+    def arguments(self, base, flags):
+        for flag in set(REPLACED) & set(flags.split()):
+            base = re.sub(rf"{flag} \S+", "", base)
+        if re.search("--(init-from|preset)", flags):
+            base = base.replace("--num-embed 8", "")
+        return [str(self.folder / word[1:]) if word[0] == "@" else word for word in f"{base} {flags}".split()]
+
+    def outcome(self, section, flags):
+        if (section, flags) not in self._outcomes:
+            self._outcomes[section, flags] = self._run(section.split()[0], self.arguments(BASES[section], flags))
+        return self._outcomes[section, flags]
+
+    def _run(self, command, arguments):
+        with redirect_stdout(io.StringIO()) as out, redirect_stderr(io.StringIO()) as err:
+            status = import_module(f"sockeye_graph.cli.{command}").main(arguments)
+        made = set(self.folder.iterdir()) - self._inputs
+        results = {path.name: self._content(path) for path in made}
+        for path in made:
+            shutil.rmtree(path) if path.is_dir() else path.unlink()
+        return status, err.getvalue() if status else bool(err.getvalue()), out.getvalue(), results
+
+    def _content(self, path):
+        """Of a model, not the files that merely record its flags."""
+        if path.is_file():
+            return sha256(path.read_bytes()).hexdigest()
+        names = sorted(file.name for file in path.iterdir())
+        if "params.best" not in names:
+            return names
+        history = [{k: v for k, v in row.items() if "perplexity" in k or "accuracy" in k} for row in read_history(path)]
+        graphs = self.folder / ("trees" if "vocab.src.1.json" in names else "bank.amr")
+        flags = "--output-type", "translation_with_score", "--max-output-length", 4, "--use-cpu"
+        texts = run("translate", "-m", path, "-i", graphs, *flags).out
+        return names, history, texts, self._content(max(path.glob("params.0*")))
+
+
+@pytest.fixture(scope="module")
+def runs(tmp_path_factory, models, banks):
+    return Runs(tmp_path_factory.mktemp("flags"), models, banks)
+
+
+@pytest.mark.parametrize(
+    "case", [case for case in CASES if case.kind != ">"], ids=lambda case: f"{case.section} {case.change}"
+)
+def test_effect(runs, case):
+    without, with_it = (runs.outcome(case.section, f"{case.context} {change}") for change in ("", case.change))
+    assert (without[0] != 0, with_it[0] != 0) == (case.kind == "!", case.kind == "?"), (without[1], with_it[1])
+    assert (without == with_it) == (case.kind == "=")
+
+
+def test_the_same_flags_give_the_same_outcome(runs):
+    """Or else every case would pass."""
+    assert runs.outcome("train", "--seed 13") == runs.outcome("train", " ")
