@@ -2,9 +2,12 @@ import json
 import os
 import pickle
 import shutil
+from pathlib import Path
 
 import pytest
 from support.commands import ROOT, error_of, run
+
+from sockeye_graph.runs.history import read_history
 
 SAVED = sorted(path.parent for path in ROOT.glob("test/models/format-*/*/graph.json"))
 FILES = ["graph.json", "config", "params.best", "vocab.src.0.json", "vocab.trg.0.json"]
@@ -26,7 +29,18 @@ def test_the_current_format_has_a_model_for_each_encoder():
     from sockeye_graph.model.info import FORMAT
 
     names = {folder.name for folder in SAVED if folder.parent.name == f"format-{FORMAT}"}
-    assert names == {"ggnn", "graph-lstm", "graph-seq", "graph-seq-split", "rnn", "transformer", "cnn"}
+    assert names == set(["ggnn", "graph-lstm", "graph-seq", "graph-seq-split", "graph-transformer", "t5", "rnn", "transformer", "cnn"])
+
+
+@pytest.mark.parametrize("record", sorted(ROOT.glob("test/models/unfinished-*/*.json")), ids=lambda path: path.stem)
+def test_unfinished_runs_of_every_released_format_go_on_as_they_did(record, tmp_path, monkeypatch):
+    """The record has the validation perplexities that the release which began the run went on to."""
+    monkeypatch.chdir(shutil.copytree(record.parent, tmp_path / "runs", symlinks=True))
+    released = json.loads(record.read_text())
+    assert "Resuming" in run("train", *released["flags"].split(), "-o", record.stem, "--max-updates", 6).err
+    history = read_history(Path(record.stem))
+    assert [row["perplexity-val"] for row in history] == pytest.approx(released["perplexities"], rel=1e-4)
+    assert run("translate", "-m", record.stem, "-i", "input.amr").lines
 
 
 @pytest.fixture
@@ -48,6 +62,22 @@ def test_a_damaged_file_is_named(folder, banks, name, damage):
 def edit_info(folder, **changes):
     path = folder / "graph.json"
     path.write_text(json.dumps(json.loads(path.read_text()) | changes))
+
+
+@pytest.mark.parametrize("name", ["bpe.model", "vocab.src.0.json", "graph.json"])
+def test_another_models_file_is_named(train, banks, write, tmp_path, name):
+    train("--target-bpe", 9)
+    train("--target-bpe", 5, "--lowercase", "-s", banks[1], output=tmp_path / "other")
+    shutil.copy(tmp_path / "other" / name, tmp_path / "model")
+    assert f"{name} is damaged, or does not belong" in error_of("translate", "-m", tmp_path / "model", "-i", banks[1])
+
+
+@pytest.mark.parametrize("name", ["bpe.model", "vocab.src.0.json", "graph.json"])
+def test_a_folder_without_a_manifest_is_held_to_its_parameters(tmp_path, name):
+    released = ROOT / "test/models/format-1"
+    folder = shutil.copytree(released / "graph-seq", tmp_path / "model")
+    shutil.copy(ROOT / "test/models/unfinished-1" / ("ggnn" if name == "graph.json" else "graph-seq") / name, folder)
+    assert "does not belong" in error_of("translate", "-m", folder, "-i", released / "input.amr")
 
 
 def test_a_newer_format(folder, banks):

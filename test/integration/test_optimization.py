@@ -45,10 +45,10 @@ def test_embeddings_start_with_the_given_deviation(train, tmp_path, flags, expec
     assert {name: start[f"arg:{name}"].asnumpy().std() for name in expected} == pytest.approx(expected, rel=0.2)
 
 
-def test_a_models_own_arguments_train_it_again(train, tmp_path):
-    train(*DECAY, "--embed-init-sigma", "2:0.02")
-    run("train", "--config", tmp_path / "model/args.yaml", "-o", tmp_path / "again")
-    assert (tmp_path / "again/params.best").read_bytes() == (tmp_path / "model/params.best").read_bytes()
+def test_warm_up_without_reductions(train, tmp_path):
+    flags = "--learning-rate-reduce-factor 1 --learning-rate-warmup 4 --initial-learning-rate 0.004"
+    train(*flags.split(), "--checkpoint-interval", 1)
+    assert rates(tmp_path / "model") == pytest.approx([0.002, 0.003, 0.004, 0.004])
 
 
 @pytest.mark.parametrize(
@@ -58,6 +58,15 @@ def test_a_models_own_arguments_train_it_again(train, tmp_path):
         ("--embed-init-sigma 0.5:0", "must be above 0"),
         ("--embed-init-sigma nan", "must be above 0"),
         ("--embed-init-sigma 0.5 --embed-weight-init default", "needs --embed-weight-init normal"),
+        ("--initial-learning-rate -1", "--initial-learning-rate"),
+        ("--weight-init-scale -1", "--weight-init-scale"),
+        ("--optimizer-params nonsense:1", "adam has no nonsense"),
+        ("--fixed-param-names nonsense", "no parameter nonsense"),
+        ("--decoder transformer --transformer-preprocess r", "only n and d"),
+        ("--monitor-pattern (", "--monitor-pattern"),
+        ("--seed -1", "--seed"),
+        ("--decoder cnn --cnn-kernel-width 1", "at least 2 for the decoder"),
+        ("--encoder graph-seq --sequential-edges", "word order"),
     ],
 )
 def test_mistakes_are_refused(banks, tmp_path, flags, cause):

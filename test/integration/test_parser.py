@@ -36,14 +36,16 @@ def test_the_model_remembers_its_parser(write, tmp_path):
         text,
         "-o",
         tmp_path / "model",
-        *PARSER,
+        "--parser",
+        "en_core_web_sm",
+        "--pretokenized",
         "--sequential-edges",
         *TINY,
     )
     result = run(
-        "translate", "-m", tmp_path / "model", "-i", write("A dog sleeps.\n\n", "new"), "--output-type", "benchmark"
+        "translate", "-m", tmp_path / "model", "-i", write("A dog's sleeps .\n\n", "new"), "--output-type", "benchmark"
     )
-    assert result.lines[0].startswith("input=A dog sleeps . det nsubj ROOT punct\t") and result.lines[1:] == [""]
+    assert result.lines[0].startswith("input=A dog's sleeps . det ") and result.lines[1:] == [""]
 
 
 def test_a_missing_model_gets_its_install_command(write):

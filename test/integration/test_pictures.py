@@ -43,3 +43,14 @@ def test_the_commands_plot(train, models, write, tmp_path):
     run("translate", *flags, "--output-type", "align_plot", "-o", tmp_path / "align")
     for name in ("curves.png", "maps/1.png", "align_1.png"):
         assert (tmp_path / name).read_bytes().startswith(b"\x89PNG")
+
+
+@pytest.mark.skipif(not shutil.which("dot"), reason="Graphviz is not installed")
+def test_control_characters_and_long_labels_are_drawn(write, tmp_path):
+    run("prepare", "-s", write(json.dumps({"nodes": ["a\x01b", "x" * 20_000], "edges": []})), "--draw", tmp_path)
+    assert texts_in(tmp_path / "1.svg") >= {r"a\x01b", "x" * 79 + "…"}
+
+
+def test_a_long_label_does_not_swell_a_plot(tmp_path):
+    plot_attention(np.eye(1), ["x" * 3000], ["y" * 3000], tmp_path / "attention.png")
+    assert max(pytest.importorskip("matplotlib.image").imread(tmp_path / "attention.png").shape) < 2000

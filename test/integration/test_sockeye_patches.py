@@ -1,13 +1,19 @@
 """The mended faults that our own commands do not reach. The others are tested through those commands."""
 
 import io
+import os
+import re
 import subprocess
 import sys
+from itertools import product
+from pathlib import Path
 
 import numpy as np
 import pytest
+from support.commands import ROOT
 
 import sockeye_graph.encoders.registration  # noqa: F401  (loads MXNet)
+from sockeye_graph.runs.history import read_history
 
 from sockeye import data_io, evaluate, inference, output_handler, utils  # isort: skip
 
@@ -53,3 +59,39 @@ def test_handlers_take_an_empty_line(capsys):
     output_handler.AlignTextHandler(0.9).handle(*empty)
     output_handler.BeamStoringHandler(stream := io.StringIO()).handle(*empty)
     assert '"number_steps": 0' in stream.getvalue() and not capsys.readouterr().out.strip()
+
+
+NEEDED = ("01", "09")  # to run at all on this NumPy
+
+
+def test_a_plain_model_is_that_of_sockeye_without_our_patches(write, tmp_path):
+    plain = tmp_path / "plain"
+    for path in Path(data_io.__file__).parent.rglob("*"):
+        if path.is_file() and "__pycache__" not in path.parts:
+            copy = plain / path.relative_to(Path(data_io.__file__).parents[1])
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            copy.write_bytes(re.sub(rb"\A# This file was changed.*\n", b"", path.read_bytes()))
+    patches = sorted(ROOT.glob("patches/*.patch"))
+    for patch in reversed(patches):
+        subprocess.run(["git", "apply", "--reverse", patch], cwd=plain, check=True)
+    for patch in (patch for patch in patches if patch.name.startswith(NEEDED)):
+        subprocess.run(["git", "apply", patch], cwd=plain, check=True)
+    assert not (plain / "sockeye/files.py").exists()
+
+    text = write("".join(" ".join(words) + "\n" for words in product("abcd", repeat=3)))
+    model = "--encoder rnn --decoder rnn --num-layers 1 --num-embed 16 --rnn-num-hidden 32 --decode-and-evaluate 0"
+    course = "--batch-type sentence --batch-size 8 --checkpoint-interval 40 --max-updates 80 --initial-learning-rate 0.02"
+    outcomes = []
+    for name, env in (("ours", {}), ("theirs", {"PYTHONPATH": str(plain)})):
+        data = "-s", text, "-t", text, "-vs", text, "-vt", text, "-o", tmp_path / name
+        for command, *flags in (
+            ("train", *data, *model.split(), *course.split()),
+            ("translate", "-m", tmp_path / name, "-i", text, "--beam-size", "1", "--batch-size", "64"),
+        ):
+            output = subprocess.check_output(
+                [sys.executable, "-m", f"sockeye.{command}", *flags, "--use-cpu", "-q"], env=os.environ | env
+            )
+        outcomes.append(([row["perplexity-val"] for row in read_history(tmp_path / name)], output))
+    (our_losses, our_text), (their_losses, their_text) = outcomes
+    assert our_losses == pytest.approx(their_losses, rel=1e-4) and our_text == their_text
+    assert len(set(our_text.splitlines())) > 3

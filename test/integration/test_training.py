@@ -1,6 +1,7 @@
 import json
 import os
 import pty
+import re
 import subprocess
 
 import numpy as np
@@ -9,6 +10,7 @@ from support.commands import TINY, error_of, installed, run
 from support.samples import SAMPLES
 
 from sockeye_graph import Translator, read_graphs
+from sockeye_graph.model.folder import ModelFolder
 from sockeye_graph.runs.history import read_history
 
 
@@ -27,13 +29,20 @@ from sockeye_graph.runs.history import read_history
         "--fixed-param-strategy all_except_decoder --gradient-clipping-type norm",
         "--optimizer eve",
         "--optimized-metric chrf --decode-and-evaluate 3",
+        "--encoder graph-transformer --subword-nodes --target-bpe 20",
+        "--encoder graph-lstm --subword-nodes --target-bpe 20 --placeholders",
+        "--encoder cnn --cnn-kernel-width 1:2",
+        "--rnn-attention-type dot --rnn-attention-use-prev-word",
+        "--target-bpe 1000000000000",
     ],
 )
-def test_options_train_and_translate(train, banks, tmp_path, flags):
-    train(*flags.split())
-    [checkpoint] = read_history(tmp_path / "model")
-    assert 1 < checkpoint["perplexity-val"] < 100
-    assert len(run("translate", "-m", tmp_path / "model", "-i", banks[1]).lines) == 12
+def test_options_learn_and_translate(train, banks, tmp_path, flags):
+    """That each flag has an effect is shown in test/flags."""
+    train("--max-updates", 12, "--checkpoint-interval", 3, "--initial-learning-rate", 0.02, *flags.split())
+    first, *_, last = (row["perplexity-val"] for row in read_history(tmp_path / "model"))
+    assert last < 0.95 * first
+    translator = Translator(tmp_path / "model", max_output_length=5)
+    assert len({round(result.score, 5) for result in translator.translate(read_graphs(banks[1]))}) > 1
 
 
 @pytest.mark.parametrize("decoder", ["transformer", "cnn"])
@@ -115,7 +124,8 @@ def test_graphs_without_targets(write, tmp_path):
 
 
 def test_saved_arguments_repeat_the_run(train, tmp_path):
-    train("--encoder", "rnn", "--optimizer-params", "beta1:0.5")
+    schedule = "--learning-rate-scheduler-type linear-decay --embed-init-sigma 2:0.02"
+    train("--encoder", "rnn", "--optimizer-params", "beta1:0.5", *schedule.split())
     run("train", "--config", tmp_path / "model/args.yaml", "-o", tmp_path / "again")
     assert (tmp_path / "again/params.best").read_bytes() == (tmp_path / "model/params.best").read_bytes()
 
@@ -132,3 +142,68 @@ def test_averaged_checkpoints_translate(train, banks, tmp_path):
     run("average", model, "-n", 3, "-o", model / "params.best")
     assert Translator(model).score(read_graphs(banks[1])) != before
     assert [path.read_bytes() for path in sorted(model.glob("params.0*"))] == originals
+
+
+@pytest.mark.parametrize("name", ["100%", "[a]", "caf\udce9"])
+def test_any_folder_name_keeps_the_checkpoints_that_are_asked_for(train, banks, tmp_path, name):
+    train("--checkpoint-interval", 1, "--keep-last-params", 1, output=tmp_path / name)
+    assert [path.name for path in (tmp_path / name).iterdir() if path.name.startswith("params.0")] == ["params.00004"]
+    assert len(run("translate", "-m", tmp_path / name, "-i", banks[1]).lines) == 12
+
+
+def test_training_averages_its_best_checkpoints(train, tmp_path):
+    train("--checkpoint-interval", 1, "--average-checkpoints", 2, "--keep-last-params", 1)
+    folder = ModelFolder(tmp_path / "model")
+    third, fourth = (folder.parameters(f"params.0000{number}") for number in (3, 4))
+    for name, array in folder.parameters().items():
+        np.testing.assert_allclose(array.asnumpy(), (third[name] + fourth[name]).asnumpy() / 2, atol=1e-7)
+
+
+def test_each_reference_is_a_training_pair(train, write):
+    assert "Training on 3 pairs" in train("-s", write(SAMPLES["webnlg"]), "-vs", write(SAMPLES["webnlg"]), "--preset", "small").err
+
+
+def test_a_shared_vocabulary_cannot_come_from_two_files(train, write):
+    one, other = (write(json.dumps({"<pad>": 0, "<unk>": 1, "<s>": 2, "</s>": 3, word: 4}), word) for word in "ab")
+    assert "differ" in train("--shared-vocab", "--source-vocab", one, "--target-vocab", other, status=2).err
+
+
+def test_what_the_log_holds(train, tmp_path):
+    def log(*flags):
+        train(*flags, "--overwrite-output", "--max-updates", 1)
+        return (tmp_path / "model/log").read_text()
+
+    assert ":INFO:sockeye.training" in log() and ":INFO:sockeye.training" not in log("--loglevel", "ERROR")
+    watched = "--monitor-pattern", "target_output_bias"
+    figures = [re.findall(r"Batch: .*bias .*", log(*watched, "--monitor-stat-func", name)) for name in ("max", "mean")]
+    assert figures[0] and figures[0] != figures[1]
+
+
+def test_a_limit_on_time(train, tmp_path):
+    train("--max-seconds", 0, "--checkpoint-interval", 1)
+    assert len(read_history(tmp_path / "model")) == 1
+
+
+def test_a_transformers_size_sets_its_embeddings(banks, tmp_path):
+    flags = "--encoder transformer --decoder transformer --transformer-model-size 12 --max-updates 0"
+    run("train", "-s", banks[1], "-vs", banks[1], "-o", tmp_path, *flags.split())
+    assert ModelFolder(tmp_path).parameters()["source_embed_weight"].shape[1] == 12
+
+
+def test_curves_for_tensorboard(train, tmp_path):
+    event = pytest.importorskip("tensorboardX.proto.event_pb2").Event()
+    train("--checkpoint-interval", 2)
+    [path] = (tmp_path / "model/tensorboard").iterdir()
+    records = path.read_bytes()
+    while records:  # each is its length, a checksum, an event and a checksum
+        size = int.from_bytes(records[:8], "little")
+        event.ParseFromString(records[12 : 12 + size])
+        records = records[16 + size :]
+    values = {value.tag: value.simple_value for value in event.summary.value}
+    assert event.step == 2
+    assert values["perplexity-val"] == pytest.approx(read_history(tmp_path / "model")[1]["perplexity-val"])
+
+
+def test_the_self_test():
+    lines = run("train", "--self-test", "--use-cpu").lines
+    assert sum(line.startswith("ok ") for line in lines) >= 8 and lines[-1] == "All checks passed."

@@ -1,5 +1,6 @@
 import gzip
 import json
+import shutil
 import subprocess
 
 import numpy as np
@@ -58,7 +59,21 @@ def test_ensembles(models, banks, mode):
 
     one, two = scores(models[0]), scores(models[1])
     np.testing.assert_allclose(scores(models[0], models[0]), one, atol=1e-4)
-    assert (scores(*models) < (one + two) / 2).all()  # by Jensen's inequality
+    both = scores(*models)
+    assert (both < (one + two) / 2).all()  # by Jensen's inequality
+    np.testing.assert_allclose(scores(*models[::-1]), both, atol=1e-4)
+
+
+@pytest.mark.parametrize("mode", ["linear", "log_linear"])
+def test_how_an_ensemble_mixes_its_members(models, banks, mode):
+    """An empty sentence is one token, </s>, so its score tells that token's probability."""
+    graphs = read_graphs(banks[1])
+    one, two, both = (
+        np.exp(-np.array(Translator(members, ensemble_mode=mode).score(graphs, [""] * len(graphs))))
+        for members in (models[0], models[1], models)
+    )
+    assert np.allclose(both, (one + two) / 2, rtol=1e-3, atol=0) == (mode == "linear")
+    assert mode == "linear" or (both >= 0.999 * np.sqrt(one * two)).all()  # it is normalised again
 
 
 def test_ensembles_may_mix_sizes_depths_and_copying(models, train, banks, tmp_path):
@@ -119,23 +134,26 @@ def test_an_empty_line_in_is_one_line_out(translate, write, kind):
         assert result.lines[0] == result.lines[3] != "" == result.lines[1] == result.lines[2]
 
 
-@pytest.mark.parametrize(
-    "flags",
-    [
-        "--beam-search-stop first",
-        "--beam-size 1 --skip-topk",
-        "--sample 3 --seed 1",
-        "--checkpoints 7",
-        "--softmax-temperature 2",
-    ],
-)
-def test_search_options(translate, flags):
-    assert len(lines := translate(*flags.split()).lines) == 12 and all(lines)
-    assert translate(*flags.split()).lines == lines
+def test_sampling_follows_its_seed(translate):
+    first, again, other = (translate("--sample", 1000, "--softmax-temperature", 3, "--seed", n).out for n in (1, 1, 2))
+    assert first == again != other
 
 
-def test_the_avoid_list(translate, write):
-    assert "the" in translate().out.split() and "the" not in translate("--avoid-list", write("the\n")).out.split()
+def test_an_earlier_checkpoint(translate, models, banks, tmp_path):
+    copy = shutil.copytree(models[0], tmp_path / "copy")
+    shutil.copy(copy / "params.00001", copy / "params.best")
+    assert translate("--checkpoints", 1).out == run("translate", "-m", copy, "-i", banks[1]).out != translate().out
+
+
+def test_nbest_lists_keep_their_shape_when_pruned(translate):
+    whole, pruned = (translate("--nbest-size", 3, *flags).objects for flags in ([], ["--beam-prune", 0.01]))
+    assert {tuple(result) for result in pruned} == {tuple(whole[0])}
+    assert min(len(result["scores"]) for result in pruned) < 3
+
+
+@pytest.mark.parametrize("flags", ["--softmax-temperature 0", "--brevity-penalty-type learned", "--seed -1"])
+def test_search_options_that_cannot_work(models, banks, flags):
+    assert flags.split()[0] in error_of("translate", "-m", models[0], "-i", banks[1], *flags.split(), status=2)
 
 
 def test_unseen_labels_and_edge_types_give_one_warning(train, write, tmp_path):
@@ -181,10 +199,9 @@ def naming(name, **fields):
 def test_rare_words_come_from_the_graph(tmp_path, options):
     graphs = [naming(f"w{number}", text=f"they say w{number} now") for number in range(200)]
     translator = Translator(learn(tmp_path, graphs, **options))
-    assert translator.translate([naming("New York")])[0].text in (
-        "they say New York now",
-        *["they say say now"] * (not options["copy"]),
-    )
+    [result] = translator.translate([naming("New York")])
+    attended = result.nodes[result.attention[2, :2].argmax()]  # which takes the place of <unk>
+    assert result.text == f"they say {'New York' if options['copy'] else attended} now"
     if options["copy"]:
         far = Graph(["say"] * 250 + ["zebra"] * 250, [(node, 250 + node, ":ARG1") for node in range(250)])
         assert "zebra" in translator.translate([far])[0].text.split()

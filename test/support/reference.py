@@ -3,6 +3,8 @@
 Each takes the parameters by name, the config, one graph's embeddings, its edges and its positions.
 """
 
+from itertools import permutations
+
 import numpy as np
 
 
@@ -123,4 +125,56 @@ def graph_seq_split(p, config, x, edges, positions):
     )
 
 
-REFERENCES = {"ggnn": ggnn, "graph-lstm": graph_lstm, "graph-seq": graph_seq, "graph-seq-split": graph_seq_split}
+def distances(size, steps):
+    """The least number of steps, at least 1, from each node to each other."""
+    found = {}
+    for start in range(size):
+        front = {start}
+        for length in range(1, size + 1):
+            front = {b for a, b in steps if a in front and (start, b) not in found}
+            found |= {(start, b): length for b in front}
+    return found
+
+
+def graph_transformer(p, config, x, edges, positions):
+    nodes, names, head_size = range(len(x)), config.edge_types, config.num_hidden // config.heads
+    down, later = (
+        distances(len(x), [(a, b) for a, b, label in edges if label < len(names) and names[label] == name])
+        for name in ("default", "next piece")
+    )
+
+    def bias(query, key):
+        if query == key:
+            return 8 * p["own_weight"][0]
+        below, above = (min(down[pair], config.max_path) if pair in down else np.inf for pair in permutations((query, key)))
+        path = 0 if below == above == np.inf else below if below <= above else -above
+        offset = np.clip(later.get((query, key), -later.get((key, query), 0)), -config.max_offset, config.max_offset)
+        return 8 * (p["path_weight"][config.max_path + path] + p["offset_weight"][config.max_offset + offset])
+
+    def norm(name, state):
+        return p[f"{name}_gamma"] * state / np.sqrt(np.mean(state**2) + 1e-6)
+
+    rows = [min(position + 1, 2 * config.max_path + 1) for position in positions]
+    h = [p["input_weight"] @ x[v] * config.num_embed**0.5 + p["position_weight"][rows[v]] * 8**0.5 for v in nodes]
+    for layer in range(config.num_layers):
+        own, feed = f"{layer}_self", f"{layer}_feed"
+        q, k, values = (
+            [(p[f"{own}_{part}_weight"] @ norm(own, state)).reshape(config.heads, -1) for state in h]
+            for part in ("query", "key", "value")
+        )
+        for v in nodes:
+            scores = np.array([(q[v] * k[u]).sum(axis=1) / head_size**0.5 + bias(v, u) for u in nodes])
+            weights = np.exp(scores - scores.max(axis=0))
+            mixed = sum(weights[u][:, None] * values[u] for u in nodes) / weights.sum(axis=0)[:, None]
+            h[v] = h[v] + p[f"{own}_output_weight"] @ mixed.ravel()
+            h[v] = h[v] + p[f"{feed}_outer_weight"] @ np.maximum(p[f"{feed}_inner_weight"] @ norm(feed, h[v]), 0)
+    return np.array([norm("final", state) for state in h])
+
+
+REFERENCES = {
+    "ggnn": ggnn,
+    "graph-lstm": graph_lstm,
+    "graph-seq": graph_seq,
+    "graph-seq-split": graph_seq_split,
+    "graph-transformer": graph_transformer,
+}

@@ -22,7 +22,7 @@ from sockeye.encoder import get_encoder  # isort: skip
 EMBED, TYPES = 5, 3
 SIZES = {
     "num_embed": EMBED,
-    "edge_types": ["default", "reverse", "next"],
+    "edge_types": ["default", "reverse", "next piece"],
     "num_hidden": 4,
     "num_layers": 3,
     "position_embed": 2,
@@ -42,6 +42,7 @@ CASES = {
     "graph-seq": {"name": "graph-seq", "edge_weights": True},
     "graph-seq, plain": {"name": "graph-seq", "highway_layers": 0, "num_layers": 2},
     "graph-seq-split": {"name": "graph-seq-split", "edge_weights": True},
+    "graph-transformer": {"name": "graph-transformer", "num_layers": 2},
 }
 
 
@@ -53,7 +54,8 @@ def aggregation(request, monkeypatch):
 def random_graph(random, size):
     """It has cycles, parallel edges, an unknown edge type, unreached nodes and depths past the table."""
     edges = random.integers(0, [size, size, TYPES + 1], (3 * size, 3))
-    edges = np.concatenate([edges, edges[:1]])
+    edges = edges[edges[:, 2] != 2]  # that type joins a label's pieces, so its edges form a chain
+    edges = np.array([*edges, *edges[:1], *((piece, piece + 1, 2) for piece in range(size - 3))]).reshape(-1, 3)
     longest = diameter(size, edges.tolist(), 9)
     return random.normal(size=(size, EMBED)), Numbered(np.ones(size), random.integers(-1, 7, size), edges, longest)
 
@@ -67,11 +69,13 @@ class Harness:
         self.parameters = {}
         self.context = choose_devices(DeviceSettings(disable_device_locking=True), ExitStack())[0]
 
-    def symbol(self, nodes):
+    def symbol(self, nodes, real_nodes=0):
         inputs = mx.sym.var("x"), mx.sym.var("lengths"), nodes, mx.sym.var("structure")
-        return get_encoder(self.record).encode(*inputs)[0]
+        encoder = get_encoder(self.record)
+        encoder.real_nodes = real_nodes
+        return encoder.encode(*inputs)[0]
 
-    def run(self, graphs, nodes=None, spare_edges=0):
+    def run(self, graphs, nodes=None, spare_edges=0, real_nodes=0):
         nodes = nodes or max(len(x) for x, _ in graphs)
         columns = num_columns(nodes, max(len(graph.edges) for _, graph in graphs) + spare_edges, True)
         inputs = {
@@ -79,7 +83,7 @@ class Harness:
             "lengths": np.array([len(x) for x, _ in graphs]),
             "x": np.stack([np.pad(x, ((0, nodes - len(x)), (0, 0)), constant_values=7) for x, _ in graphs]),
         }
-        symbol = self.symbol(nodes)
+        symbol = self.symbol(nodes, real_nodes)
         wanted = {name: "null" if name in ("structure", "lengths") else "write" for name in symbol.list_arguments()}
         self.executor = symbol.simple_bind(self.context, wanted, **{name: inputs[name].shape for name in inputs})
         for name, array in self.executor.arg_dict.items():
@@ -132,6 +136,7 @@ def test_padding_and_batch_change_nothing(case):
     harness = Harness(**CASES[case])
     graph, other = random_graph(harness.random, 4), random_graph(harness.random, 9)
     assert_close(harness.run([other, graph], nodes=13, spare_edges=20)[1], harness.run([graph])[0])
+    assert_close(harness.run([other, graph], nodes=13, real_nodes=15)[1], harness.run([graph])[0])
 
 
 @pytest.mark.parametrize("case", [case for case in CASES if "seq" not in case])
@@ -157,15 +162,17 @@ def test_each_graph_gets_as_many_layers_as_its_diameter():
         assert_close(states, ggnn(harness.parameters, harness.config, x, graph.edges.tolist(), graph.positions, layers))
 
 
-# Each of these was looked up among the GPU kernels of mxnet-cu112 1.9.1. Check a new one before adding it.
+# mxnet-cu112 1.9.1 has a GPU kernel for each of these. Run test_gpu_build.py before adding another.
 HAVE_CUDA_KERNELS = """Activation BlockGrad Concat FullyConnected Reshape SequenceReverse SliceChannel SwapAxis
     _backward_gather_nd _contrib_arange_like _div_scalar _greater_equal_scalar _greater_scalar
     _identity_with_attr_like_rhs _lesser_scalar _maximum_scalar _minus_scalar _mul_scalar _plus_scalar _rminus_scalar
     _zeros batch_dot broadcast_add broadcast_like broadcast_mul broadcast_to elemwise_add elemwise_div elemwise_mul
-    elemwise_sub exp expand_dims slice slice_axis stack take transpose zeros_like"""
+    elemwise_sub exp expand_dims slice slice_axis stack take transpose zeros_like L2Normalization _arange _equal_scalar
+    _eye _full _greater_equal _np_cumsum add_n broadcast_greater_equal broadcast_lesser broadcast_maximum broadcast_sub
+    clip reshape_like softmax sum where"""
 
 
 @pytest.mark.parametrize("case", CASES)
 def test_only_operators_with_cuda_kernels_are_used(case):
-    nodes = json.loads(Harness(**CASES[case], depth="diameter").symbol(5).tojson())["nodes"]
+    nodes = json.loads(Harness(**CASES[case], depth="diameter").symbol(5, 8).tojson())["nodes"]
     assert {node["op"] for node in nodes} - {"null"} <= set(HAVE_CUDA_KERNELS.split())

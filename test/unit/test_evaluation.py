@@ -1,11 +1,17 @@
 import json
+import re
 from random import Random
 
+import numpy as np
 import pytest
 import sacrebleu
 from scipy.stats import wilcoxon
 from support.commands import error_of, run
+from support.samples import TRIPLES
 
+import sockeye_graph
+from sockeye_graph.evaluation.metrics import Metrics
+from sockeye_graph.evaluation.significance import bootstrap_p
 from sockeye_graph.synthetic import generate, to_bank
 
 ENTRIES = generate(60, seed=0)
@@ -74,3 +80,38 @@ def test_amr_as_reference_and_source(evaluate, write):
 def test_unequal_line_counts(write):
     message = error_of("evaluate", "-r", write("a\nb\n", "references"), "-i", write("a\nb\nc\n"))
     assert "has 3" in message and "has 2" in message
+
+
+def test_equally_good_systems_are_seldom_told_apart():
+    """Of 200 trials, 10 are expected below 0.05. A one-sided test gives about 24."""
+    metrics = Metrics([[text] for text in REFERENCES], False, "none", None)
+    pool = np.stack([metrics.bleu_statistics(damaged(0.2, seed)) for seed in range(30)])
+    random, sentences = np.random.default_rng(0), np.arange(len(REFERENCES))
+    trials = (pool[random.integers(len(pool), size=(2, len(sentences))), sentences] for _ in range(200))
+    values = np.array([bootstrap_p(*systems, resamples=100) for systems in trials])
+    assert 3 <= (values < 0.05).sum() <= 17 and 0.4 < values.mean() < 0.6
+
+
+def test_the_function_gives_the_commands_scores(evaluate):
+    system = damaged(0.2)
+    [printed], scores = evaluate(system), sockeye_graph.evaluate(system, REFERENCES)
+    assert (scores.bleu, scores.chrf) == pytest.approx((printed["bleu"], printed["chrf"]))
+    assert sockeye_graph.evaluate(system, [[text, ""] for text in REFERENCES]).bleu == scores.bleu
+
+
+def test_blank_lines_at_the_end_do_not_count(evaluate):
+    assert evaluate([*damaged(0.2), "", ""])[0]["bleu"] == evaluate(damaged(0.2))[0]["bleu"]
+
+
+def test_dropped_facts_and_categories(evaluate, write):
+    source = write(TRIPLES, "triples")
+    flags = "-s", source, "--protocol", "webnlg"
+    [scores] = evaluate(["Ola Velmor leads Ur.", "CAFE is from Ur ."], references=[source], flags=flags)
+    assert scores["bleu"] == pytest.approx(100) and scores["entities_mentioned"] == 80
+    assert {row["range"]: round(row["entities_mentioned"]) for row in scores["by_category"]} == {"Food": 100, "Town": 67}
+    assert (scores["seen"]["graphs"], scores["unseen"]["graphs"]) == (1, 1)
+
+
+def test_a_file_name_stays_in_its_cell(write):
+    table = run("evaluate", "-r", write("a b c d\n"), "-i", write("a b c d\n", "x|y\n*z*")).out.split("\n\n")[0]
+    assert len({len(re.findall(r"(?<!\\)\|", line)) for line in table.splitlines()}) == 1

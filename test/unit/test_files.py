@@ -2,13 +2,16 @@
 
 import errno
 import gzip
+import tempfile
 import unicodedata
+from pathlib import Path
 
 import portalocker
 import pytest
 from support.commands import error_of, prepare, run
 from support.samples import SAMPLES
 
+from sockeye_graph.system import parallel
 from sockeye_graph.system.files import PARTIAL_SUFFIX, open_output
 
 VARIANTS = {
@@ -102,3 +105,43 @@ def test_output_needs_no_locks(write, tmp_path, monkeypatch):
     monkeypatch.setattr(portalocker, "lock", unsupported)
     run("prepare", "-s", write("(a / a)"), "-o", tmp_path / "output")
     assert '"nodes": ["a"]' in (tmp_path / "output").read_text()
+
+
+def test_several_files_and_folders_are_one_corpus(tmp_path):
+    for name in ("b/2", "b/1/x", "a", "c", "b/.hidden", "b/README.txt"):
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(f'(x / "{name}")')
+    graphs = prepare(tmp_path / "c", tmp_path / "b", "-s", tmp_path / "a")
+    assert [graph["nodes"] for graph in graphs] == [["c"], ["b/1/x"], ["b/2"], ["a"]]
+    (tmp_path / "b/2").write_text("(x")
+    assert f"{tmp_path}/b/2:1" in error_of("prepare", "-s", tmp_path)
+
+
+def test_an_input_is_never_overwritten(write, tmp_path):
+    source = write("(a / a)")
+    (tmp_path / "link").symlink_to(source)
+    for output in (source, tmp_path / "link"):
+        assert "would overwrite an input" in error_of("prepare", "-s", tmp_path, "-o", output, status=2)
+    assert source.read_text() == "(a / a)"
+
+
+def test_an_overwritten_file_keeps_its_mode(write):
+    output = write("old", "output")
+    output.chmod(0o600)
+    run("prepare", "-s", write("(a / a)"), "-o", output)
+    assert output.stat().st_mode & 0o777 == 0o600 and output.read_text() != "old"
+
+
+def test_shared_memory_is_written_like_any_folder(write):
+    with tempfile.NamedTemporaryFile(dir="/dev/shm", buffering=0) as output:
+        output.write(b"precious")
+        error_of("prepare", "-s", write("(a / a)\n(b"), "-o", output.name)
+        assert Path(output.name).read_text() == "precious"
+
+
+def test_all_cores_give_what_one_gives(banks, monkeypatch):
+    alone = prepare(banks[0])
+    monkeypatch.setattr(parallel, "ALONE", 10)
+    monkeypatch.setattr(parallel, "_CHUNK", 7)
+    monkeypatch.setattr(parallel, "usable_cores", lambda: 2)
+    assert prepare(banks[0]) == alone

@@ -1,5 +1,6 @@
 import json
 import unicodedata
+from unittest import mock
 
 import pytest
 from hypothesis import given
@@ -84,13 +85,18 @@ FIRST = {
 pieces = st.sampled_from([bytes([byte]) for byte in b'()":/~#\\ \t\n\r{}[],-.019aex_\xff\0'] + [b""] * 9)
 
 
-@pytest.mark.parametrize("name, text", [*SAMPLES.items(), ("amr", ENTITIES)])
+def mutated(text, edits):
+    content = text.encode()
+    for place, removed, inserted in edits:
+        start = int(place * len(content))
+        content = content[:start] + inserted + content[start + removed :]
+    return content
+
+
+@pytest.mark.parametrize("name, text", [*((name, SAMPLES[name]) for name in FIRST), ("amr", ENTITIES)])
 @given(edits=st.lists(st.tuples(st.floats(0, 1), st.integers(0, 3), pieces), min_size=1, max_size=4))
 def test_a_mutated_file_gives_a_result_or_our_error_and_loses_no_other_graph(scratch, name, text, edits):
-    middle = text.encode()
-    for place, removed, inserted in edits:
-        start = int(place * len(middle))
-        middle = middle[:start] + inserted + middle[start + removed :]
+    middle = mutated(text, edits)
     scratch.write_bytes(FIRST[name].encode() + middle + b"\n\n" + FIRST[name].replace("first", "last").encode())
     try:
         found = list(Corpus(scratch, ReadSettings(skip_invalid=True)))
@@ -102,3 +108,17 @@ def test_a_mutated_file_gives_a_result_or_our_error_and_loses_no_other_graph(scr
         for pipeline in (Pipeline(), Pipeline("sequence", levi=False)):
             example = pipeline(graph)
             assert all(max(a, b) < len(example.nodes) for a, b, _ in example.edges)
+
+
+@given(edits=st.lists(st.tuples(st.floats(0, 1), st.integers(0, 3), pieces), max_size=2))
+def test_the_fast_reading_of_penman_is_that_of_the_library(scratch, edits):
+    def outcome():
+        try:
+            return [Pipeline()(graph).to_json() for graph in read_graphs(scratch, source_format="amr")]
+        except InputError:
+            return None
+
+    scratch.write_bytes(mutated(ENTITIES, edits))
+    fast = outcome()
+    with mock.patch("sockeye_graph.formats.amr.ordinary_branches", lambda entry: None):
+        assert outcome() == fast
