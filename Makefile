@@ -21,8 +21,13 @@ lint: $(VENV)/.developing
 	$(BIN)/mypy
 	$(BIN)/shellcheck --external-sources recipes/*.sh .ci/run
 
-benchmark: install
+benchmark: $(VENV)/.developing .venv-peers/.installed
 	$(BIN)/python -m benchmarks
+
+# What the benchmarks compare us with.
+.venv-peers/.installed: benchmarks/requirements.txt | .venv-peers/bin/pip
+	.venv-peers/bin/pip install --quiet --requirement $<
+	touch $@
 
 install: $(VENV)/.installed
 

@@ -6,16 +6,20 @@ import sys
 import tempfile
 from pathlib import Path
 
-from sockeye_graph.evaluation.report import table
+from sockeye_graph.evaluation.tables import table
 
-from . import encoders, inputs, models
+from . import encoders, growth, inputs, models
 from .measuring import Row, Setting
 
 BENCHMARKS = {
     "encoders": encoders.efficiency,
     "scaling": encoders.scaling,
-    "training": models.training,
-    "translating": models.translating,
+    "g2s": models.g2s,
+    "t5-training": models.t5_training,
+    "t5-search": models.t5_search,
+    "triples": models.triples,
+    "batching": models.batching,
+    "growth": growth.growth,
     "preparing": inputs.preparing,
     "large-corpus": inputs.large_corpus,
     "starting": inputs.starting,
@@ -29,13 +33,15 @@ def main() -> None:
         "--data", type=Path, default=os.environ.get("SOCKEYE_GRAPH_DATA"), help="The folder of corpora."
     )
     parser.add_argument("--rounds", type=int, default=5, help="Timings for each median, at least 2. Default: 5.")
+    parser.add_argument("--peers", default=".venv-peers/bin/python", metavar="PYTHON", help="One that has PyTorch.")
+    parser.add_argument("--baseline", metavar="PYTHON", help="One that has another version of this package.")
     args = parser.parse_args()
     if not args.data or args.rounds < 2 or set(args.names) - set(BENCHMARKS):
         parser.error("give --data or set SOCKEYE_GRAPH_DATA, at least 2 rounds, and only names that --help lists")
     rows: list[Row] = []
     for name in args.names or BENCHMARKS:
         with tempfile.TemporaryDirectory() as scratch:
-            for row in BENCHMARKS[name](Setting(args.data, Path(scratch), args.rounds)):
+            for row in BENCHMARKS[name](Setting(args.data, Path(scratch), args.rounds, args.peers, args.baseline)):
                 print(f"{row.what}: {row.measured} ({row.beside})", file=sys.stderr, flush=True)
                 rows.append(row)
     print(table(Row._fields, rows))

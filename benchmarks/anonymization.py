@@ -7,10 +7,9 @@ import re
 import sys
 from pathlib import Path
 
-from sockeye_graph import read_graphs
-from sockeye_graph.evaluation.metrics import Metrics
-from sockeye_graph.evaluation.report import table
-from sockeye_graph.graph import Amr
+from sockeye_graph import evaluate, read_graphs
+from sockeye_graph.evaluation.tables import table
+from sockeye_graph.formats.amr_graph import Amr
 from sockeye_graph.transforms.entities import anonymize
 from sockeye_graph.transforms.mentions import find_mentions, replace_mentions
 from sockeye_graph.transforms.placeholders import restore
@@ -33,9 +32,9 @@ def measure(graphs: list[Amr]) -> list[str]:
             if between := " ".join(text[start:end].split()):
                 _, kept, rest = rest.partition(between)
                 changed += not kept
-    bleu = Metrics([references]).corpus_scores(restored)["bleu"]
+    bleu = evaluate(restored, references).bleu
     references, restored = ([re.sub(r" @([-/:])@ ", r"\1", text) for text in texts] for texts in (references, restored))
-    joined_bleu = Metrics([references]).corpus_scores(restored)["bleu"]
+    joined_bleu = evaluate(restored, references).bleu
     return [str(total), f"{100 * found / max(total, 1):.1f}%", f"{bleu:.1f}", f"{joined_bleu:.1f}", str(changed)]
 
 
@@ -44,7 +43,7 @@ def main(paths: list[str]) -> None:
     for path in paths:
         graphs = [graph for graph in read_graphs(path) if isinstance(graph, Amr)]
         rows.append([Path(path).name, "alignments", *measure(graphs)])
-        rows.append([Path(path).name, "matching alone", *measure([graph._with(alignments=None) for graph in graphs])])
+        rows.append([Path(path).name, "matching alone", *measure([graph.changed(alignments=None) for graph in graphs])])
     print(table(["file", "by", "entities", "found", "BLEU", "BLEU, @-@ joined", "other changes"], rows))
 
 

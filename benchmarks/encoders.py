@@ -1,102 +1,73 @@
 """The encoders' forward and backward pass: against the machine's best matrix product, and as graphs grow."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from functools import cache
 from typing import Any
 
 import numpy as np
 
-from sockeye_graph import Graph, GraphBatch, read_graphs
-from sockeye_graph.data.store import Store, StoreWriter
-from sockeye_graph.devices import ANY_GPU, choose_devices
-from sockeye_graph.encoders.base import GraphEncoderConfig
-from sockeye_graph.encoders.ggnn import Ggnn
-from sockeye_graph.encoders.graph_lstm import GraphLstm
-from sockeye_graph.pipeline import Pipeline
-from sockeye_graph.subwords import Words
-from sockeye_graph.training.iterator import Batching, GraphIterator
-from sockeye_graph.vocabulary import edge_encoder
+from sockeye_graph import Graph, GraphEncoder, read_graphs
+from sockeye_graph.codec.fitting import Fitter, VocabularySettings
+from sockeye_graph.codec.splitting import CodecSettings
+from sockeye_graph.codec.tokenizers import Words
+from sockeye_graph.encoders.ggnn import Ggnn, GgnnConfig
+from sockeye_graph.encoders.graph_lstm import GraphLstm, GraphLstmConfig
+from sockeye_graph.encoders.graph_transformer import GraphTransformer, GraphTransformerConfig
+from sockeye_graph.encoders.trial import Trial
+from sockeye_graph.formats.row import ReadSettings
+from sockeye_graph.runs.store import Store, write_store
+from sockeye_graph.system.devices import DeviceSettings, choose_devices
+from sockeye_graph.system.runtime import load_mxnet, mx
+from sockeye_graph.transforms.pipeline import Pipeline
 
 from .measuring import BIO, Row, Setting, side_by_side
-
-import mxnet as mx  # isort: skip
 
 BATCH, SAMPLED_BATCHES = 16, 4
 
 
-class PlainGgnn(Ggnn):
-    """The equations as one would first write them: a `dot` and a `batch_dot` for each edge type and gate."""
-
-    def forward(self, embeddings: Any, graphs: GraphBatch) -> Any:
-        size, nodes, types = self.config.num_hidden, graphs.num_nodes, range(self.config.num_edge_types)
-        senders, receivers = (mx.sym.one_hot(ends, nodes) for ends in (graphs.senders, graphs.receivers))
-        counts = [
-            mx.sym.batch_dot(mx.sym.broadcast_mul(receivers, (graphs.types == t).expand_dims(2)), senders, True)
-            for t in types
-        ]
-        degrees = mx.sym.maximum(mx.sym.add_n(*counts).sum(axis=2, keepdims=True), 1)
-        adjacency = [mx.sym.BlockGrad(mx.sym.broadcast_div(count, degrees)) for count in counts]
-
-        def messages(name: str, states: Any) -> Any:
-            products = [mx.sym.dot(states, self.parameter(f"{name}_{t}_weight", size, size)) for t in types]
-            biased = [mx.sym.broadcast_add(products[t], self.parameter(f"{name}_{t}_bias", 1, 1, size)) for t in types]
-            return mx.sym.add_n(*map(mx.sym.batch_dot, adjacency, biased))
-
-        states = self._initial_states(embeddings, graphs)
-        for _ in range(self.config.num_layers):
-            reset, update = mx.sym.sigmoid(messages("reset", states)), mx.sym.sigmoid(messages("update", states))
-            states = (1 - update) * states + update * mx.sym.relu(messages("candidate", reset * states))
-        return states
-
-
 @cache
 def _context() -> Any:
-    return choose_devices(ANY_GPU, False, True, "", ExitStack())[0]
+    return choose_devices(DeviceSettings(), ExitStack())[0]
 
 
-def _batches(setting: Setting, graphs: Iterable[Graph], pipeline: Pipeline) -> tuple[list[np.ndarray], int]:
-    """Source tensors as training would make them, at the papers' bucket width, and the number of edge types."""
-    writer = StoreWriter(setting.scratch / "encoders", False, 0)
-    writer.write(map(pipeline, graphs))
-    types = sorted(writer.edge_types)
+def _batches(setting: Setting, graphs: Iterable[Graph], pipeline: Pipeline) -> tuple[list[Any], Sequence[str]]:
+    """Batches as training would make them, at the papers' bucket width, and the edge types."""
+    load_mxnet()
+    from sockeye_graph.training.iterator import Batching, GraphIterator
 
-    def ones(tokens: Iterable[str]) -> list[int]:
-        return [1 for _ in tokens]
-
-    writer.finish(ones, edge_encoder(types), ones, Words())
-    store = Store(writer.path)
-    iterator = GraphIterator(store, np.arange(len(store)), Batching(BATCH, False, 10, True, 0), seed=0)
-    return [batch.data[0].asnumpy() for batch in iterator], len(types)
+    examples, fitter = list(map(pipeline, graphs)), Fitter(pipeline, CodecSettings(), Words(), VocabularySettings())
+    for example in examples:
+        fitter.add(example)
+    codec, path, limits = fitter.codec(), setting.scratch / "encoders", ReadSettings().limits
+    write_store(path, (codec.pair(codec.encode(example, limits), example.targets[0]) for example in examples))
+    store, batching = Store(path), Batching(BATCH, False, 10, True, 0, counts_real_nodes=True)
+    return list(GraphIterator(store, np.arange(len(store)), batching, seed=0)), codec.edge_types
 
 
 class Passes:
     """Forward and backward over some batches, when called."""
 
-    def __init__(self, encoder: Any, sources: list[np.ndarray]) -> None:
-        self.executors = []
-        self.real_nodes = sum(int((source[:, :, 0] > 0).sum()) for source in sources)
-        self.padding = 1 - self.real_nodes / sum(source[:, :, 0].size for source in sources)
-        for source in sources:
-            given = {"structure": source[:, :, 1:], "lengths": (source[:, :, 0] > 0).sum(axis=1)}
-            symbol = encoder.encode(mx.sym.var("x"), mx.sym.var("lengths"), source.shape[1], mx.sym.var("structure"))[0]
-            wanted = {name: "null" if name in given else "write" for name in symbol.list_arguments()}
-            shapes = {name: given[name].shape for name in given if name in wanted}
-            executor = symbol.simple_bind(_context(), wanted, x=(*source.shape[:2], encoder.config.num_embed), **shapes)
-            for name, array in executor.arg_dict.items():
-                array[:] = given[name] if name in given else mx.nd.random.normal(0, 0.03, array.shape)
-            self.executors.append((executor, mx.nd.ones_like(executor.outputs[0])))
+    def __init__(self, encoder: GraphEncoder, batches: list[Any]) -> None:
+        self.trials, sizes = [], []
+        for batch in batches:
+            source, encoder.real_nodes = batch.data[0].asnumpy(), batch.bucket_key.real_nodes
+            self.trials.append(Trial(encoder, source, _context()))
+            sizes += (source[:, :, 0] > 0).sum(axis=1).tolist()
+        self.nodes, self.pairs = sum(sizes), sum(size**2 for size in sizes)
 
     def __call__(self) -> None:
-        for executor, gradient in self.executors:
-            executor.forward(is_train=True)
-            executor.backward(gradient)
-            mx.nd.waitall()
+        for trial in self.trials:
+            trial.run()
 
     def megabytes(self) -> int:
         """What MXNet plans for all intermediate results."""
-        return sum(int(re.findall(r"Total (\d+) MB", executor.debug_str())[0]) for executor, _ in self.executors)
+        return sum(int(re.findall(r"Total (\d+) MB", trial.executor.debug_str())[0]) for trial in self.trials)
+
+
+def _ggnn(types: Sequence[str]) -> Ggnn:
+    return Ggnn(GgnnConfig(num_embed=512, num_hidden=576, num_layers=8, edge_types=types))
 
 
 def _fully_connected(repeats: int = 100) -> tuple[Callable[[], None], float]:
@@ -115,35 +86,35 @@ def efficiency(setting: Setting) -> Iterator[Row]:
     """Counts the matrix products that the equations need for real nodes, three times over for the backward pass."""
     graphs = [graph for name in BIO for graph in read_graphs(setting.data / name)]
 
-    def sample(pipeline: Pipeline) -> tuple[list[np.ndarray], int]:
-        sources, types = _batches(setting, graphs, pipeline)
-        sources.sort(key=lambda source: source.shape[1])
-        step = len(sources) // SAMPLED_BATCHES
-        return sources[step // 2 :: step][:SAMPLED_BATCHES], types
+    def sample(pipeline: Pipeline) -> tuple[list[Any], Sequence[str]]:
+        batches, types = _batches(setting, graphs, pipeline)
+        batches.sort(key=lambda batch: batch.bucket_key.nodes)
+        step = len(batches) // SAMPLED_BATCHES
+        return batches[step // 2 :: step][:SAMPLED_BATCHES], types
 
-    sources, types = sample(Pipeline())
-    config = GraphEncoderConfig("ggnn", 512, 576, 8, types)
-    ggnn_work = 8 * 3 * types * 576**2 + (512 + 32) * 576
-    cases = [
-        ("GGNN, 576 x 8 layers", Passes(Ggnn(config), sources), ggnn_work, "70%"),
-        ("the same, written plainly", Passes(PlainGgnn(config), sources), ggnn_work, ""),
-    ]
-    sources, types = sample(Pipeline("labelled", levi=False))
-    lstm_work = (9 + 1) * 8 * 300**2 + 300**2  # the states at each step; the inputs only once
-    for name, weighted, target in (
-        ("graph-state LSTM, 300 x 9 steps", False, "55%"),
-        ("the same, with edge weights", True, ""),
-    ):
-        config = GraphEncoderConfig("graph-lstm", 300, 300, 9, types, edge_weights=weighted)
-        cases.append((name, Passes(GraphLstm(config), sources), lstm_work, target))
+    batches, types = sample(Pipeline())
+    passes = Passes(_ggnn(types), batches)
+    cases = [("GGNN, 576 x 8 layers", passes, passes.nodes * (8 * 3 * len(types) * 576**2 + 544 * 576), "80%")]
+
+    wide = GraphTransformerConfig(num_embed=512, num_hidden=512, num_layers=6, edge_types=types)
+    passes = Passes(GraphTransformer(wide), batches)
+    work = 6 * (passes.nodes * 12 * 512**2 + passes.pairs * 2 * 512)
+    cases.append(("graph transformer, 512 x 6 layers", passes, work, "60%"))
+
+    batches, types = sample(Pipeline("labelled", levi=False))
+    for name, weighted in (("graph-state LSTM, 300 x 9 steps", False), ("the same, with edge weights", True)):
+        config = GraphLstmConfig(num_embed=300, num_hidden=300, num_layers=9, edge_types=types, edge_weights=weighted)
+        passes = Passes(GraphLstm(config), batches)
+        work = passes.nodes * ((9 + 1) * 8 * 300**2 + 300**2)  # the states at each step; the inputs only once
+        cases.append((name, passes, work, "65%"))
 
     multiply, operations = _fully_connected()
     peak_seconds, *seconds = side_by_side([multiply, *(passes for _, passes, _, _ in cases)], setting.rounds)
     peak = operations / peak_seconds
-    for (name, passes, work, target), taken in zip(cases, seconds, strict=True):
-        rate = 3 * 2 * work * passes.real_nodes / taken
-        beside = f"{rate / 1e9:.0f} of {peak / 1e9:.0f} GFLOP/s, {passes.padding:.0%} padding"
-        yield Row(f"{name} ({_context().device_type})", f"{rate / peak:.0%}", beside, target and f"at least {target}")
+    for (name, _, work, target), taken in zip(cases, seconds, strict=True):
+        rate = 3 * 2 * work / taken
+        beside = f"{rate / 1e9:.0f} of {peak / 1e9:.0f} GFLOP/s"
+        yield Row(f"{name} ({_context().device_type})", f"{rate / peak:.0%}", beside, f"at least {target}")
 
 
 def scaling(setting: Setting) -> Iterator[Row]:
@@ -155,8 +126,8 @@ def scaling(setting: Setting) -> Iterator[Row]:
             Graph(["a"] * size, [(int(random.integers(v)), v, "x") for v in range(1, size)], text="a")
             for _ in range(BATCH)
         ]
-        sources, types = _batches(setting, trees, Pipeline())
-        return Passes(Ggnn(GraphEncoderConfig("ggnn", 512, 576, 8, types)), sources)
+        batches, types = _batches(setting, trees, Pipeline())
+        return Passes(_ggnn(types), batches)
 
     small, large = passes(25), passes(250)
     few, many = side_by_side([small, large], setting.rounds)

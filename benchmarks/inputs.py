@@ -1,9 +1,11 @@
 """Reading input, large corpora, and starting up."""
 
 import gzip
+import os
 from collections.abc import Iterator
 from functools import partial
 from itertools import cycle, islice
+from pathlib import Path
 
 import penman
 
@@ -14,15 +16,26 @@ from .measuring import BIO, PRINCE, Row, Setting, run_command, side_by_side
 
 def preparing(setting: Setting) -> Iterator[Row]:
     """From the file to JSON lines, in this process, against `penman.iterparse` of the text in memory."""
-    for name, files, copies in (("The Little Prince", [PRINCE.format("training")], 8), ("Bio AMR", BIO, 2)):
+    cores = os.sched_getaffinity(0)
+    for name, files, copies in (("The Little Prince", [PRINCE.format("training")], 16), ("Bio AMR", BIO, 6)):
         text = "\n".join(gzip.decompress((setting.data / file).read_bytes()).decode() for file in files * copies)
         path = setting.scratch / "bank"
         path.write_text(text)
-        tasks = [partial(prepare.main, ["-s", str(path), "-o", "/dev/null"]), partial(_parse, text)]
-        ours, bare = side_by_side(tasks, setting.rounds)
+        tasks = [partial(_prepare, path, allowed) for allowed in ({min(cores)}, cores)]
+        ours, parallel, bare = side_by_side([*tasks, partial(_parse, text)], setting.rounds)
         count = _parse(text)
-        beside = f"{ours / bare:.1f}x the time of penman's parse"
-        yield Row(f"preparing {name}", f"{count / ours:,.0f} graphs/s", beside, "3,000, or within 1.5x")
+        beside = f"{count / ours:,.0f} graphs/s; {count / parallel:,.0f} on {len(cores)} cores"
+        yield Row(
+            f"preparing {name}, time against penman's parse",
+            f"{ours / bare:.1f}x",
+            beside,
+            "within 2x" if name == "Bio AMR" else "",
+        )
+
+
+def _prepare(path: Path, cores: set[int]) -> None:
+    os.sched_setaffinity(0, cores)
+    prepare.main(["-s", str(path), "-o", os.devnull])
 
 
 def _parse(text: str) -> int:

@@ -1,16 +1,19 @@
 """What all benchmarks share."""
 
+import json
 import re
 import subprocess
 import sys
 import time
 from collections.abc import Callable, Sequence
-from contextlib import suppress
+from contextlib import ExitStack, suppress
+from functools import partial
 from pathlib import Path
 from statistics import median
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 PRINCE = "amr-little-prince/amr-bank-struct-v1.6-{}.txt.gz"
+WEBNLG = "webnlg-2017/{}"
 BIO = [f"amr-bio/alignment-release-{part}.txt.gz" for part in ("training-bio.first610", "dev-bio", "test-bio")]
 
 
@@ -25,6 +28,8 @@ class Setting(NamedTuple):
     data: Path
     scratch: Path
     rounds: int
+    peers: str  # the Python that has PyTorch
+    baseline: str | None  # a Python that has another version of this package
 
 
 def side_by_side(tasks: Sequence[Callable[[], object]], rounds: int, warm_up: bool = True) -> list[float]:
@@ -36,6 +41,30 @@ def side_by_side(tasks: Sequence[Callable[[], object]], rounds: int, warm_up: bo
             task()
             times.append(time.perf_counter() - start)
     return [median(times[warm_up:]) for times in seconds]
+
+
+def contest(commands: Sequence[Sequence[object]], rounds: int) -> list[tuple[float, Any]]:
+    """Each command is a Python, a script in contenders/, and its arguments. Returns each one's seconds and answer.
+
+    They start one after another, so that one may read what an earlier one wrote.
+    """
+    answers: dict[int, Any] = {}
+
+    def turn(process: Any) -> None:
+        print(file=process.stdin, flush=True)
+        if not (line := process.stdout.readline()):
+            raise RuntimeError(f"{process.args} ended with {process.wait()}")
+        answers[process.pid] = json.loads(line)
+
+    with ExitStack() as stack:
+        processes = []
+        for python, script, *arguments in commands:
+            line = list(map(str, [python, Path(__file__).with_name("contenders") / str(script), *arguments]))
+            process = subprocess.Popen(line, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
+            processes.append(stack.enter_context(process))
+            turn(process)
+        seconds = side_by_side([partial(turn, process) for process in processes], rounds, warm_up=False)
+    return [(taken, answers[process.pid]) for taken, process in zip(seconds, processes, strict=True)]
 
 
 def run_command(name: str, *arguments: object, status: int = 0) -> tuple[float, float]:

@@ -1,75 +1,92 @@
-"""Whole training and translating, on The Little Prince."""
+"""Whole updates and searches, against the same models in other frameworks."""
 
+import gzip
 import json
-import subprocess
 import sys
 from collections.abc import Iterator
-from itertools import pairwise
 from pathlib import Path
-from statistics import median
-
-from sockeye.config import Config
 
 from sockeye_graph import Translator, read_graphs, train
-from sockeye_graph.history import read_history
+from sockeye_graph.formats.row import ReadSettings
+from sockeye_graph.model.folder import ModelFolder
 
-from .measuring import PRINCE, Row, Setting, run_command, side_by_side
+from .measuring import PRINCE, WEBNLG, Row, Setting, contest, run_command, side_by_side
 
-# Beck et al.'s s2s baseline, for plain Sockeye.
-SOCKEYE_RNN = """--encoder rnn --decoder rnn --num-layers 2:2 --num-embed 512 --rnn-num-hidden 512
-    --rnn-attention-type bilinear --embed-dropout 0.5:0 --rnn-decoder-hidden-dropout 0 --label-smoothing 0
-    --word-min-count 2 --max-seq-len 200 --batch-type sentence --batch-size 16 --gradient-clipping-type abs
-    --decode-and-evaluate 0 --keep-last-params 1 --use-cpu --quiet"""
-CHECKPOINT_INTERVAL = 80  # an epoch of ours
+T5 = "google-t5/t5-small"
 
 
-def training(setting: Setting) -> Iterator[Row]:
-    """Each trainer's graphs a second between checkpoints, validation and saving included, after the first."""
-    banks = [setting.data / PRINCE.format(part) for part in ("training", "dev")]
-    lists = [path for bank in banks for path in _node_lists(bank, setting.scratch)]
-    schedule = (
-        "--checkpoint-interval",
-        CHECKPOINT_INTERVAL,
-        "--max-updates",
-        CHECKPOINT_INTERVAL * (1 + setting.rounds // 2),
-    )
-    ours, theirs = setting.scratch / "g2s", setting.scratch / "rnn"
-    flags = "--preset", "amr-g2s", "--keep-last-params", 1, "--use-cpu", "--quiet"
-    run_command("train", "-s", banks[0], "-vs", banks[1], "-o", ours, *schedule, *flags)
-    data = [part for pair in zip(("-s", "-t", "-vs", "-vt"), lists, strict=True) for part in pair]
-    # It inherits the number of threads that this process uses.
-    subprocess.run(
-        [sys.executable, "-m", "sockeye.train", *map(str, [*data, "-o", theirs, *schedule]), *SOCKEYE_RNN.split()],
-        check=True,
-    )
-
-    def rate(folder: Path, batches_an_epoch: int) -> float:
-        times = [row["time-elapsed"] for row in read_history(folder)]
-        seconds_a_batch = median(later - earlier for earlier, later in pairwise(times)) / CHECKPOINT_INTERVAL
-        return statistics.num_sents / batches_an_epoch / seconds_a_batch
-
-    # Sockeye fills up each bucket's last batch with repeats, which are no further graphs.
-    statistics = Config.load(str(theirs / "config")).config_data.data_statistics
-    fast = rate(ours, CHECKPOINT_INTERVAL)
-    base = rate(theirs, sum(-(-count // 16) for count in statistics.num_sents_per_bucket))
-    yield Row(
-        "training `amr-g2s`, against Sockeye's `rnn`",
-        f"{fast / base:.2f}x",
-        f"{fast:.1f} and {base:.1f} graphs/s",
-        "at least 1x",
-    )
+def _prince(setting: Setting) -> list[object]:
+    return ["-s", setting.data / PRINCE.format("training"), "-vs", setting.data / PRINCE.format("dev")]
 
 
-def _node_lists(bank: Path, scratch: Path) -> list[Path]:
-    prepared, nodes, targets = (scratch / f"{bank.name}.{name}" for name in ("jsonl", "nodes", "targets"))
-    run_command("prepare", "-s", bank, "-o", prepared, "--preset", "amr-g2s")
-    examples = [json.loads(line) for line in prepared.read_text().splitlines()]
-    nodes.write_text("".join(" ".join(node.replace(" ", "_") for node in e["nodes"]) + "\n" for e in examples))
-    targets.write_text("".join(example["target"] + "\n" for example in examples))
-    return [nodes, targets]
+def _against(what: str, graphs: int, ours: float, theirs: float, target: str = "") -> Row:
+    return Row(what, f"{theirs / ours:.2f}x", f"{graphs / ours:.1f} and {graphs / theirs:.1f} graphs/s", target)
 
 
-def translating(setting: Setting) -> Iterator[Row]:
+def g2s(setting: Setting) -> Iterator[Row]:
+    batches = setting.scratch / "batches"
+    ours = sys.executable, "ours.py", "train", 20, batches, *_prince(setting), "--preset", "amr-g2s"
+    (seconds, graphs), (peer, _) = contest([ours, (setting.peers, "torch_g2s.py", batches)], setting.rounds)
+    yield _against("training `amr-g2s`, against PyTorch", graphs, seconds, peer, "at least 1.15x")
+
+
+def t5_training(setting: Setting) -> Iterator[Row]:
+    batches, flags = setting.scratch / "batches", [*_prince(setting), "--pretrained", T5]
+    ours = [
+        (sys.executable, "ours.py", "train", 6, batches, *flags, adapter)
+        for adapter in ("--graph-adapter", "--no-graph-adapter")
+    ]
+    has_bfloat16 = any(flag in Path("/proc/cpuinfo").read_text() for flag in ("avx512_bf16", "amx_bf16"))
+    peers = [(setting.peers, "transformers_t5.py", task, batches) for task in ("train", "train-bfloat16")]
+    (adapted, graphs), (plain, _), (peer, _), *more = contest(ours + peers[: 1 + has_bfloat16], setting.rounds)
+    yield _against("training T5-small, against transformers", graphs, plain, peer, "at least 1.3x")
+    yield _against("the same, with our graph adapters", graphs, adapted, peer)
+    for seconds, _ in more:
+        yield _against("the same, without them, against bfloat16", graphs, plain, seconds)
+    _, memory = run_command("train", *flags, "-o", setting.scratch / "model", "--max-num-epochs", 1, "--quiet")
+    yield Row("training T5-small for an epoch: memory", f"{memory:.1f} GB", "", "at most 4 GB")
+
+
+def t5_search(setting: Setting) -> Iterator[Row]:
+    """T5 as it comes translates into German, so all three write real sentences with the same weights."""
+    sentences = gzip.decompress((setting.data / "multi30k/val.en.gz").read_bytes()).decode().splitlines()[:64]
+    prompts, pieces = setting.scratch / "prompts", setting.scratch / "pieces"
+    records = ({"nodes": [f"translate English to German: {each}"], "edges": [], "text": each} for each in sentences)
+    prompts.write_text("\n".join(map(json.dumps, records)))
+    options = {"pretrained": T5, "graph_adapter": False, "linearize": "plain", "max_updates": 0}
+    model = train(prompts, prompts, setting.scratch / "model", **options)
+    codec = ModelFolder(model).codec
+    encoded = (codec.encode(codec.pipeline(graph), ReadSettings().limits) for graph in read_graphs(prompts))
+    pieces.write_text(json.dumps([list(map(codec.target_vocab.decode, e.graph.nodes.tolist())) for e in encoded]))
+    ours = sys.executable, "ours.py", "translate", model, prompts, len(sentences)
+    peers = [(setting.peers, "transformers_t5.py", task, pieces) for task in ("generate", "ctranslate2")]
+    (seconds, texts), *others = contest([ours, *peers], setting.rounds)
+    for name, (peer, theirs) in zip(("transformers", "CTranslate2"), others, strict=True):
+        row = _against(f"T5-small's beam search, against {name}", len(texts), seconds, peer)
+        same = sum(a == b for a, b in zip(texts, theirs, strict=True))
+        target = "at least 2x" if name == "transformers" else ""
+        yield row._replace(beside=f"{row.beside}; {same} of {len(texts)} texts the same", target=target)
+
+
+def triples(setting: Setting) -> Iterator[Row]:
+    """The default model for WebNLG. It translates after one epoch."""
+    training, dev = (setting.data / WEBNLG.format(part) for part in ("train", "dev"))
+    model = train(training, dev, setting.scratch / "model", max_num_epochs=1)
+    tasks = {
+        "training": ("train", 40, setting.scratch / "batches", "-s", training, "-vs", dev),
+        "translating": ("translate", model, dev, 256),
+    }
+    for name, arguments in tasks.items():
+        commands = [(python, "ours.py", *arguments) for python in (sys.executable, setting.baseline) if python]
+        (seconds, answer), *others = contest(commands, setting.rounds)
+        graphs = answer if name == "training" else len(answer)
+        if others:
+            yield _against(f"{name} WebNLG, against the baseline", graphs, seconds, others[0][0], "at least 1.3x")
+        else:
+            yield Row(f"{name} WebNLG", f"{graphs / seconds:.0f} graphs/s", "", "")
+
+
+def batching(setting: Setting) -> Iterator[Row]:
     """The default model after four epochs, on the dev and test graphs. Loading is not timed."""
     training_bank, dev, test = (setting.data / PRINCE.format(part) for part in ("training", "dev", "test"))
     model = train(training_bank, dev, setting.scratch / "small", max_num_epochs=4)
@@ -79,5 +96,5 @@ def translating(setting: Setting) -> Iterator[Row]:
     fast, slow = side_by_side(
         [lambda: batched.translate(graphs), lambda: single.translate(graphs)], setting.rounds, False
     )
-    beside = f"{len(graphs) / fast:.0f} and {len(graphs) / slow:.0f} graphs/s; {same} of {len(graphs)} texts the same"
-    yield Row("translating, against batch size 1", f"{slow / fast:.1f}x", beside, "at least 3x")
+    row = _against("translating, against batch size 1", len(graphs), fast, slow, "at least 3x")
+    yield row._replace(beside=f"{row.beside}; {same} of {len(graphs)} texts the same")

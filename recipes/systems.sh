@@ -1,6 +1,12 @@
 # shellcheck shell=bash disable=SC2154
 # What each system's name stands for: a preset, and flags on top of it. Part of experiment.sh.
 
+# After Transformer-Tiny (Wu et al. 2021), on the tree with its word order.
+TINY_TRANSFORMER="triples --no-subword-nodes --sequential-edges --weight-tying-type trg_softmax --num-layers 4:4
+    --transformer-feed-forward-num-hidden 256 --transformer-dropout-prepost 0.2 --target-bpe 4000 --batch-size 96
+    --initial-learning-rate 0.005 --auto-epochs 870000:10:100 --average-checkpoints 5 --no-replace-unk
+    --no-repeat-ngram 0 --coverage-penalty 0 --length-penalty-alpha 1"
+
 default_systems() {
     case $paper in
         beck-amr) echo amr-s2s amr-s2s-noscope amr-g2s ;;
@@ -26,8 +32,8 @@ definition() {
         *:t5) echo pretrained --no-graph-adapter ;;
         *:t5-graph) echo pretrained --graph-adapter ;;
         triples:*) triples_system "$1" ;;
-        amr:graph-transformer) echo amr-transformer ;;
-        trees:graph-transformer) echo nmt-transformer ;;
+        amr:graph-transformer) echo triples --transformer-dropout-prepost 0.3 --hint-noise 0 --coverage-penalty 0 --auto-epochs 80000:10:60 ;;
+        trees:graph-transformer) echo "$TINY_TRANSFORMER" ;;
         *:g2s-copy) echo "$(sized amr-g2s)" --copy ;;
         *:g2s-diameter) echo "$(sized amr-g2s)" --graph-depth diameter ;;
         *:graph-noise-* | *:sequence-noise-*) echo "$(sized graphseq2seq)" "--${1%-*}" "${1##*-}" ;;

@@ -8,6 +8,7 @@ import time
 from collections.abc import Iterator
 from contextlib import ExitStack
 from dataclasses import asdict
+from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -57,11 +58,11 @@ def self_test(devices: DeviceSettings) -> None:
         print(*_versions(contexts), sep="\n", flush=True)
         logging.getLogger("sockeye_graph").setLevel(logging.ERROR)
         load_plugins()
-        checks = [(f"{name} on {context}", _compare, name, context) for context in contexts for name in GRAPH_ENCODERS]
-        checks += [(f"training {parts}", _train, preset, devices) for preset, parts in _PRESETS.items()]
-        for title, check, *arguments in checks:
+        checks = {f"{name} on {c}": partial(_compare, graphs, name, c) for c in contexts for name in GRAPH_ENCODERS}
+        checks |= {f"training {parts}": partial(_train, graphs, preset, devices) for preset, parts in _PRESETS.items()}
+        for title, check in checks.items():
             try:
-                is_right, figures = check(graphs, *arguments)
+                is_right, figures = check()
             except (SockeyeGraphError, mx.MXNetError) as error:
                 is_right, figures = False, str(error).strip().splitlines()[-1]
             print(f"{'ok' if is_right else 'FAILED':6} {title}: {figures}", flush=True)

@@ -53,7 +53,8 @@ def generating(rows: list[list[str | None]]) -> Callable[[], list[str]]:
     model = T5ForConditionalGeneration.from_pretrained(NAME).eval()
 
     def work() -> list[str]:
-        order, texts = sorted(range(len(rows)), key=lambda index: -len(rows[index])), {}
+        order = sorted(range(len(rows)), key=lambda index: -len(rows[index]))
+        texts: dict[int, str] = {}
         for start in range(0, len(order), BATCH):
             indices = order[start : start + BATCH]
             source = padded([rows[index] for index in indices])

@@ -34,7 +34,8 @@ class SearchingTransformerDecoder(TransformerDecoder):
         self, step: int, previous: Symbol, nodes: int, mask: Symbol, *heads: Symbol
     ) -> tuple[Symbol, Symbol, list[Symbol], None]:
         stack, count = self.stack, 2 * len(self.layers)
-        for_source, so_far, kept = heads[:count], heads[count:], []
+        for_source, so_far = heads[:count], heads[count:]
+        kept: list[Symbol] = []
         position = mx.sym.contrib.arange_like(so_far[0], start=1, axis=2).max() if so_far else mx.sym.zeros(1)
         states = self.pos_embedding.encode_positions(position.reshape((1,)), previous).expand_dims(1)
         for number, layer in enumerate(self.layers):

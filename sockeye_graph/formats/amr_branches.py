@@ -69,8 +69,8 @@ def _flattened(tree: Any, entry: Entry) -> Iterator[Branch]:
                 pattern = rf"\(\s*{re.escape(variable or '')}\s*/?\s*(?:[):]|$)"
                 raise entry.error_at(f"the node {variable or '()'} has no concept", pattern)
             target, closed = branches[0][1], closed + 1
-            for branch in reversed(branches[1:]):  # the last one closes this node
-                stack.append((*branch, closed))
+            for child_role, child in reversed(branches[1:]):  # the last one closes this node
+                stack.append((child_role, child, closed))
                 closed = 0
         label, _, alignment = target.rpartition("~") if target[-1] != '"' and "~" in target else (target, "", "")
         yield role, variable, label, ",".join(_INDEX.findall(alignment)), ")" * closed

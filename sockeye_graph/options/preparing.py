@@ -31,7 +31,7 @@ def build_parser() -> Parser:
     parser = Parser(
         "prepare",
         "Print what the encoder will see: a JSON object for each graph, with its nodes, edges, positions, target "
-        "and entities. Subwords are shown if a flag asks for them. Training does all this by itself.",
+        "and entities. Subwords are shown if a flag or a named preset asks for them. Training does all this by itself.",
         "%(prog)s -s GRAPHS [-t TARGETS] [options]",
     )
     add = parser.add_argument
@@ -61,7 +61,8 @@ def parse(argv: Sequence[str] | None) -> PrepareSettings:
     if own["save_trees"] and not (args.parser or corpus.format.write):
         raise OptionError("--save-trees does not apply: it needs --parser, or dependency trees as input")
     subwords = None
-    if any(given.get(name) for name in ("target_bpe", "subword_nodes", "placeholders")):
+    is_in_preset = given.get("preset") and args.subword_nodes and args.target_bpe
+    if is_in_preset or any(given.get(name) for name in ("target_bpe", "subword_nodes", "placeholders")):
         if not args.target_bpe:
             raise OptionError("--subword-nodes does not apply: a pretrained model's pieces are not shown")
         codec = CodecSettings(False, bool(args.subword_nodes), bool(args.placeholders))

@@ -10,7 +10,8 @@ from typing import Any, TypeVar
 
 from .runtime import usable_cores
 
-T, R = TypeVar("T"), TypeVar("R")
+T = TypeVar("T")
+R = TypeVar("R")
 
 ALONE = 2000  # items before any process is started
 _CHUNK = 250

@@ -29,11 +29,11 @@ class RewritingModule(mx.mod.BucketingModule):
         return Rewriter(symbol, {each.name: each.shape for each in data + labels}), data_names, label_names
 
     def _rewritten(self, shape: Shape) -> tuple[Any, list[str], list[str]]:
-        (rewriter, *names), deferral = self._rewriter(shape), self._deferral
+        (rewriter, data, labels), deferral = self._rewriter(shape), self._deferral
         if not deferral.taps:
-            return rewriter.apply(self._rules), *names
+            return rewriter.apply(self._rules), data, labels
         deferral.begin(rewriter.nodes(_PRODUCT))
-        return rewriter.apply(self._rules | {_PRODUCT: deferral.rule}, deferral.outputs), *names
+        return rewriter.apply(self._rules | {_PRODUCT: deferral.rule}, deferral.outputs), data, labels
 
     def bind(self, grad_req: str, **arguments: Any) -> None:
         symbol, data_names, label_names = self._rewritten(self._largest)

@@ -63,3 +63,25 @@ def test_gigabytes_are_refused_without_being_read(write, models, tmp_path, case,
 
     result = spawn(command, *flags[command], path, text=True, preexec_fn=cap)
     assert result.returncode == 1 and "limit" in result.stderr and len(result.stderr.splitlines()) == 1
+
+
+def within(gigabytes):
+    return lambda: resource.setrlimit(resource.RLIMIT_AS, (int(gigabytes * 2**30),) * 2)
+
+
+def chain(nodes, words=1):
+    edges = [[n, n + 1, ":ARG0"] for n in range(nodes - 1)]
+    return json.dumps({"nodes": ["boy"] * nodes, "edges": edges, "text": "the " * words})
+
+
+def test_the_largest_graph_is_translated_in_little_memory(write, models):
+    result = spawn("translate", "-m", models[0], "-i", write(chain(2000)), preexec_fn=within(2))
+    assert result.returncode == 0 and result.stdout.count(b"\n") == 1
+
+
+def test_running_out_of_memory_is_one_line(banks, tmp_path):
+    flags = "-s", banks[1], "-vs", banks[1], "-o", tmp_path, "--graph-num-hidden", 20000, "--use-cpu", "--quiet"
+    result = spawn("train", *flags, text=True, preexec_fn=within(3))
+    assert (
+        result.returncode == 1 and result.stderr.startswith("error: out of memory") and "\n" not in result.stderr[:-1]
+    )

@@ -7,6 +7,8 @@ from pathlib import Path
 import pytest
 from support.commands import ROOT, error_of, run
 
+from sockeye_graph.encoders.table import GRAPH_ENCODERS, SEQUENCE_ENCODERS
+from sockeye_graph.model.info import FORMAT
 from sockeye_graph.runs.history import read_history
 
 SAVED = sorted(path.parent for path in ROOT.glob("test/models/format-*/*/graph.json"))
@@ -26,10 +28,8 @@ def test_models_of_every_released_format_give_their_output(folder):
 
 
 def test_the_current_format_has_a_model_for_each_encoder():
-    from sockeye_graph.model.info import FORMAT
-
     names = {folder.name for folder in SAVED if folder.parent.name == f"format-{FORMAT}"}
-    assert names == set(["ggnn", "graph-lstm", "graph-seq", "graph-seq-split", "graph-transformer", "t5", "rnn", "transformer", "cnn"])
+    assert names == {*GRAPH_ENCODERS, *SEQUENCE_ENCODERS}
 
 
 @pytest.mark.parametrize("record", sorted(ROOT.glob("test/models/unfinished-*/*.json")), ids=lambda path: path.stem)

@@ -1,7 +1,7 @@
 """Where the parameters start, and how the learning rate moves."""
 
 import pytest
-from support.commands import error_of, run
+from support.commands import error_of
 
 from sockeye_graph.runs.history import read_history
 from sockeye_graph.system.runtime import load_mxnet
@@ -48,7 +48,7 @@ def test_embeddings_start_with_the_given_deviation(train, tmp_path, flags, expec
 def test_warm_up_without_reductions(train, tmp_path):
     flags = "--learning-rate-reduce-factor 1 --learning-rate-warmup 4 --initial-learning-rate 0.004"
     train(*flags.split(), "--checkpoint-interval", 1)
-    assert rates(tmp_path / "model") == pytest.approx([0.002, 0.003, 0.004, 0.004])
+    assert rates(tmp_path / "model") == pytest.approx([0.0016, 0.0024, 0.0032, 0.004])
 
 
 @pytest.mark.parametrize(

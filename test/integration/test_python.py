@@ -57,7 +57,7 @@ def test_lists_of_triples_and_rdflib(tmp_path):
     translator = Translator(sockeye_graph.train(pairs, pairs, tmp_path, **QUICK), max_output_length=5)
     graph = rdflib.Graph().parse(data="@prefix : <http://example.org/> . :Ur :mayor :Ola_Velmor .")
     ours, theirs = translator.translate([triples, graph])
-    assert ours.text == theirs.text and ours.nodes == theirs.nodes == ["Ur", "mayor", "Ola Velmor"]
+    assert ours.text == theirs.text and ours.nodes == theirs.nodes == ("Ur", "mayor", "Ola Velmor")
 
 
 @pytest.mark.parametrize("value, cause", [(FIGURE_2, "brackets"), ([42], "not int"), (["(a / a"], "<graph 1>")])

@@ -42,7 +42,7 @@ def test_pooled_dropout_drops_its_share():
     """--pooled-dropout"""
     shape = (301, 333)
     symbol = Rewriter(mx.sym.Dropout(mx.sym.var("x"), p=0.3), {"x": shape}).apply(shortcuts.rules(True))
-    executor = symbol.bind(mx.cpu(), {"x": mx.nd.ones(shape)})
+    executor = symbol.bind(mx.cpu(), {"x": mx.nd.ones(shape)}, {"x": mx.nd.ones(shape)})
     first, second = (executor.forward(is_train=True)[0].asnumpy() for _ in range(2))
     assert "take" in symbol.tojson() and (first != second).any()
     assert (first == 0).mean() == pytest.approx(0.3, abs=0.02) and first.mean() == pytest.approx(1, abs=0.03)

@@ -61,7 +61,7 @@ def test_handlers_take_an_empty_line(capsys):
     assert '"number_steps": 0' in stream.getvalue() and not capsys.readouterr().out.strip()
 
 
-NEEDED = ("01", "09")  # to run at all on this NumPy
+NEEDED = "01"  # to run at all on this NumPy
 
 
 def test_a_plain_model_is_that_of_sockeye_without_our_patches(write, tmp_path):
@@ -80,7 +80,9 @@ def test_a_plain_model_is_that_of_sockeye_without_our_patches(write, tmp_path):
 
     text = write("".join(" ".join(words) + "\n" for words in product("abcd", repeat=3)))
     model = "--encoder rnn --decoder rnn --num-layers 1 --num-embed 16 --rnn-num-hidden 32 --decode-and-evaluate 0"
-    course = "--batch-type sentence --batch-size 8 --checkpoint-interval 40 --max-updates 80 --initial-learning-rate 0.02"
+    course = (
+        "--batch-type sentence --batch-size 8 --checkpoint-interval 40 --max-updates 80 --initial-learning-rate 0.02"
+    )
     outcomes = []
     for name, env in (("ours", {}), ("theirs", {"PYTHONPATH": str(plain)})):
         data = "-s", text, "-t", text, "-vs", text, "-vt", text, "-o", tmp_path / name

@@ -74,6 +74,8 @@ def test_names_that_training_never_saw_come_out_whole(write, tmp_path, flags):
     names = [(a + b).title() for a in parts for b in parts]
     path = write(corpus(zip(names[::3], names[:0:-3], strict=False)))
     size = "--num-embed 32 --num-layers 2:1 --max-num-epochs 15 --target-bpe 30 --initial-learning-rate 0.01"
-    run("train", "-s", path, "-vs", write(corpus([names[1:3]]), "dev"), "-o", tmp_path / "m", *f"{size} {flags}".split())
+    run(
+        "train", "-s", path, "-vs", write(corpus([names[1:3]]), "dev"), "-o", tmp_path / "m", *f"{size} {flags}".split()
+    )
     name, town = ("Łukasz Żółć", "São Tomé") if not flags else ("Muti", "Raso")
     assert run("translate", "-m", tmp_path / "m", "-i", write(corpus([(name, town)]))).out == f"{name} leads {town}.\n"

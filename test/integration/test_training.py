@@ -1,6 +1,7 @@
 import json
 import os
 import pty
+import logging
 import re
 import subprocess
 
@@ -58,7 +59,8 @@ def test_other_decoders_attend_and_ignore_the_batch(banks, tmp_path, decoder):
 @pytest.mark.parametrize("name", SAMPLES)
 def test_every_format_trains_and_translates(write, tmp_path, name):
     source, target = write(SAMPLES[name]), write("a b c d e f\na b c d e f\n", "target")
-    run("train", "-s", source, "-t", target, "-vs", source, "-vt", target, "-o", tmp_path / "model", *TINY)
+    flags = "--num-embed", 8, "--max-updates", 2, "--use-cpu"
+    run("train", "-s", source, "-t", target, "-vs", source, "-vt", target, "-o", tmp_path / "model", *flags)
     assert len(run("translate", "-m", tmp_path / "model", "-i", source).lines) == 2
 
 
@@ -160,7 +162,10 @@ def test_training_averages_its_best_checkpoints(train, tmp_path):
 
 
 def test_each_reference_is_a_training_pair(train, write):
-    assert "Training on 3 pairs" in train("-s", write(SAMPLES["webnlg"]), "-vs", write(SAMPLES["webnlg"]), "--preset", "small").err
+    assert (
+        "Training on 3 pairs"
+        in train("-s", write(SAMPLES["webnlg"]), "-vs", write(SAMPLES["webnlg"]), "--preset", "small").err
+    )
 
 
 def test_a_shared_vocabulary_cannot_come_from_two_files(train, write):
@@ -168,20 +173,30 @@ def test_a_shared_vocabulary_cannot_come_from_two_files(train, write):
     assert "differ" in train("--shared-vocab", "--source-vocab", one, "--target-vocab", other, status=2).err
 
 
-def test_what_the_log_holds(train, tmp_path):
+def test_what_the_log_holds(train, tmp_path, monkeypatch):
+    from sockeye_graph.training.trainer import Trainer
+
     def log(*flags):
         train(*flags, "--overwrite-output", "--max-updates", 1)
         return (tmp_path / "model/log").read_text()
 
-    assert ":INFO:sockeye.training" in log() and ":INFO:sockeye.training" not in log("--loglevel", "ERROR")
+    def debugging(*arguments):
+        logging.getLogger("sockeye.training").debug("a detail")  # Sockeye's own are all about GPUs
+        return step(*arguments)
+
+    step = Trainer._step
+    monkeypatch.setattr(Trainer, "_step", debugging)
+    assert "a detail" not in log() and "a detail" in log("--loglevel", "DEBUG")
     watched = "--monitor-pattern", "target_output_bias"
     figures = [re.findall(r"Batch: .*bias .*", log(*watched, "--monitor-stat-func", name)) for name in ("max", "mean")]
     assert figures[0] and figures[0] != figures[1]
 
 
 def test_a_limit_on_time(train, tmp_path):
-    train("--max-seconds", 0, "--checkpoint-interval", 1)
-    assert len(read_history(tmp_path / "model")) == 1
+    train(
+        "--max-seconds", 1, "--checkpoint-interval", 5, "--max-updates", 10**6, "--max-num-checkpoint-not-improved", -1
+    )
+    assert "reaching the maximum of 1 seconds" in (tmp_path / "model/log").read_text()
 
 
 def test_a_transformers_size_sets_its_embeddings(banks, tmp_path):

@@ -146,7 +146,9 @@ def graph_transformer(p, config, x, edges, positions):
     def bias(query, key):
         if query == key:
             return 8 * p["own_weight"][0]
-        below, above = (min(down[pair], config.max_path) if pair in down else np.inf for pair in permutations((query, key)))
+        below, above = (
+            min(down[pair], config.max_path) if pair in down else np.inf for pair in permutations((query, key))
+        )
         path = 0 if below == above == np.inf else below if below <= above else -above
         offset = np.clip(later.get((query, key), -later.get((key, query), 0)), -config.max_offset, config.max_offset)
         return 8 * (p["path_weight"][config.max_path + path] + p["offset_weight"][config.max_offset + offset])

@@ -48,6 +48,6 @@ SAMPLES = {
     "jsonl": '{"nodes": ["want", "café"], "edges": [[0, 1, ":ARG0"]], "text": "x"}\n{"nodes": ["a"], "edges": []}\n',
     "webnlg": TRIPLES,
     "json-array": '[\n{"tripleset": [["a", "b", "café"]]},\n{"tripleset": [["a", "b", "c"]]}\n]\n',
-    "umr": "".join(f"# :: snt{n}\nWords: Café\n\n# sentence level graph:\n(s{n}c / café)\n\n" for n in (1, 2)),
+    "umr": "".join(f"# :: snt{n}\nWords: Café {n}\n\n# sentence level graph:\n(s{n}c / café)\n\n" for n in (1, 2)),
     "edge-list": "a café\t(0,1,d) (1,0,r) (0,0,s) (1,1,s)\nb\t(0,0,s)\n",
 }

@@ -4,7 +4,7 @@ import re
 import shutil
 
 import pytest
-from support.commands import TINY, run
+from support.commands import ROOT, TINY, run
 
 from sockeye_graph import read_graphs
 from sockeye_graph.options import presets
@@ -13,6 +13,7 @@ from sockeye_graph.transforms.mentions import find_mentions
 
 BIO_DEV = "amr-bio/alignment-release-dev-bio.txt.gz"
 JAMR = "amr-little-prince/amr-bank-struct-v1.3.jamr-aligned.txt.gz"
+WEBNLG_TEST = "webnlg-2017/test/testdata_with_lex.xml.gz"
 COUNTS = {
     "amr-little-prince/amr-bank-struct-v1.6-training.txt.gz": 1274,
     "amr-little-prince/amr-bank-struct-v3.0.txt.gz": 1562,
@@ -21,6 +22,8 @@ COUNTS = {
     "ud/de_pud-ud-test.conllu.gz": 1000,
     "ud/en_ewt-ud-dev.conllu.gz": 2001,
     "beck2018-toy/val.en.tokdeps": 3,
+    "webnlg-2017/dev": 872,
+    WEBNLG_TEST: 1862,
 }
 
 
@@ -48,13 +51,24 @@ def test_anonymising_touches_only_entities(data, name, share):
     assert found / total > share
 
 
+@pytest.mark.parametrize("system, figures", [("t5-small", (65.24, 45.58, 56.57)), ("bart-base", (63.02, 41.74, 53.36))])
+def test_the_webnlg_protocol_gives_the_published_scores(data, system, figures):
+    [output] = data.glob(f"webnlg-2017/outputs/{system}*")
+    report = run("evaluate", "-r", data / WEBNLG_TEST, "-i", output, "--protocol", "webnlg", "--json").out
+    [scores] = json.loads(report)["systems"]
+    assert (scores["seen"]["bleu"], scores["unseen"]["bleu"], scores["bleu"]) == pytest.approx(figures, abs=0.02)
+
+
 def head(source, target, blocks, separator):
     target.write_text(separator.join(gzip.decompress(source.read_bytes()).decode().split(separator)[:blocks]) + "\n")
     return target
 
 
 def small_corpus(data, folder, preset):
-    if preset.startswith("amr"):
+    if preset == "triples":
+        source = sorted((data / "webnlg-2017/dev").glob("7*/*"))[0]
+        return source, ["-s", source, "-vs", source]
+    if preset.startswith(("amr", "pretrained")):
         source = head(data / "amr-little-prince/amr-bank-struct-v1.6-dev.txt.gz", folder / "source", 2, "\n\n")
         source.write_text((source.read_text() + "\n") * 2)
         return source, ["-s", source, "-vs", source]
@@ -66,6 +80,7 @@ def small_corpus(data, folder, preset):
 @pytest.mark.parametrize("preset", presets.names())
 def test_every_preset_trains_and_translates_at_full_size(data, tmp_path, preset):
     source, flags = small_corpus(data, tmp_path, preset)
+    flags += ["--pretrained", ROOT / "test/pretrained/plain"] if preset == "pretrained" else []
     run("train", "--preset", preset, *flags, "-o", tmp_path / "model", "--max-updates", 2, "--checkpoint-interval", 2)
     assert len(run("translate", "-m", tmp_path / "model", "-i", source).lines) == len(read_graphs(source))
     shutil.rmtree(tmp_path / "model")

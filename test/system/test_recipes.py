@@ -1,6 +1,7 @@
 """Each recipe from its data folder to its table, at a tiny size. Missing training sets are stood in for by dev sets."""
 
 import gzip
+import json
 import os
 import re
 import shutil
@@ -13,6 +14,9 @@ from pathlib import Path
 import pytest
 from support.commands import ROOT
 
+from sockeye_graph import read_graphs
+
+T5 = ROOT / "test/pretrained/plain"
 LDC = "data/alignments/split/{0}/amr-release-2.0-alignments-{0}-{1}.txt"
 BIO = "amr-bio/alignment-release-{}-bio.txt.gz"
 
@@ -100,6 +104,41 @@ def test_from_data_to_table(data, tmp_path, name):
     [row] = rows(recipe(name, *arguments).stdout, system)
     assert float(row["BLEU"]) == 100 > 10 > float(row["greedy BLEU"])
     assert "@-@" not in (work / "data/test.reference").read_text()
+
+
+def test_the_newer_systems_on_amr_and_trees(data, tmp_path):
+    small = "--size cpu --head 3 --seeds 1 --systems".split()
+    for split in ("training", "dev", "test"):
+        link = tmp_path / f"ldc/data/amrs/split/{split}/amr-release-3.0-amrs-{split}-a.txt.gz"
+        link.parent.mkdir(parents=True)
+        link.symlink_to(data / BIO.format("dev"))
+    for name, folder, system, flags in (
+        ("ldc2017t10", tmp_path / "ldc", "graph-transformer", ("--num-embed", 8)),
+        ("little-prince", data / "amr-little-prince", "t5-graph", ("--pretrained", T5)),
+        ("multi30k", data / "multi30k", "graph-transformer", ("--num-embed", 8)),
+    ):
+        page = recipe(name, folder, tmp_path / name, *small, system, "--", "--max-updates", 1, *flags).stdout
+        assert len(rows(page, system)) == 1 and ("LDC2020T02" in page) == (name == "ldc2017t10")
+
+
+def test_webnlg(data, tmp_path):
+    systems = "s2s g2s graphseq2seq graph-transformer"
+    arguments = data / "webnlg-2017", tmp_path, "--size", "cpu", "--head", 3, "--seeds", 1, "--systems", systems
+    arguments += "--", "--max-updates", 1, "--num-layers", 1, "--beam-size", 1
+    page = recipe("webnlg", *arguments).stdout
+    assert "Graformer" in page and all(len(rows(page, system)) == 2 for system in systems.split())
+    references = [graph.text for graph in read_graphs(tmp_path / "data/test.source")]
+    (tmp_path / "g2s/seed1.test.beam").write_text("\n".join(references) + "\n")
+    scores, by_triples = rows(recipe("webnlg", *arguments).stdout, "g2s")
+    assert float(scores["seen"]) == float(scores["all"]) == 100 > 10 > float(by_triples["shuffled"])
+
+
+def test_dart(tmp_path):
+    entry = {"tripleset": [["Ur", "MAYOR", "Ola"]], "annotations": [{"source": "synthetic", "text": "Ola leads Ur."}]}
+    for split in ("train", "dev", "test"):
+        (tmp_path / f"dart-v1.1.1-full-{split}.json").write_text(json.dumps([entry] * 2, indent=1))
+    flags = "--seeds", 1, "--systems", "t5", "--", "--max-updates", 1, "--pretrained", T5
+    assert len(rows(recipe("dart", tmp_path, tmp_path / "work", *flags).stdout, "t5")) == 2
 
 
 def test_seeds_ensembles_and_going_on(data, tmp_path):

@@ -55,7 +55,8 @@ def test_repeats_and_loops(write):
 
 def test_languages(write):
     path = write(
-        '<entries><entry><mtriple>a | b | c</mtriple><lex lang="en">one</lex><lex lang="ru">один</lex></entry></entries>'
+        "<entries><entry><mtriple>a | b | c</mtriple>"
+        '<lex lang="en">one</lex><lex lang="ru">один</lex></entry></entries>'
     )
     assert prepare(path, "--language", "ru")[0]["target"] == "один"
     assert "(en, ru); --language" in error_of("prepare", "-s", path)
