@@ -56,6 +56,7 @@ def command(function: Callable[[Arguments], None]) -> Callable[..., int]:
         logger.setLevel(logging.INFO)
         logger.addHandler(CONSOLE)
         CONSOLE.setLevel(logging.NOTSET)
+        logging.getLogger("sockeye").removeHandler(CONSOLE)  # an earlier command in this process may have added it
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
         if argv is None:

@@ -29,13 +29,18 @@ def assign(module: Any, arrays: Iterable[tuple[str, np.ndarray]], source: str) -
     module.set_params(parameters, others)
 
 
-def check_fit(path: str, module: Any, allow_missing: bool) -> None:
-    """Says in what a --params file differs from the model, which is no damage to the file."""
+def load_file(path: str, module: Any, allow_missing: bool) -> None:
+    """Takes a --params file, or says in what it differs from the model, which is no damage to the file."""
     with damage_to(Path(path)):
         given, _ = load_params(path)
-    for name, array in sorted(module.get_params()[0].items()):
+    own = module.get_params()[0]
+    for name, array in sorted(own.items()):
         if name not in given and not allow_missing:
             raise OptionError(f"--params: {path} lacks {name}; add --allow-missing-params, or, {USE_INIT_FROM}")
         if name in given and given[name].shape != array.shape:
             shapes = f"{given[name].shape} in {path}, but {array.shape} here"
             raise OptionError(f"--params does not apply: {name} has the shape {shapes}; {USE_INIT_FROM}")
+    if (unused := given.keys() - own.keys()) and not allow_missing:
+        cause = f"this model lacks {min(unused)}, which {path} has"
+        raise OptionError(f"--params: {cause}; add --allow-missing-params, or, {USE_INIT_FROM}")
+    assign(module, ((name, given[name]) for name in own if name in given), path)

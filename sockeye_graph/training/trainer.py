@@ -67,8 +67,7 @@ class Trainer(EarlyStoppingTrainer):
         if Path(self.training_state_dirname).exists():
             return
         if params:
-            starting.check_fit(params, module, allow_missing_params)
-            self.model.load_params_from_file(params, allow_missing_params)
+            starting.load_file(params, module, allow_missing_params)
         elif base := settings.data.base:
             fresh = {name: array.asnumpy() for name, array in module.get_params()[0].items()}
             starting.assign(module, carried_over(base, fresh), str(base.path))

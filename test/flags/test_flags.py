@@ -109,6 +109,7 @@ FILES = {
     "targets": "the boy sees ADA\nso a fox naps\n" * 4,
     "nodes": "boy see\n" * 8,
     "edges": "(0,1,d) (1,0,r)\n" * 8,
+    "parallel-edges": "(0,1,d) (0,1,default)\n" * 8,
     "trees": "# text = dogs bark\n1\tdogs\t_\tNOUN\t_\t_\t2\tnsubj\t_\t_\n2\tbark\t_\tVERB\t_\t_\t0\troot\t_\t_\n\n"
     * 8,
     "languages.xml": f"<entries>{ENTRY * 8}</entries>",
