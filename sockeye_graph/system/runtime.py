@@ -64,9 +64,7 @@ def make_importable() -> None:
 
 def is_out_of_memory(error: BaseException) -> bool:
     signs = ("Failed to allocate", "bad_alloc", "out of memory", "cudaMalloc")
-    return (
-        isinstance(error, MemoryError) or type(error).__name__ == "MXNetError" and any(s in str(error) for s in signs)
-    )
+    return isinstance(error, MemoryError) or isinstance(error, RuntimeError) and any(s in str(error) for s in signs)
 
 
 @contextmanager

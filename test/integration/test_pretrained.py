@@ -38,7 +38,8 @@ def test_letters_that_t5_lacks_come_out_right(tune, tmp_path):
     text = "Łódź has 5 km² ☃"
     graph = {"nodes": ["Łódź"], "edges": [], "text": text}
     flags = "--max-updates 150 --checkpoint-interval 150 --initial-learning-rate 0.01 --no-freeze-embeddings"
-    tune(json.dumps(graph), *flags.split(), "--max-num-epochs", 150)
+    flags += "".join(f" --transformer-dropout-{part} 0" for part in ("prepost", "attention", "act"))
+    tune(json.dumps(graph), *flags.split(), "--no-graph-adapter")
     assert Translator(tmp_path / "model").translate([graph])[0].text == text
 
 

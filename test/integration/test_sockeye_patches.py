@@ -81,8 +81,10 @@ def test_a_plain_model_is_that_of_sockeye_without_our_patches(write, tmp_path):
     text = write("".join(" ".join(words) + "\n" for words in product("abcd", repeat=3)))
     model = "--encoder rnn --decoder rnn --num-layers 1 --num-embed 16 --rnn-num-hidden 32 --decode-and-evaluate 0"
     course = (
-        "--batch-type sentence --batch-size 8 --checkpoint-interval 40 --max-updates 80 --initial-learning-rate 0.02"
+        "--batch-type sentence --batch-size 64 --checkpoint-interval 40 --max-updates 80 --initial-learning-rate 0.02"
     )
+    model += " --rnn-decoder-hidden-dropout 0"  # and one batch: patch 10 changes what is drawn at random
+    course += " --max-seq-len 9"  # one bucket, as Sockeye cannot save several on this NumPy
     outcomes = []
     for name, env in (("ours", {}), ("theirs", {"PYTHONPATH": str(plain)})):
         data = "-s", text, "-t", text, "-vs", text, "-vt", text, "-o", tmp_path / name

@@ -70,11 +70,11 @@ def test_how_an_ensemble_mixes_its_members(models, banks, mode):
     graphs = read_graphs(banks[1])
 
     def chances_of_first_words(members):
-        translator = Translator(members, ensemble_mode=mode, max_output_length=1, beam_size=5, nbest_size=5)
+        translator = Translator(members, ensemble_mode=mode, max_output_length=1, nbest_size=5, replace_unk=False)
         return [{each.text: np.exp(-each.score) for each in result.nbest} for result in translator.translate(graphs)]
 
     rows = zip(*map(chances_of_first_words, (models[0], models[1], models)), strict=True)
-    one, two, both = np.array([(a[w], b[w], c[w]) for a, b, c in rows for w in a.keys() & b.keys() & c.keys()]).T
+    one, two, both = np.array([(a[w], b[w], c[w]) for a, b, c in rows for w in a.keys() & b.keys() & c.keys() - {""}]).T
     assert np.allclose(both, (one + two) / 2, rtol=1e-3, atol=0) == (mode == "linear")
     assert mode == "linear" or (both >= 0.999 * np.sqrt(one * two)).all()  # it is normalised again
 

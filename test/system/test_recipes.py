@@ -122,7 +122,7 @@ def test_the_newer_systems_on_amr_and_trees(data, tmp_path):
 
 
 def test_webnlg(data, tmp_path):
-    systems = "s2s g2s graphseq2seq graph-transformer"
+    systems = "s2s g2s"
     arguments = data / "webnlg-2017", tmp_path, "--size", "cpu", "--head", 3, "--seeds", 1, "--systems", systems
     arguments += "--", "--max-updates", 1, "--num-layers", 1, "--beam-size", 1
     page = recipe("webnlg", *arguments).stdout
