@@ -83,7 +83,8 @@ class Graph:
             fields["factors"] = {name: self._factor(name, values) for name, values in self.factors.items()}
 
     def _index(self, value: Any, what: str) -> int:
-        if type(value) is not int and (isinstance(value, bool) or not isinstance(value, Integral)):
+        is_whole = isinstance(value, float) and value.is_integer()  # as pandas writes a column with gaps
+        if type(value) is not int and not is_whole and (isinstance(value, bool) or not isinstance(value, Integral)):
             raise InputError(f"{what} must be a whole number, not {value!r:.40}")
         if not 0 <= int(value) < len(self.nodes):
             raise InputError(f"{what} is {value}, out of range for nodes 0 to {len(self.nodes) - 1}")

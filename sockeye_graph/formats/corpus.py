@@ -130,11 +130,14 @@ class Corpus:
         return _Part(lines.name, row, row.read(lines, settings), settings.skip_invalid)
 
     def _parts(self) -> Iterator[_Part]:
-        first = self._first if len(self._sources) > 1 and self._first.format else None
-        yield self._first
-        for index in range(1, len(self._sources)):
-            part = self._open(index)
-            if first and first.format and part.format and part.format.graph_class is not first.format.graph_class:
+        if len(self._sources) < 2:
+            yield self._first
+            return
+        first = None
+        for part in chain([self._first], map(self._open, range(1, len(self._sources)))):
+            if not part.format:
+                logger.warning("%s: holds no graphs", part.name)
+            elif first and first.format and part.format.graph_class is not first.format.graph_class:
                 cause = f"is {part.container.name}, but {first.name} is {first.container.name}"
                 raise InputError(f"{cause}; the files of a corpus must hold one kind of graph", Origin(part.name))
             first = first or (part if part.format else None)

@@ -1,6 +1,8 @@
 """Knowledge-graph triples, whichever file they come from: their graph, and their labels as words."""
 
+import logging
 import re
+import unicodedata
 from collections.abc import Sequence
 from functools import partial
 from typing import Any
@@ -12,6 +14,8 @@ from ..transforms.levi import to_levi
 from ..transforms.linearize import Step
 from .limits import Limits
 from .row import Format
+
+logger = logging.getLogger(__name__)
 
 _LITERAL = re.compile(r'"(.*)"(?:\^\^\S+|@[A-Za-z][\w-]*)?', re.DOTALL)
 _QUOTED_AMOUNT = re.compile(r'"([^"]*)"\s*(\([^()]*\))')  # "52.0"(minutes)
@@ -37,7 +41,18 @@ def build_triples(triples: Sequence[Any], origin: Origin | None, limits: Limits,
         start = nodes.setdefault(subject, len(nodes))
         edges.append((start, nodes.setdefault(object_, len(nodes)), predicate))
     limits.check(origin, len(nodes))
+    _warn_of_twins(list(nodes), origin)
     return Triples(list(nodes), list(dict.fromkeys(edges)), origin=origin, **fields)
+
+
+def _warn_of_twins(entities: list[str], origin: Origin | None) -> None:
+    """Apple and apple may be two things, or one that was typed in two ways."""
+    firsts: dict[str, str] = {}
+    for entity in entities:
+        first = firsts.setdefault(unicodedata.normalize("NFKC", entity).casefold().rstrip("."), entity)
+        if first != entity:
+            logger.warning("%s", InputError(f"{first!r:.40} and {entity!r:.40} are read as two entities", origin))
+            return
 
 
 def _parts(triple: Any, origin: Origin | None) -> tuple[str, str, str]:

@@ -188,7 +188,9 @@ def test_what_the_log_holds(train, tmp_path, monkeypatch):
     monkeypatch.setattr(Trainer, "_step", debugging)
     assert "a detail" not in log() and "a detail" in log("--loglevel", "DEBUG")
     watched = "--monitor-pattern", "target_output_bias"
-    figures = [re.findall(r"Monitor: .*bias .*", log(*watched, "--monitor-stat-func", name)) for name in ("max", "mean")]
+    figures = [
+        re.findall(r"Monitor: .*bias .*", log(*watched, "--monitor-stat-func", name)) for name in ("max", "mean")
+    ]
     assert figures[0] and figures[0] != figures[1]
 
 

@@ -12,6 +12,17 @@ def test_conllu_keeps_only_syntactic_words(write):
     assert (tree.nodes, tree.edges) == (("zu", "#", "25 000"), ((0, 1, "dep"),))
 
 
+def test_whole_numbers_may_have_a_point(write):
+    [graph] = read_graphs(write('{"nodes": ["a", "b"], "edges": [[1.0, 0, "x"]], "root": 1.0}'))
+    assert repr((graph.edges, graph.root)) == "(((1, 0, 'x'),), 1)"
+
+
+def test_an_empty_file_among_several_is_named(write, caplog):
+    full, empty = write('{"nodes": ["a"], "edges": []}'), write("\n", "empty")
+    assert len(read_graphs([empty, full, empty])) == 1
+    assert caplog.messages == [f"{empty}: holds no graphs"] * 2
+
+
 def test_every_root_of_a_tree_is_at_position_zero(write):
     one, two = prepare(write(conll(("_", 0, "root")) + conll(("a", 0, "root"), ("b", 0, "root"))))
     assert (one["nodes"], one["positions"], two["positions"]) == (["_", "root"], [1, 0], [1, 1, 0, 0])
@@ -40,7 +51,7 @@ def test_bad_trees(write, rows, line, cause):
         ('{"nodes": ["a"], "edges": [[0, 1, "x"]]}', "out of range"),
         ('{"nodes": ["a"], "edges": [[0, -1, "x"]]}', "out of range"),
         ('{"nodes": ["a"], "edges": [[0, true, "x"]]}', "whole number"),
-        ('{"nodes": ["a"], "edges": [[0, 0.0, "x"]]}', "whole number"),
+        ('{"nodes": ["a"], "edges": [[0, 0.5, "x"]]}', "whole number"),
         ('{"nodes": ["a"], "edges": [[0, 0]]}', "[from, to, label]"),
         ('{"nodes": ["a"], "edges": [], "root": 1}', "the root"),
         ('{"nodes": ["a"], "edges": [], "text": 5}', "string"),

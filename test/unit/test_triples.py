@@ -53,6 +53,13 @@ def test_repeats_and_loops(write):
     assert (graph.nodes, graph.edges) == (("a", "b"), ((0, 0, "is"), (0, 1, "has")))
 
 
+@pytest.mark.parametrize("twin", ["ELM", "Elm.", "Ｅｌｍ"])
+def test_entities_that_are_spelt_nearly_alike_stay_apart_with_a_warning(write, caplog, twin):
+    path = write(json.dumps({"triples": [["Elm", "height", "3"], [twin, "age", "4"]]}))
+    assert read_graphs(path)[0].nodes == ("Elm", "3", twin, "4")
+    assert caplog.messages == [f"{path}:1: 'Elm' and '{twin}' are read as two entities"]
+
+
 def test_languages(write):
     path = write(
         "<entries><entry><mtriple>a | b | c</mtriple>"
