@@ -17,6 +17,7 @@ class Layers:
     def parameter(self, name: str, *shape: int, **attributes: Any) -> Symbol:
         """The parameter of that name. One that ends in `_weight` starts at random, `_bias` at 0 and `_gamma` at 1."""
         if name not in self._parameters:
+            attributes.setdefault("dtype", "float32")  # a GPU's fused operators do not pass types back to their inputs
             self._parameters[name] = mx.sym.Variable(self.prefix + name, shape=shape, **attributes)
         return self._parameters[name]
 

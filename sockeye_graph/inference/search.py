@@ -31,7 +31,7 @@ class _Decoding:
 
     def __init__(self, search: "Search", batch: Batch) -> None:
         self.search, self.batch = search, batch
-        source = mx.nd.array(batch.source, search.context)
+        source = mx.nd.array(batch.source, search.device)
         self.states, self.ratios = map(list, zip(*(member.start(source) for member in search.models), strict=True))
         self.graphs = np.arange(len(batch.source))
         self.parents: np.ndarray | None = None
@@ -51,14 +51,14 @@ class _Decoding:
         if len(graphs) < len(self.graphs):
             parts += [kept, self.rows_of(kept)]
             self.graphs, self._destinations = graphs, None
-        selection = Selection(*(mx.nd.array(part, self.search.context) for part in parts))
+        selection = Selection(*(mx.nd.array(part, self.search.device) for part in parts))
         nodes, members = self.batch.source.shape[1], self.search.models
         self.states = [m.select(states, selection, nodes, step) for m, states in zip(members, self.states, strict=True)]
 
     def step(self, words: np.ndarray, step: int) -> tuple[np.ndarray, np.ndarray]:
         """The ensemble's probabilities and attention."""
         search, nodes = self.search, self.batch.source.shape[1]
-        fed = mx.nd.array(np.where(words < search.models[0].num_words, words, UNK), search.context)
+        fed = mx.nd.array(np.where(words < search.models[0].num_words, words, UNK), search.device)
         outputs, attentions = [], []
         for index, member in enumerate(search.models):
             output, attention, self.states[index] = member.step(fed, nodes, step, self.states[index])
@@ -75,7 +75,7 @@ class _Decoding:
         if self._destinations is None:
             places = copy_ids[self.graphs].repeat(self.search.beam_size, axis=0)
             rows = np.broadcast_to(np.arange(len(places))[:, None], places.shape)
-            self._destinations = mx.nd.array(np.stack([rows, places]), self.search.context)
+            self._destinations = mx.nd.array(np.stack([rows, places]), self.search.device)
         return self._destinations
 
 
@@ -126,9 +126,9 @@ class Search(inference.Translator):
         members = [copy(member) for member in members]  # they share their parameters
         for member in members:
             member.beam_size, member.max_batch_size = settings.beam_size, settings.batch_size
-        sample = settings.sample
+        self.device, sample = members[0].context, settings.sample
         super().__init__(
-            context=members[0].context,
+            context=mx.cpu(),  # the beam is a few numbers, for which a GPU would mostly wait
             ensemble_mode=settings.ensemble_mode,
             bucket_source_width=0,
             length_penalty=inference.LengthPenalty(settings.length_penalty_alpha, settings.length_penalty_beta),
