@@ -122,4 +122,5 @@ def _train(graphs: list[Graph], preset: str, devices: DeviceSettings) -> tuple[b
         rate = _EPOCHS * len(graphs) / Summary.read(Path(folder)).seconds
         one_device = asdict(devices) | {"device_ids": devices.named[:1] or [-1]}
         [result] = Translator(folder, **one_device).translate(graphs[:1])
-    return last < first, f"perplexity from {first:.1f} to {last:.1f}; {rate:,.0f} graphs/s; it writes {result.text!r}"
+    figures = f"perplexity from {first:.1f} to {last:.1f}; {rate:,.0f} graphs/s; it writes {result.text!r}"
+    return last < first and bool(result.text), figures

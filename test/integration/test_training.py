@@ -1,7 +1,7 @@
 import json
+import logging
 import os
 import pty
-import logging
 import re
 import subprocess
 

@@ -107,7 +107,7 @@ def test_from_data_to_table(data, tmp_path, name):
 
 
 def test_the_newer_systems_on_amr_and_trees(data, tmp_path):
-    small = "--size cpu --head 3 --seeds 1 --systems".split()
+    small = ["--size", "cpu", "--head", "3", "--seeds", "1", "--systems"]
     for split in ("training", "dev", "test"):
         link = tmp_path / f"ldc/data/amrs/split/{split}/amr-release-3.0-amrs-{split}-a.txt.gz"
         link.parent.mkdir(parents=True)
