@@ -13,7 +13,7 @@ from typing import Any
 
 import mxnet as mx
 
-from ..encoders.layers import Symbol
+from ..encoders.layers import Symbol, multiply
 from .rewriting import Node
 
 _SMALLEST = 250_000  # elements of a weight
@@ -57,15 +57,20 @@ class Deferral:
     def rule(self, node: Node) -> Symbol | None:
         if (weight := _weight(node)) not in self._biases:
             return None
-        (data, *parameters), steps = node.inputs, self._steps[weight]
-        tap = mx.sym.Variable(_tap(weight), shape=(steps * node.shapes[0][0], node.shapes[1][0]))
+        (data, matrix, *bias), steps, rows = node.inputs, self._steps[weight], node.shapes[0][0]
+        shape = steps * rows, node.shapes[1][0]
+        tap = mx.sym.Variable(_tap(weight), shape=shape)
+        if bias:
+            biases = mx.sym.BlockGrad(bias[0].reshape((1, -1)).broadcast_to(shape))
+            tap = mx.sym.elemwise_add(tap, biases, name=f"{weight}_biased_shared")
         part = tap.split(steps, axis=0, name=f"{weight}_steps_shared")[len(self._inputs[weight])]
         self._inputs[weight].append(data)
         # The first BlockGrad copies, once. The second is free, and each step needs its own: where eight uses meet,
         # MXNet computes their gradients although nothing needs them.
-        copies = (mx.sym.BlockGrad(each, name=f"{weight}_{n}_shared") for n, each in enumerate(parameters))
-        blocked = [mx.sym.BlockGrad(each, attr={"__use__": str(len(self._inputs[weight]))}) for each in copies]
-        return mx.sym.FullyConnected(data, *blocked, **node.attrs) + part
+        copy = mx.sym.BlockGrad(matrix, name=f"{weight}_copy_shared")
+        blocked = mx.sym.BlockGrad(copy, attr={"__use__": str(len(self._inputs[weight]))})
+        # oneDNN repacks its second factor on every call, so that had better be the small one.
+        return multiply(blocked, data, rows).transpose() + part
 
     def outputs(self) -> list[Symbol]:
         return [mx.sym.BlockGrad(mx.sym.concat(*steps, dim=0).transpose()) for steps in self._inputs.values()]
