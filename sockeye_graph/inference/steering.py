@@ -65,15 +65,20 @@ class _Impossible:
 
 
 class _NoRepeats:
-    """No n tokens in a row come twice, unless the last two are neighbours in a label: a name may be repeated."""
+    """No n tokens in a row come twice, unless the last two are neighbours in a label that has no placeholder.
+
+    So a name may always be repeated, but a long one cannot be gone round piece by piece if one token can write it.
+    """
 
     def __init__(self, codec: Codec, graphs: Sequence[Encoded], beam: int, size: int) -> None:
         self._size, self._beam = size, beam
         self._history = np.zeros((len(graphs) * beam, 0), np.int32)
-        self._in_labels = []
+        self._in_labels, slots = [], {id for ids in codec.slot_ids for id in ids}
         for graph in graphs:
-            pieces = zip(codec.copy_ids(graph), graph.graph.labels.tolist(), strict=True)
-            self._in_labels.append({(a, b) for (a, one), (b, other) in pairwise(pieces) if one == other and a != b})
+            pieces = list(zip(codec.copy_ids(graph), graph.graph.labels.tolist(), strict=True))
+            placed = {label for id, label in pieces if id in slots}
+            pairs = pairwise(piece for piece in pieces if piece[1] not in placed)
+            self._in_labels.append({(a, b) for (a, one), (b, other) in pairs if one == other and a != b})
 
     def advance(self, parents: np.ndarray, words: np.ndarray) -> None:
         self._history = np.column_stack([self._history[parents], words])

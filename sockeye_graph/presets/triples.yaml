@@ -47,3 +47,4 @@ decode_and_evaluate: 0
 
 no_repeat_ngram: 6
 coverage_penalty: 3
+length_penalty_alpha: 0.6

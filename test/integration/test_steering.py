@@ -2,12 +2,20 @@
 
 import json
 
+import numpy as np
 import pytest
 from support.commands import run
 
 import sockeye_graph
 from sockeye_graph import Graph, Translator, read_graphs
+from sockeye_graph.codec.fitting import Fitter, VocabularySettings
+from sockeye_graph.codec.splitting import CodecSettings
+from sockeye_graph.codec.tokenizers import Words
+from sockeye_graph.formats.limits import Limits
+from sockeye_graph.inference.steering import Steering
+from sockeye_graph.options.settings import SearchSettings
 from sockeye_graph.synthetic import generate
+from sockeye_graph.transforms.pipeline import Pipeline
 
 NAMED = '(s / see-01 :ARG0 (p / person :name (n / name :op1 "Zoë")) :ARG1 (d / dog))'
 
@@ -39,6 +47,23 @@ def test_no_repeats(models, banks):
         return sum(len(words) - len(set(words)) for words in texts)
 
     assert repeats() > 0 == repeats(no_repeat_ngram=1)
+
+
+@pytest.mark.parametrize("placeholders", [False, True])
+def test_a_name_is_repeated_by_its_placeholder_or_else_by_its_pieces(placeholders):
+    example = Pipeline()(Graph(["Elm Water"], [], text="Water and Elm"))
+    settings = CodecSettings(subword_nodes=True, placeholders=placeholders)
+    fitter = Fitter(Pipeline(), settings, Words(), VocabularySettings())
+    fitter.add(example)
+    codec = fitter.codec()
+    graph = codec.encode(example, Limits())
+    *_, elm, water = codec.copy_ids(graph)
+    steering, row = Steering(codec, [graph], SearchSettings(beam_size=1, no_repeat_ngram=2)), np.arange(1)
+    for word in (elm, water, elm):
+        steering.advance(row, np.array([word]))
+    probabilities = np.ones((1, len(codec.target_vocab)))
+    steering.steer(probabilities, np.ones((1, 3)), row)
+    assert probabilities[0, water] == (0 if placeholders else 1)
 
 
 def test_coverage_brings_back_what_was_dropped(models):
