@@ -45,6 +45,6 @@ max_num_checkpoint_not_improved: -1
 keep_last_params: 1
 decode_and_evaluate: 0
 
-no_repeat_ngram: 6
+no_repeat_ngram: 4
 coverage_penalty: 3
 length_penalty_alpha: 0.6
