@@ -73,3 +73,11 @@ def models(banks, tmp_path_factory):
             *size.split(),
         )
     return folder / "1", folder / "2"
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    """xdist cannot send the log of a test whose file names are not UTF-8."""
+    report = yield
+    report.sections = [(name, text.encode(errors="backslashreplace").decode()) for name, text in report.sections]
+    return report
