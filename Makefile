@@ -5,15 +5,19 @@ PYTHON ?= $(shell for p in python3 python3.12 python3.11 python3.10; do \
 	$$p -c 'import sys; sys.exit(not (3, 10) <= sys.version_info < (3, 13))' 2>/dev/null && echo $$p && break; done)
 BIN = $(VENV)/bin
 PIP_INSTALL = pip install --quiet --constraint requirements.txt $(EDITABLE)
+PYTEST = $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 SOURCES = setup.py requirements.txt $(wildcard patches/*.patch)
 
-.PHONY: demo test lint benchmark install install-gpu
+.PHONY: demo test test-all lint benchmark install install-gpu
 
 demo: install
 	$(BIN)/sockeye-graph-demo
 
 test: $(VENV)/.developing
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
+	$(PYTEST) -m 'not slow'
+
+test-all: $(VENV)/.developing
+	$(PYTEST)
 
 lint: $(VENV)/.developing
 	$(BIN)/ruff check .

@@ -23,6 +23,7 @@ from ..errors import InputError, OptionError
 from ..model.folder import ModelFolder
 from ..options.settings import SearchSettings
 from ..system.devices import DeviceSettings, choose_devices
+from ..system.heap import HeapTrimmer
 from ..system.runtime import memory_advice
 from ..transforms.pipeline import Example
 from .member import Member
@@ -70,6 +71,7 @@ class Ensemble:
         self._is_quadratic = any(encoder.is_quadratic for encoder in graph_encoders)
         self._max_nodes = min(member.max_nodes or math.inf for member in self.members)
         self._searches: dict[tuple[int, bool, bool], Search] = {}
+        self._trim_heap = HeapTrimmer()
 
     @classmethod
     def load(
@@ -96,6 +98,7 @@ class Ensemble:
                 outputs = search.decode(batch, Steering(self.codec, graphs, self.settings), limits, constraints)
             for index, graph, output in zip(indices, graphs, outputs, strict=True):
                 results[index] = self._translation(graph, output)
+        self._trim_heap()
         return [results[index] for index in range(len(examples))]
 
     def score(self, examples: Sequence[Example]) -> list[float]:
@@ -111,6 +114,7 @@ class Ensemble:
                 found = self._search(graphs, is_scoring=True).force(batch, targets)
             for index, score in zip(indices, found, strict=True):
                 scores[places[index]] = float(score)
+        self._trim_heap()
         return scores
 
     def warn_of_unknown(self) -> None:

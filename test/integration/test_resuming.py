@@ -60,6 +60,7 @@ def start(flags, folder):
     return process
 
 
+@pytest.mark.slow
 def test_kills_at_random_times(long_run, tmp_path):
     flags, expected = long_run
     random = Random(0)

@@ -66,7 +66,7 @@ class Untrained:
         return np.stack(logits, axis=1)
 
 
-@pytest.mark.parametrize("name", FIGURES)
+@pytest.mark.parametrize("name", [pytest.param(n, marks=pytest.mark.slow if "/" in n else ()) for n in FIGURES])
 def test_ids_logits_and_greedy_text_are_those_of_transformers(name, tmp_path):
     model = Untrained(name, tmp_path)
     at_once, by_step = model.logits_at_once(), model.logits_by_step()

@@ -83,7 +83,10 @@ def rows(page, system):
     return [dict(zip(table[0], row, strict=True)) for table in tables for row in table if row[:1] == [system]]
 
 
-@pytest.mark.parametrize("name", RECIPES)
+QUICK = "ldc2017t10", "multi30k", "news-commentary-en-de", "iwslt14-de-en"
+
+
+@pytest.mark.parametrize("name", [pytest.param(n, marks=() if n in QUICK else pytest.mark.slow) for n in RECIPES])
 def test_from_data_to_table(data, tmp_path, name):
     system, layout = RECIPES[name]
     if name.startswith(("news", "wmt", "iwslt")) and not (find_spec("en_core_web_sm") and find_spec("de_core_news_sm")):
@@ -106,6 +109,7 @@ def test_from_data_to_table(data, tmp_path, name):
     assert "@-@" not in (work / "data/test.reference").read_text()
 
 
+@pytest.mark.slow
 def test_the_newer_systems_on_amr_and_trees(data, tmp_path):
     small = ["--size", "cpu", "--head", "3", "--seeds", "1", "--systems"]
     for split in ("training", "dev", "test"):
