@@ -115,14 +115,18 @@ class GraphIterator(mx.io.DataIter):
         return plan
 
     def make_room_for(self, other: "GraphIterator") -> None:
-        """Announces a shape whose inputs are as large as any batch's of either iterator, as all share its memory."""
+        """Announces a shape whose inputs are as large as any batch's of either iterator, as all share its memory.
+
+        It need not be as long as the longest batch, which may have few rows.
+        """
         nodes, steps, rows, columns, _ = np.array(self.shapes + other.shapes).T
         devices = self.batching.devices
         needed = round_up(max(ceil_div((rows * each).max(), each.max()) for each in (nodes, steps)), devices)
+        length, duration = (ceil_div((rows * each).max(), needed) for each in (nodes, steps))
         width = columns.max()
         if self.batching.with_structure:
-            width += round_up(max(0, ceil_div((rows * nodes * columns).max(), needed * nodes.max()) - width), 3)
-        self.default_bucket_key = Shape(int(nodes.max()), int(steps.max()), int(needed), int(width))
+            width += round_up(max(0, ceil_div((rows * nodes * columns).max(), needed * length) - width), 3)
+        self.default_bucket_key = Shape(*map(int, (length, duration, needed, width)))
         self.provide_data, self.provide_label = describe(self.default_bucket_key)
 
     def _start(self, epoch: int, place: int = 0) -> None:

@@ -11,7 +11,7 @@ from ..encoders.t5 import ADAPTER
 from ..errors import OptionError
 from ..options.settings import TrainSettings
 from ..runs.preparation import PreparedData
-from .module import RewritingModule
+from .module import ForgettingModule, RewritingModule
 
 _PRETRAINED = "pretrained"  # our own --fixed-param-strategy
 
@@ -38,7 +38,9 @@ class GraphTrainingModel(TrainingModel):
             raise OptionError("every parameter is fixed, so there is nothing to train")
 
     def _bucketing_module(self, **arguments: Any) -> RewritingModule:
-        return RewritingModule(self.encoder, self.settings.pooled_dropout, **arguments)
+        is_slow = self.data.info.pretrained and self.context[0].device_type == "cpu"
+        kind = ForgettingModule if is_slow else RewritingModule
+        return kind(self.encoder, self.settings.pooled_dropout, **arguments)
 
     def get_global_gradient_norm(self) -> float:
         """A dot product is twenty times as fast as `norm`. Devices hold the same gradients by now."""

@@ -1,5 +1,7 @@
 """MXNet's module for batches of many shapes, with each shape's symbol rewritten for speed."""
 
+import zlib
+from collections import Counter
 from collections.abc import Callable
 from typing import Any
 
@@ -11,6 +13,7 @@ from .iterator import Shape, describe
 from .rewriting import Rewriter
 
 _PRODUCT = "FullyConnected"
+_KEPT_SHAPES = 24  # each takes 15 MB for T5-small, and a corpus has hundreds
 
 
 class RewritingModule(mx.mod.BucketingModule):
@@ -45,3 +48,26 @@ class RewritingModule(mx.mod.BucketingModule):
         super().backward(out_grads)
         for executor in self._curr_module._exec_group.execs:
             self._deferral.finish(executor)
+
+
+class ForgettingModule(RewritingModule):
+    """Keeps only the commonest shapes bound. It is for models whose update takes far longer than binding does."""
+
+    def __init__(self, *arguments: Any, **more: Any) -> None:
+        self._uses: Counter[Shape] = Counter()
+        self._symbols: dict[Shape, tuple[bytes, list[str], list[str]]] = {}
+        super().__init__(*arguments, **more)
+
+    def _rewritten(self, shape: Shape) -> tuple[Any, list[str], list[str]]:
+        if shape not in self._symbols:
+            symbol, data, labels = super()._rewritten(shape)
+            self._symbols[shape] = zlib.compress(symbol.tojson().encode()), data, labels
+        packed, data, labels = self._symbols[shape]
+        return mx.sym.load_json(zlib.decompress(packed).decode()), data, labels
+
+    def switch_bucket(self, bucket_key: Shape, *shapes: Any) -> None:
+        super().switch_bucket(bucket_key, *shapes)
+        self._uses[bucket_key] += 1
+        if len(self._buckets) > _KEPT_SHAPES:
+            idle = (shape for shape in self._buckets if shape not in (bucket_key, self._largest))
+            del self._buckets[min(idle, key=self._uses.__getitem__)]

@@ -59,6 +59,25 @@ def test_it_resumes_exactly(tune, tmp_path):
     assert (tmp_path / "parts/params.best").read_bytes() == (tmp_path / "whole/params.best").read_bytes()
 
 
+def test_forgetting_shapes_changes_no_result(tune, tmp_path, monkeypatch):
+    from sockeye_graph.training import module
+
+    graphs = ({"nodes": ["a"] * size, "edges": [[0, 1, "x"]], "text": "b " * size} for size in (2, 6, 10, 14))
+    corpus, bound, switch = "\n".join(map(json.dumps, graphs)), [], module.ForgettingModule.switch_bucket
+
+    def counting(self, *arguments):
+        switch(self, *arguments)
+        bound[-1] = max(bound[-1], len(self._buckets))
+
+    monkeypatch.setattr(module.ForgettingModule, "switch_bucket", counting)
+    for kept in (99, 2):
+        monkeypatch.setattr(module, "_KEPT_SHAPES", kept)
+        bound.append(0)
+        tune(corpus, "--batch-size", 1, "--max-num-epochs", 2, output=tmp_path / str(kept))
+    assert bound[0] > bound[1] == 2
+    assert (tmp_path / "2/params.best").read_bytes() == (tmp_path / "99/params.best").read_bytes()
+
+
 def test_other_checkpoints_are_refused(tune, tmp_path):
     source = shutil.copytree(T5, tmp_path / "t5")
     (source / "model.safetensors").rename(source / "pytorch_model.bin")
