@@ -92,7 +92,7 @@ class T5Decoder(Decoder):
             states = stack.add_heads(f"{layer}_self", states, mixed)
 
             queries = self._source_queries(layer, states)
-            mixed, attention = stack.attend_in_beams(self.beam_size, mask, queries, *for_source[both])
+            mixed, attention = stack.attend_in_beams(mask, queries, *for_source[both])
             states = stack.add_feed(f"{layer}_feed", stack.add_heads(f"{layer}_cross", states, mixed))
         return self._finish(states).reshape((0, -1)), attention, [mask, *for_source, *so_far], None
 

@@ -46,7 +46,7 @@ class SearchingTransformerDecoder(TransformerDecoder):
             states = layer.post_self_attention(own.ff_out(stack.attend(None, queries, *kept[both])[0]), states)
 
             queries = cross.ff_q(layer.pre_enc_attention(states, None))
-            mixed, attention = stack.attend_in_beams(self.beam_size, mask, queries, *for_source[both])
+            mixed, attention = stack.attend_in_beams(mask, queries, *for_source[both])
             states = layer.post_enc_attention(cross.ff_out(mixed), states)
             states = layer.post_ff(layer.ff(layer.pre_ff(states, None)), states)
             states = layer.lhuc(states) if layer.lhuc else states

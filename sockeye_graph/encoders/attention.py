@@ -6,12 +6,16 @@ for each pair of positions.
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 
 from ..system.runtime import mx
 from .batch import GraphBatch
 from .layers import Layers, Symbol, activate, drop
 
 MASKED = -1e9
+# The inputs of a search's step that group its hypotheses by graph: the rows of each graph, filled up to a matrix
+# with any others, and each row's place in that matrix.
+GROUPING = ("rows_by_graph", "places_by_row")
 
 
 @dataclass(frozen=True)
@@ -49,15 +53,20 @@ class Stack:
         """(batch, heads, 1, nodes)"""
         return ((1 - real_keys(lengths, nodes)) * MASKED).expand_dims(1).broadcast_axes(axis=1, size=self.heads)
 
-    def attend_in_beams(self, beam: int, mask: Symbol, queries: Symbol, *source: Symbol) -> tuple[Symbol, Symbol]:
+    def attend_in_beams(self, mask: Symbol, queries: Symbol, *source: Symbol) -> tuple[Symbol, Symbol]:
         """One step of a search: `queries` has a row for each hypothesis, but keys and values one for each graph.
 
         Returns (hypotheses, 1, heads * size), and the heads' mean weights, (hypotheses, nodes).
         """
-        inner = self.heads * self.head_size
-        bias, queries = mask.broadcast_axes(axis=2, size=beam), self.split(queries.reshape((-1, beam, inner)))
+        rows, places = self._grouping
+        queries = self.split(queries.reshape((0, -1)).take(rows))
+        bias = mx.sym.broadcast_like(mask, queries, lhs_axes=(2,), rhs_axes=(2,))
         mixed, weights = self.attend(bias, queries, *source)
-        return mixed.reshape((-1, 1, inner)), weights.mean(axis=1).reshape((-3, 0))
+        return mixed.reshape((-3, 1, -1)).take(places), weights.mean(axis=1).reshape((-3, 0)).take(places)
+
+    @cached_property
+    def _grouping(self) -> list[Symbol]:
+        return [mx.sym.Variable(name) for name in GROUPING]
 
     def add_heads(self, name: str, states: Symbol, mixed: Symbol) -> Symbol:
         added = self.layers.project(f"{name}_output", mixed, self.heads * self.head_size, self.width)

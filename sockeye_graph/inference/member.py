@@ -6,7 +6,6 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 import mxnet as mx
-import numpy as np
 from mxnet.ndarray import NDArray
 from sockeye import constants as C
 from sockeye.decoder import TransformerDecoder
@@ -16,6 +15,7 @@ from sockeye.model import ModelConfig
 from ..codec.packing import num_columns, pack
 from ..codec.vocabulary import BOS
 from ..decoders.transformer import SearchingTransformerDecoder
+from ..encoders.attention import GROUPING
 from ..model import config_file
 from ..model.folder import ModelFolder
 from ..model.storage import damage_to
@@ -45,11 +45,11 @@ class Program:
 
 
 class Selection(NamedTuple):
-    """Which hypotheses go on. The last two are None while no graph has finished since the last step."""
+    """Which hypotheses go on, by their rows in the last step."""
 
     parents: NDArray
-    graphs: NDArray | None = None
-    rows: NDArray | None = None
+    graphs: NDArray | None  # those that still have any, or None if all do
+    is_regrouped: bool  # whether any row now belongs to another graph
 
 
 class Member(InferenceModel):
@@ -75,7 +75,6 @@ class Member(InferenceModel):
             decoder_symbol: Callable[..., Any] = self._get_decoder_module()[0]._sym_gen
         self.num_words = len(folder.codec.target_vocab)
         parameters = {key: array.as_in_context(context) for key, array in folder.parameters(name).items()}
-        decoder = self.decoder
 
         @lru_cache(_KEPT_PROGRAMS)
         def encoder_program(nodes: int) -> Program:
@@ -83,10 +82,9 @@ class Member(InferenceModel):
             return Program(symbol, data_names, parameters)
 
         @lru_cache(_KEPT_PROGRAMS)
-        def step_program(nodes: int, step: int, beam_size: int) -> Program:
-            decoder.beam_size = beam_size
+        def step_program(nodes: int, step: int) -> Program:
             symbol, data_names, _ = decoder_symbol((nodes, step))
-            return Program(symbol, data_names, parameters)
+            return Program(symbol, [*data_names, *GROUPING], parameters)
 
         self._encoder_program, self._step_program = encoder_program, step_program
         with damage_to(folder.path / name):
@@ -99,7 +97,8 @@ class Member(InferenceModel):
         nodes, codec = min(2, self.max_nodes or 2), folder.codec
         source = pack([], (1, nodes, num_columns(nodes, 1, codec.pipeline.has_edges, len(codec.factor_vocabs))))
         states, _ = self.start(mx.nd.array(source, self.context))
-        self.step(mx.nd.full(1, BOS, self.context), nodes, 1, states)[0].wait_to_read()
+        grouping = mx.nd.zeros((1, 1), self.context), mx.nd.zeros(1, self.context)
+        self.step(mx.nd.full(1, BOS, self.context), nodes, 1, [*states, *grouping])[0].wait_to_read()
 
     @property
     def max_nodes(self) -> int | None:
@@ -114,20 +113,19 @@ class Member(InferenceModel):
         return None
 
     def _program(self, nodes: int, step: int) -> Program:
-        return self._step_program(nodes, self.decoder.same_step_as(step), self.beam_size)
+        return self._step_program(nodes, self.decoder.same_step_as(step))
 
     def start(self, source: NDArray) -> tuple[list[NDArray], NDArray | None]:
-        """The decoder's first states, and the length ratio of each graph if the model predicts it."""
+        """The decoder's first states for each graph, and its length ratio if the model predicts it."""
         states = self._encoder_program(source.shape[1])(source)
         ratios = states.pop() if self.length_ratio is not None else None
-        shared = self._program(source.shape[1], 1).unchanged if self.decoder.shares_source else ()
-        rows = mx.nd.array(np.arange(len(source)).repeat(self.beam_size), self.context)
-        return [state if place in shared else state.take(rows) for place, state in enumerate(states, 1)], ratios
+        return states, ratios
 
     def select(self, states: list[NDArray], selection: Selection, nodes: int, step: int) -> list[NDArray]:
         """The states for the next step. Those that no step changes are the same for all hypotheses of a graph."""
         unchanged = self._program(nodes, step).unchanged
-        kept = selection.graphs if self.decoder.shares_source else selection.rows
+        by_row = selection.parents if selection.is_regrouped else None
+        kept = selection.graphs if self.decoder.shares_source else by_row
         return [
             state.take(selection.parents) if place not in unchanged else state if kept is None else state.take(kept)
             for place, state in enumerate(states, 1)
@@ -136,7 +134,10 @@ class Member(InferenceModel):
     def step(
         self, words: NDArray, nodes: int, step: int, states: list[NDArray]
     ) -> tuple[NDArray, NDArray, list[NDArray]]:
-        """From the last words to the probabilities of words and pointers, the attention, and the new states."""
+        """From the last words to the probabilities of words and pointers, the attention, and the new states.
+
+        The inputs of `GROUPING` follow the states.
+        """
         probabilities, attention, *states = self._program(nodes, step)(words, *states)
         return probabilities, attention, states
 

@@ -1,7 +1,7 @@
 """Sockeye's beam search, driven one batch of source tensors at a time.
 
-It chooses among hypotheses as it always does. What this adds lies between its steps: graphs that have finished are
-no longer computed, words are ruled out or penalised, and only each hypothesis's best few words are handed on.
+It chooses among hypotheses as it always does. What this adds lies between its steps: hypotheses that have finished
+are no longer computed, words are ruled out or penalised, and only each hypothesis's best few words are handed on.
 """
 
 from collections.abc import Sequence
@@ -19,6 +19,7 @@ from .member import Member, Selection
 from .steering import Steering
 
 _LEAST_COST = 1e-30  # Sockeye rules hypotheses out by multiplying their cost by infinity
+_CACHED = 130_000  # numbers that stay in the processor's cache from one pass over them to the next
 
 
 class Batch(NamedTuple):
@@ -27,33 +28,50 @@ class Batch(NamedTuple):
 
 
 class _Decoding:
-    """The members' states, for the graphs that are not finished."""
+    """The members' states, for the hypotheses that go on. At first, each graph has one.
+
+    Attributes:
+        rows: their rows in the whole batch's beams, in order.
+        graphs: the graph of each.
+    """
 
     def __init__(self, search: "Search", batch: Batch) -> None:
         self.search, self.batch = search, batch
         source = mx.nd.array(batch.source, search.device)
         self.states, self.ratios = map(list, zip(*(member.start(source) for member in search.models), strict=True))
-        self.graphs = np.arange(len(batch.source))
         self.parents: np.ndarray | None = None
-        self._destinations: Any = None
+        self.rows = np.arange(len(batch.source)) * search.beam_size
+        self._regroup(np.arange(len(batch.source)))
 
     def sort_state(self, parents: Any) -> None:
         """Sockeye tells which hypothesis each new one continues."""
         self.parents = parents.asnumpy()
 
-    def rows_of(self, graphs: np.ndarray) -> np.ndarray:
-        beam = self.search.beam_size
-        return (graphs[:, None] * beam + np.arange(beam)).ravel()
-
-    def keep(self, graphs: np.ndarray, parents: np.ndarray, step: int) -> None:
-        beam, kept = self.search.beam_size, np.searchsorted(self.graphs, graphs)
-        parts = [kept.repeat(beam) * beam + parents[self.rows_of(graphs)] % beam]
-        if len(graphs) < len(self.graphs):
-            parts += [kept, self.rows_of(kept)]
-            self.graphs, self._destinations = graphs, None
-        selection = Selection(*(mx.nd.array(part, self.search.device) for part in parts))
-        nodes, members = self.batch.source.shape[1], self.search.models
+    def keep(self, rows: np.ndarray, parents: np.ndarray, step: int) -> None:
+        """A parent that was not computed is in its graph's first step or is ruled out, so a neighbour serves."""
+        search, graphs = self.search, rows // self.search.beam_size
+        first, last = (np.searchsorted(self.graphs, graphs, side) for side in ("left", "right"))
+        places = np.searchsorted(self.rows, parents[rows]).clip(first, last - 1)
+        going = np.isin(np.unique(self.graphs), graphs)
+        selection = Selection(
+            mx.nd.array(places, search.device),
+            None if going.all() else mx.nd.array(np.flatnonzero(going), search.device),
+            not np.array_equal(graphs, self.graphs),
+        )
+        nodes, members = self.batch.source.shape[1], search.models
         self.states = [m.select(states, selection, nodes, step) for m, states in zip(members, self.states, strict=True)]
+        self.rows = rows
+        if selection.is_regrouped:
+            self._regroup(graphs)
+
+    def _regroup(self, graphs: np.ndarray) -> None:
+        self.graphs, self._destinations = graphs, None
+        _, firsts, counts = np.unique(graphs, return_index=True, return_counts=True)
+        ranks = np.arange(counts.max())
+        rows = np.minimum(firsts[:, None] + ranks, len(graphs) - 1)
+        self._grouping = [
+            mx.nd.array(each, self.search.device) for each in (rows, np.flatnonzero(ranks < counts[:, None]))
+        ]
 
     def step(self, words: np.ndarray, step: int) -> tuple[np.ndarray, np.ndarray]:
         """The ensemble's probabilities and attention."""
@@ -61,7 +79,7 @@ class _Decoding:
         fed = mx.nd.array(np.where(words < search.models[0].num_words, words, UNK), search.device)
         outputs, attentions = [], []
         for index, member in enumerate(search.models):
-            output, attention, self.states[index] = member.step(fed, nodes, step, self.states[index])
+            output, attention, self.states[index] = member.step(fed, nodes, step, self.states[index] + self._grouping)
             if self.batch.copy_ids is not None:
                 output = member.merge_pointers(output, self._aims(self.batch.copy_ids), len(search.vocab_target))
             outputs.append(output)
@@ -73,7 +91,7 @@ class _Decoding:
 
     def _aims(self, copy_ids: np.ndarray) -> Any:
         if self._destinations is None:
-            places = copy_ids[self.graphs].repeat(self.search.beam_size, axis=0)
+            places = copy_ids[self.graphs]
             rows = np.broadcast_to(np.arange(len(places))[:, None], places.shape)
             self._destinations = mx.nd.array(np.stack([rows, places]), self.search.device)
         return self._destinations
@@ -96,11 +114,14 @@ class _Shortlist:
         """Notes the best words of `rows`, and returns their probabilities. It spoils `probabilities`."""
         self._words = np.zeros((num_rows, self.size + 1), np.int32)
         best = np.zeros((len(rows), self.size + 1), np.float32)
-        each = np.arange(len(rows))
-        for column in range(1, self.size + 1):  # vectorised, this is several times faster than any top-k
-            self._words[rows, column] = words = probabilities.argmax(axis=1)
-            best[:, column] = probabilities[each, words]
-            probabilities[each, words] = 0
+        height = max(1, _CACHED // probabilities.shape[1])
+        for top in range(0, len(rows), height):
+            part = slice(top, top + height)
+            block, each = probabilities[part], np.arange(len(rows[part]))
+            for column in range(1, self.size + 1):  # vectorised, this is several times faster than any top-k
+                self._words[rows[part], column] = words = block.argmax(axis=1)
+                best[part, column] = block[each, words]
+                block[each, words] = 0
         return best
 
     def forward(self, costs: Any, finished: Any, inactive: Any, so_far: Any, infinities: Any) -> Any:
@@ -196,13 +217,17 @@ class Search(inference.Translator):
         self, prev_word: Any, step: int, source_length: int, states: list[_Decoding], **_: Any
     ) -> tuple[Any, Any, list[_Decoding]]:
         [decoding], words = states, prev_word.asnumpy()
-        if decoding.parents is not None:
-            is_open = ((words != PAD) & (words != EOS)).reshape(-1, self.beam_size).any(axis=1) & (step <= self._limits)
-            going = decoding.graphs[is_open[decoding.graphs]]
-            decoding.keep(going if len(going) else decoding.graphs[:1], decoding.parents, step)  # none, if pruned
+        if decoding.parents is None:
+            rows, outputs = np.arange(len(words)), decoding.step(words[decoding.rows], step)
+            probabilities, attention = (each.repeat(self.beam_size, axis=0) for each in outputs)
+        else:
+            graphs = np.arange(len(words)) // self.beam_size
+            is_open = (words != PAD) & (words != EOS) & (step <= self._limits[graphs])
+            rows = np.flatnonzero(is_open & np.isin(graphs, decoding.graphs))
+            rows = rows if len(rows) else decoding.rows[:1]  # none, if pruned
+            decoding.keep(rows, decoding.parents, step)
             self._steering.advance(decoding.parents, words)
-        rows = decoding.rows_of(decoding.graphs)
-        probabilities, attention = decoding.step(words[rows], step)
+            probabilities, attention = decoding.step(words[rows], step)
         self._steering.steer(probabilities, attention, rows)
         if self._shortlist:
             probabilities = self._shortlist.choose(probabilities, rows, len(words))

@@ -61,7 +61,9 @@ class Untrained:
         """Up to a constant for each step."""
         (states, _), logits = self.member.start(mx.nd.array(self.source)), []
         for step, words in enumerate(self.fed.T, 1):
-            probabilities, _, states = self.member.step(mx.nd.array(words), self.source.shape[1], step, states)
+            rows = mx.nd.arange(len(words))
+            inputs = [*states, rows.reshape((-1, 1)), rows]
+            probabilities, _, states = self.member.step(mx.nd.array(words), self.source.shape[1], step, inputs)
             logits.append(np.log(probabilities.asnumpy()[:, self.chosen]))
         return np.stack(logits, axis=1)
 
