@@ -15,7 +15,7 @@ label_smoothing: 0
 
 batch_type: sentence
 batch_size: 16
-max_batch_nodes: 1600
+max_batch_nodes: 1024
 bucket_width: 8
 initial_learning_rate: 0.0007
 learning_rate_scheduler_type: linear-decay

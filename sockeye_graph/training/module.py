@@ -13,7 +13,7 @@ from .iterator import Shape, describe
 from .rewriting import Rewriter
 
 _PRODUCT = "FullyConnected"
-_KEPT_SHAPES = 24  # each takes 15 MB for T5-small, and a corpus has hundreds
+_KEPT_SHAPES = 16  # each takes 15 MB for T5-small, and a corpus has hundreds
 
 
 class RewritingModule(mx.mod.BucketingModule):
