@@ -159,7 +159,7 @@ def _faults(args: Namespace) -> Iterator[tuple[object, str]]:
     metric = args.optimized_metric
     yield "perplexity" not in args.metrics, "--metrics must include perplexity, by which divergence is detected"
     yield (
-        metric not in ("perplexity", "accuracy", "bleu", "chrf", "rouge1"),
+        metric not in ("perplexity", "accuracy", "bleu", "chrf", "rouge1", "last"),
         f"--optimized-metric {metric} is not supported",
     )
     yield (

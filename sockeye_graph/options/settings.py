@@ -73,10 +73,15 @@ class TrainSettings:
     embed_init_sigma: tuple[float, float] | None
     freeze_pretrained: bool
     freeze_embeddings: bool
+    optimized_metric: str
     average_checkpoints: int
     plot_curves: str | None
     loglevel: str
     quiet: bool
+
+    @property
+    def prefers_last(self) -> bool:
+        return self.optimized_metric == "last"
 
     @property
     def is_distributed(self) -> bool:

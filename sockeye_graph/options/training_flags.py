@@ -4,6 +4,7 @@ from argparse import SUPPRESS, BooleanOptionalAction
 from typing import Any
 
 from sockeye import arguments
+from sockeye import constants as C
 
 from . import encoders, groups, presets
 from .groups import DEFAULT, SEVERAL
@@ -141,6 +142,12 @@ def _adapt_sockeye_options(parser: Parser) -> None:
     parser.adjust("bucket_width", help="Width of buckets at middling lengths; it grows with length." + DEFAULT)
     parser.adjust("max_checkpoints", help="Stop after this many checkpoints, counted from the start of the run.")
     parser.adjust("overwrite_output", help="Start anew, removing the model's files from the folder, and no others.")
+    parser.adjust(
+        "optimized_metric",
+        choices=[*C.METRICS, "last"],
+        help="The validation score that chooses the model and stops training. With `last`, the model is the latest "
+        "checkpoint, and perplexity does the rest." + DEFAULT,
+    )
     parser.adjust("attention_based_copying", help="The same as --copy.")
     parser.adjust("params", help="Start from these parameters, whose vocabularies must be this run's. See --init-from.")
     parser.adjust("source_factors_combine", help="How --node-factors join the label's embedding. Default: sum.")

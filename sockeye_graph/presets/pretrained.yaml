@@ -22,6 +22,7 @@ learning_rate_scheduler_type: linear-decay
 warmup_share: 0.05
 auto_epochs: 54000:3:15
 gradient_clipping_type: norm
+optimized_metric: last
 max_num_checkpoint_not_improved: -1
 keep_last_params: 1
 decode_and_evaluate: 0

@@ -27,6 +27,8 @@ def sockeye_arguments(
         "loss_normalization_type": "batch" if is_replicated else settings.loss_normalization_type,
         **_limits(settings.schedule, len(batches), batches.num_pairs),
     }
+    if settings.prefers_last:  # plateaus and divergence still need a score
+        changes["optimized_metric"] = C.PERPLEXITY
     if settings.dry_run:
         changes["max_updates"] = 0
     if info.pretrained:

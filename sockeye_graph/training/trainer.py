@@ -51,6 +51,8 @@ class Trainer(EarlyStoppingTrainer):
         if self._resumed_at is not None and not self._has_stepped:
             more = "" if state.converged or state.diverged else "; raise the limit that stopped it to train on"
             logger.info("Training in %s has already finished%s.", output, more)
+        elif self.settings.prefers_last and state.best_checkpoint and not state.diverged:
+            logger.info("Finished. The model in %s is that of the last checkpoint.", output)
         elif state.best_checkpoint and not state.diverged:
             best = state.best_metric * (1 if state.early_stopping_metric == "perplexity" else 100)
             summary = state.best_checkpoint, state.early_stopping_metric, best, output
@@ -103,6 +105,9 @@ class Trainer(EarlyStoppingTrainer):
         state = self.state
         if state.metrics:
             Summary(self._num_parameters, round(state.time_elapsed, 1), state.epoch).save(self.folder)
+            if self.settings.prefers_last and not state.diverged:
+                state.best_checkpoint = state.checkpoint
+                self._update_best_params_link()
         super()._save_training_state(train_iter)
         self._close_bar()
         if state.metrics:
@@ -118,9 +123,8 @@ class Trainer(EarlyStoppingTrainer):
         there = [
             n for n, value in values.items() if math.isfinite(value) and (self.folder / (C.PARAMS_NAME % n)).exists()
         ]
-        return sorted(there, key=values.__getitem__, reverse=C.METRIC_MAXIMIZE[metric])[
-            : self.settings.average_checkpoints
-        ]
+        by_score = sorted(there, key=values.__getitem__, reverse=C.METRIC_MAXIMIZE[metric])
+        return (there[::-1] if self.settings.prefers_last else by_score)[: self.settings.average_checkpoints]
 
     def _cleanup(self, *arguments: Any, **more: Any) -> None:
         """Averages while the training state is still there, so that a kill leaves a run that does it again."""
@@ -144,7 +148,7 @@ class Trainer(EarlyStoppingTrainer):
             f"perplexity: train {metrics['perplexity-train']:7.2f}, validation {metrics['perplexity-val']:7.2f}",
             *([f"BLEU {100 * metrics['bleu-val']:5.2f}"] if "bleu-val" in metrics else []),
             f"{state.time_elapsed:5.0f} s",
-            *(["best"] if state.best_checkpoint == state.checkpoint else []),
+            *(["best"] if state.best_checkpoint == state.checkpoint and not self.settings.prefers_last else []),
         ]
         return "  ".join(parts)
 

@@ -161,6 +161,19 @@ def test_training_averages_its_best_checkpoints(train, tmp_path):
         np.testing.assert_allclose(array.asnumpy(), (third[name] + fourth[name]).asnumpy() / 2, atol=1e-7)
 
 
+def test_the_last_checkpoint_may_be_preferred_to_a_better_one(train, write, tmp_path):
+    """Validation has another text for the same graph, so that learning the first makes it worse."""
+    one, other = (
+        write(json.dumps({"nodes": ["a"], "edges": [], "text": text}), text) for text in ("a a a a", "b c d e")
+    )
+    flags = "-s", one, "-vs", other, "--checkpoint-interval", 1, "--initial-learning-rate", 0.03
+    chosen = []
+    for metric in ("perplexity", "last"):
+        train(*flags, "--optimized-metric", metric, "--overwrite-output")
+        chosen.append((tmp_path / "model/params.best").resolve().name)
+    assert chosen[0] < chosen[1] == "params.00004"
+
+
 def test_each_reference_is_a_training_pair(train, write):
     assert (
         "Training on 3 pairs"
