@@ -59,8 +59,11 @@ class BuildWithSockeye(build_py):
         target = self.get_finalized_command("install").install_lib if self.editable_mode else self.build_lib
         with tempfile.TemporaryDirectory() as folder:
             scratch = Path(folder)
-            unpack_sockeye(scratch)
-            apply_patches(scratch)
+            try:
+                unpack_sockeye(scratch)
+                apply_patches(scratch)
+            except Exception as error:  # which setuptools would ignore in an editable install
+                sys.exit(f"Sockeye could not be built: {error}")
             for package in ("sockeye", "sockeye_contrib"):
                 shutil.copytree(scratch / package, Path(target) / package, dirs_exist_ok=True)
 
