@@ -166,7 +166,7 @@ def test_the_last_checkpoint_may_be_preferred_to_a_better_one(train, write, tmp_
     one, other = (
         write(json.dumps({"nodes": ["a"], "edges": [], "text": text}), text) for text in ("a a a a", "b c d e")
     )
-    flags = "-s", one, "-vs", other, "--checkpoint-interval", 1, "--initial-learning-rate", 0.03
+    flags = "-s", one, "-vs", other, "--checkpoint-interval", 1, "--initial-learning-rate", 0.001
     chosen = []
     for metric in ("perplexity", "last"):
         train(*flags, "--optimized-metric", metric, "--overwrite-output")
