@@ -54,7 +54,7 @@ def t5_search(setting: Setting) -> Iterator[Row]:
     records = ({"nodes": [f"translate English to German: {each}"], "edges": [], "text": each} for each in sentences)
     prompts.write_text("\n".join(map(json.dumps, records)))
     options = {"pretrained": T5, "graph_adapter": False, "linearize": "plain", "max_updates": 0}
-    model = train(prompts, prompts, setting.scratch / "model", **options)
+    model = train(prompts, prompts, setting.scratch / "model", no_repeat_ngram=0, coverage_penalty=0, **options)
     codec = ModelFolder(model).codec
     encoded = (codec.encode(codec.pipeline(graph), ReadSettings().limits) for graph in read_graphs(prompts))
     pieces.write_text(json.dumps([list(map(codec.target_vocab.decode, e.graph.nodes.tolist())) for e in encoded]))

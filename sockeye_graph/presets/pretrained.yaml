@@ -27,4 +27,5 @@ max_num_checkpoint_not_improved: -1
 keep_last_params: 1
 decode_and_evaluate: 0
 
-no_repeat_ngram: 0
+no_repeat_ngram: 4
+coverage_penalty: 0.2

@@ -30,7 +30,8 @@ class Untrained:
             (folder / file).write_text("".join(pair["texts"][side] + "\n" for pair in self.pairs))
         data = "-s", folder / "source", "-t", folder / "target", "-vs", folder / "source", "-vt", folder / "target"
         run("train", *data, "-o", folder / "model", "--pretrained", source, "--max-updates", 0, "--use-cpu", *flags)
-        self.translator = Translator(folder / "model", beam_size=1, max_output_length=16, use_cpu=True)
+        greedy = {"beam_size": 1, "no_repeat_ngram": 0, "coverage_penalty": 0}
+        self.translator = Translator(folder / "model", max_output_length=16, use_cpu=True, **greedy)
         self.ensemble, self.graphs = self.translator._ensemble, read_graphs(folder / "source")
         [self.member], self.codec = self.ensemble.members, self.ensemble.codec
         [(order, _, batch)] = self.ensemble._batches(list(map(self.codec.pipeline, self.graphs)))
