@@ -23,8 +23,10 @@ CHANGE_NOTICE = "# This file was changed or added by sockeye-graph: see patches/
 
 CUDA_LIBRARIES = ["cuda-runtime", "cublas", "cufft", "cusolver", "curand", "cuda-nvrtc", "nvtx", "nccl"]
 GPU_MXNET = ["mxnet-cu112==1.9.1", "nvidia-cudnn-cu11<9", *(f"nvidia-{name}-cu11" for name in CUDA_LIBRARIES)]
+# The OpenBLAS of NumPy 1.26, for system/blas.py. Later releases rename their symbols.
+OPENBLAS = "scipy-openblas32==0.3.23.293.2; sys_platform == 'linux' and platform_machine == 'x86_64'"
 # An extra could only add the GPU build beside the CPU build, and the two overwrite each other.
-BUILDS = {"cpu": ["mxnet==1.9.1"], "gpu": GPU_MXNET, "installed": []}
+BUILDS = {"cpu": ["mxnet==1.9.1", OPENBLAS], "gpu": GPU_MXNET, "installed": []}
 BUILD = os.environ.get("SOCKEYE_GRAPH_MXNET") or ("gpu" if os.environ.get("SOCKEYE_GRAPH_GPU") == "1" else "cpu")
 if BUILD not in BUILDS:
     sys.exit(f"SOCKEYE_GRAPH_MXNET must be one of {', '.join(BUILDS)}")

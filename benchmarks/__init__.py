@@ -1,5 +1,5 @@
 """Speed and scale, measured side by side in one run. See docs/performance.md."""
 
-from sockeye_graph.system.runtime import plan_threads
+from sockeye_graph.system.threads import plan_threads
 
 plan_threads(is_large=True)

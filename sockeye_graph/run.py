@@ -18,7 +18,7 @@ from .runs.folder import RunFolder
 from .runs.history import read_history
 from .runs.preparation import TRAINING, VALIDATION, PreparedData, prepare
 from .system.files import Inputs, PathLike
-from .system.runtime import plan_threads
+from .system.threads import plan_threads
 
 logger = logging.getLogger(__name__)
 

@@ -11,7 +11,7 @@ from ..graph import Graph
 from ..model.folder import ModelFolder, open_ensemble
 from ..options.translation import TranslateSettings
 from ..system.files import Inputs
-from ..system.runtime import plan_threads
+from ..system.threads import plan_threads
 from ..transforms.pipeline import Example
 from .command import set_verbosity
 

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from ..system.runtime import mx
+from ..system.threads import one_thread_pool
 from .base import GraphEncoder
 
 
@@ -24,6 +25,7 @@ class Trial:
         self._is_real = is_real[:, :, None]
         self._gradient = mx.nd.array(random.normal(size=self.executor.outputs[0].shape) * self._is_real, context)
 
+    @one_thread_pool()
     def run(self) -> None:
         self.executor.forward(is_train=True)
         self.executor.backward(self._gradient)

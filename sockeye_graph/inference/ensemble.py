@@ -25,6 +25,7 @@ from ..options.settings import SearchSettings
 from ..system.devices import DeviceSettings, choose_devices
 from ..system.heap import HeapTrimmer
 from ..system.runtime import memory_advice
+from ..system.threads import one_thread_pool
 from ..transforms.pipeline import Example
 from .member import Member
 from .search import Batch, Search
@@ -85,6 +86,7 @@ class Ensemble:
             seed_rngs(int.from_bytes(os.urandom(4), "big") if settings.seed is None else settings.seed)
         return cls(folders, context, settings)
 
+    @one_thread_pool()
     def translate(self, examples: Sequence[Example]) -> list[Translation]:
         results = {}
         for indices, graphs, batch in self._batches(examples):
@@ -101,6 +103,7 @@ class Ensemble:
         self._trim_heap()
         return [results[index] for index in range(len(examples))]
 
+    @one_thread_pool()
     def score(self, examples: Sequence[Example]) -> list[float]:
         """Scores each example's first target. An empty one scores infinity."""
         scores = [math.inf] * len(examples)

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from typing import Any, TypeVar
 
-from .runtime import usable_cores
+from .threads import usable_cores
 
 T = TypeVar("T")
 R = TypeVar("R")

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import SetupError
+from .blas import load_with_newer_blas
 from .driver import cuda_version
 
 CPU_BUILD, GPU_BUILD = "mxnet", "mxnet-cu112"
@@ -60,6 +61,8 @@ def make_importable() -> None:
         os.environ.setdefault("MXNET_USE_FUSION", "0")
     if GPU_BUILD in builds:
         _preload_cuda_libraries()
+    elif CPU_BUILD in builds:
+        load_with_newer_blas()
 
 
 def is_out_of_memory(error: BaseException) -> bool:
@@ -75,15 +78,6 @@ def memory_advice(advice: str) -> Iterator[None]:
         if is_out_of_memory(error):
             raise SetupError(f"out of memory; {advice}") from None
         raise
-
-
-def plan_threads(is_large: bool) -> None:
-    """Gives a large model every core, where MXNet would take half. A small one gains next to nothing from a second.
-
-    The user's OMP_NUM_THREADS stands, and so does the choice of an MXNet that is already loaded.
-    """
-    if "mxnet" not in sys.modules:
-        os.environ.setdefault("OMP_NUM_THREADS", str(usable_cores() if is_large else 1))
 
 
 def installed_builds() -> list[str]:
@@ -105,16 +99,6 @@ def explain_load_failure(message: str) -> str:
     if "libgomp" in message or "libquadmath" in message:
         return f"MXNet needs two system libraries; on Debian or Ubuntu: apt install libgomp1 libquadmath0 ({message})"
     return f"MXNet cannot be loaded ({message}); install sockeye-graph again in a new environment"
-
-
-def usable_cores() -> int:
-    import psutil
-
-    allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    with suppress(OSError, ValueError):  # a container's quota
-        quota, period = Path("/sys/fs/cgroup/cpu.max").read_text().split()
-        allowed = min(allowed, max(1, int(quota) // int(period)))
-    return min(allowed, psutil.cpu_count(logical=False) or allowed)
 
 
 @cache

@@ -13,7 +13,7 @@ from typing import Any
 
 import mxnet as mx
 
-from ..encoders.layers import Symbol, multiply
+from ..encoders.layers import Symbol, for_each_row, multiply
 from .rewriting import Node
 
 _SMALLEST = 250_000  # elements of a weight
@@ -59,9 +59,9 @@ class Deferral:
             return None
         (data, matrix, *bias), steps, rows = node.inputs, self._steps[weight], node.shapes[0][0]
         shape = steps * rows, node.shapes[1][0]
-        tap = mx.sym.Variable(_tap(weight), shape=shape)
+        tap = mx.sym.Variable(_tap(weight), shape=shape, dtype="float32")
         if bias:
-            biases = mx.sym.BlockGrad(bias[0].reshape((1, -1)).broadcast_to(shape))
+            biases = mx.sym.BlockGrad(for_each_row(bias[0], tap))
             tap = mx.sym.elemwise_add(tap, biases, name=f"{weight}_biased_shared")
         part = tap.split(steps, axis=0, name=f"{weight}_steps_shared")[len(self._inputs[weight])]
         self._inputs[weight].append(data)

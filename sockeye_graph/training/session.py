@@ -25,6 +25,7 @@ from ..runs.preparation import PreparedData
 from ..system.devices import choose_devices
 from ..system.files import open_output
 from ..system.runtime import memory_advice
+from ..system.threads import one_thread_pool
 from .arguments import sockeye_arguments
 from .data import load_data
 from .model import GraphTrainingModel
@@ -65,6 +66,7 @@ def rehearse(settings: TrainSettings, data: PreparedData, checkpoint: Checkpoint
         _train(replace(settings, dry_run=True, kvstore="local"), data, Path(scratch), contexts, checkpoint, None)
 
 
+@one_thread_pool()
 def _train(
     settings: TrainSettings,
     data: PreparedData,

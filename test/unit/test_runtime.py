@@ -1,0 +1,50 @@
+"""Each case has a process of its own, as libraries are loaded only once."""
+
+import os
+import subprocess
+import sys
+from importlib import util
+
+import pytest
+
+BLAS = """
+import ctypes, numpy as np
+from sockeye_graph.system.runtime import mx
+
+a = np.random.default_rng(0).normal(size=(8, 45, 32)).astype("float32")
+product = mx.nd.batch_dot(mx.nd.array(a), mx.nd.array(a), transpose_b=True).asnumpy()
+print(np.allclose(product, a @ a.transpose(0, 2, 1), atol=1e-4), hasattr(ctypes.CDLL(None), "sgemm_"))
+print(open("/proc/self/maps").read())
+"""
+
+POOLS = """
+import time, numpy as np, psutil
+from sockeye_graph.system.runtime import mx
+from sockeye_graph.system.threads import one_thread_pool
+
+def threads_after_copying():
+    (mx.nd.array(np.ones(1_000_000, "float32")) + 1).asnumpy()
+    time.sleep(0.5)  # for a pool's threads to end
+    return psutil.Process().num_threads()
+
+before = threads_after_copying()
+with one_thread_pool():
+    inside = threads_after_copying()
+print(before - inside, mx.base._LIB.omp_get_max_threads())
+"""
+
+
+def output(program, **variables):
+    return subprocess.check_output([sys.executable, "-c", program], text=True, env=os.environ | variables)
+
+
+@pytest.mark.skipif(not util.find_spec("scipy_openblas32"), reason="needs the CPU build")
+def test_mxnet_alone_gets_the_newer_blas():
+    answers, libraries = output(BLAS).split("\n", 1)
+    assert answers == "True False"
+    assert "libopenblas_python.so" in libraries and "mxnet/libopenblas" not in libraries
+
+
+@pytest.mark.parametrize("engine, ended", [("ThreadedEnginePerDevice", 2), ("NaiveEngine", 0)])
+def test_the_callers_pool_ends_for_a_while_unless_it_computes(engine, ended):
+    assert output(POOLS, OMP_NUM_THREADS="3", MXNET_ENGINE_TYPE=engine).split() == [str(ended), "3"]
