@@ -1,4 +1,5 @@
 import re
+import runpy
 import subprocess
 import sys
 
@@ -25,5 +26,21 @@ def test_the_prepare_example_shows_real_output(write):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    for target in re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text()):
-        assert (page.parent / target).exists(), target
+    for name, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)", page.read_text()):
+        target = page.parent / name if name else page
+        assert target.exists(), name
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
+
+
+def test_the_plot_has_each_timed_row_of_the_results(tmp_path):
+    quality = runpy.run_path(ROOT / "benchmarks/quality.py")
+    table = "| system | reads | minutes | dev BLEU | all |\n|-|-|-|-|-|\n| `a` | graph | 4 | 9 | **5.1 ± 0.2** |\n"
+    page = f"# Results\n\n## One\n{table}| published | graph | | | 7 |\n| dev only | graph | 3 | 8 | |\n\n## Other\n"
+    assert quality["data_sets"](page) == {"One": [("a", "graph", 4, 5.1)]}
+
+    panels = quality["data_sets"]((ROOT / "docs/results.md").read_text())
+    quality["draw"](panels, tmp_path / "plot.png")
+    assert list(panels) == ["WebNLG", "The Little Prince", "Multi30k"]
+    assert (tmp_path / "plot.png").read_bytes().startswith(b"\x89PNG")
