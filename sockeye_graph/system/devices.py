@@ -10,6 +10,7 @@ from ..errors import OptionError, SetupError
 from .driver import compute_capabilities
 from .gpu_locks import lock_gpus
 from .runtime import mx
+from .subnormals import flush_subnormals
 
 logger = logging.getLogger(__name__)
 
@@ -43,7 +44,7 @@ class DeviceSettings:
 def choose_devices(settings: DeviceSettings, stack: ExitStack) -> list[object]:
     """Returns MXNet contexts, whose locks `stack` holds. With `use_cpu`, several ids give as many CPU contexts."""
     if settings.use_cpu:
-        return [mx.cpu(index) for index in range(settings.count)]
+        return _processors(settings.count)
     cards = compute_capabilities()
     if not (cards and is_cuda_build()):
         reason = "No GPU was found"
@@ -53,7 +54,7 @@ def choose_devices(settings: DeviceSettings, stack: ExitStack) -> list[object]:
         if tuple(settings.device_ids) != ANY_GPU:
             raise SetupError(f"{reason}, so --device-ids cannot be met; add --use-cpu, or leave it out")
         logger.info("%s; using the CPU.", reason)
-        return [mx.cpu()]
+        return _processors(1)
 
     named = settings.named
     if settings.count > len(cards) or any(id >= len(cards) for id in named):
@@ -73,6 +74,12 @@ def choose_devices(settings: DeviceSettings, stack: ExitStack) -> list[object]:
                 f"for a newer card, {_OWN_MXNET}"
             )
     return [mx.gpu(id) for id in ids]
+
+
+def _processors(count: int) -> list[object]:
+    contexts = [mx.cpu(index) for index in range(count)]
+    flush_subnormals(contexts)
+    return contexts
 
 
 def is_cuda_build() -> bool:

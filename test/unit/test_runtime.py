@@ -1,6 +1,7 @@
 """Each case has a process of its own, as libraries are loaded only once."""
 
 import os
+import platform
 import subprocess
 import sys
 from importlib import util
@@ -33,6 +34,17 @@ with one_thread_pool():
 print(before - inside, mx.base._LIB.omp_get_max_threads())
 """
 
+SUBNORMALS = """
+import contextlib, numpy as np
+from sockeye_graph.system.devices import DeviceSettings, choose_devices
+from sockeye_graph.system.runtime import mx
+
+small = np.full(1_000_000, 1e-20, "float32")
+for context in choose_devices(DeviceSettings([-2], use_cpu=True), contextlib.ExitStack()):
+    print(np.count_nonzero(mx.nd.square(mx.nd.array(small, context)).asnumpy()))
+print(np.count_nonzero(small**2))
+"""
+
 
 def output(program, **variables):
     return subprocess.check_output([sys.executable, "-c", program], text=True, env=os.environ | variables)
@@ -48,3 +60,8 @@ def test_mxnet_alone_gets_the_newer_blas():
 @pytest.mark.parametrize("engine, ended", [("ThreadedEnginePerDevice", 2), ("NaiveEngine", 0)])
 def test_the_callers_pool_ends_for_a_while_unless_it_computes(engine, ended):
     assert output(POOLS, OMP_NUM_THREADS="3", MXNET_ENGINE_TYPE=engine).split() == [str(ended), "3"]
+
+
+@pytest.mark.skipif(platform.machine() != "x86_64", reason="needs x86-64")
+def test_all_of_mxnets_threads_flush_subnormal_numbers_and_the_callers_does_not():
+    assert output(SUBNORMALS, OMP_NUM_THREADS="3", MXNET_USE_OPERATOR_TUNING="0").split() == ["0", "0", "1000000"]
