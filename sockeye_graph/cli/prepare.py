@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from ..codec.fitting import Fitter
 from ..codec.tokenizers import Words
@@ -18,7 +19,13 @@ from ..system.parallel import map_in_order
 from ..transforms.pipeline import EntityTally, Example, Pipeline, count_entities
 from .command import Arguments, command
 
-Prepared = tuple[Graph, Example] | None
+Line = tuple[str, tuple[int, int]]  # with its counts of entities
+
+
+class Prepared(NamedTuple):
+    graph: Graph
+    example: Example
+    counts: tuple[int, int]  # taken before the example is cut into subwords
 
 
 @command
@@ -29,7 +36,7 @@ def main(argv: Arguments) -> None:
     with ExitStack() as stack:
         output = stack.enter_context(open_output(settings.output))
         if settings.subwords or settings.save_trees or settings.draw:
-            lines: Iterator[tuple[str, tuple[int, int]]] = map(_line, _with_side_outputs(settings, stack))
+            lines: Iterator[Line] = map(_line, _with_side_outputs(settings, stack))
         else:
             lines = map_in_order(partial(_line_of_graph, settings.pipeline), corpus)
         for number, (line, counts) in enumerate(lines, 1):
@@ -38,40 +45,44 @@ def main(argv: Arguments) -> None:
     tally.warn(corpus.name)
 
 
-def _line_of_graph(pipeline: Pipeline, graph: Graph | None) -> tuple[str, tuple[int, int]]:
-    return _line(pipeline(graph) if graph else None)
+def _prepare(pipeline: Pipeline, graph: Graph | None) -> Prepared | None:
+    return Prepared(graph, example := pipeline(graph), count_entities(example)) if graph else None
 
 
-def _line(example: Example | None) -> tuple[str, tuple[int, int]]:
-    return (_to_line(example.to_json()), count_entities(example)) if example else ("", (0, 0))
+def _line_of_graph(pipeline: Pipeline, graph: Graph | None) -> Line:
+    return _line(_prepare(pipeline, graph))
 
 
-def _with_side_outputs(settings: PrepareSettings, stack: ExitStack) -> Iterator[Example | None]:
-    prepared: Iterable[Prepared] = ((graph, settings.pipeline(graph)) if graph else None for graph in settings.corpus)
+def _line(item: Prepared | None) -> Line:
+    return (_to_line(item.example.to_json()), item.counts) if item else ("", (0, 0))
+
+
+def _with_side_outputs(settings: PrepareSettings, stack: ExitStack) -> Iterator[Prepared | None]:
+    prepared: Iterable[Prepared | None] = map(partial(_prepare, settings.pipeline), settings.corpus)
     if settings.subwords:
         prepared = _in_subwords(list(prepared), settings)
     trees = stack.enter_context(open_output(settings.save_trees)) if settings.save_trees else None
     for number, item in enumerate(prepared, 1):
         if trees:
-            trees.write(conllu.write(item[0] if item else None))
+            trees.write(conllu.write(item.graph if item else None))
         if item and settings.draw:
             path = Path(settings.draw, f"{number}.{settings.draw_format or 'svg'}")
             settings.inputs.protect(path)
-            draw(*item, path)
-        yield item[1] if item else None
+            draw(item.graph, item.example, path)
+        yield item
 
 
-def _in_subwords(prepared: list[Prepared], settings: PrepareSettings) -> Iterator[Prepared]:
+def _in_subwords(prepared: list[Prepared | None], settings: PrepareSettings) -> Iterator[Prepared | None]:
     assert settings.subwords
     fitter = Fitter(settings.pipeline, settings.subwords[0], Words(), settings.subwords[1])
-    examples = [example for _, example in filter(None, prepared)]
+    examples = [item.example for item in prepared if item]
     if not settings.subwords[0].subword_nodes and not any(any(example.targets) for example in examples):
         raise OptionError("--target-bpe does not apply: it needs targets")
     for example in examples:
         fitter.add(example._replace(targets=example.targets or [""]))
-    codec = fitter.codec() if examples else None
+    codec, limits = fitter.codec() if examples else None, settings.corpus.settings.limits
     for item in prepared:
-        yield (item[0], codec.shown(item[1], settings.corpus.settings.limits)) if item and codec else None
+        yield item._replace(example=codec.shown(item.example, limits)) if item and codec else None
 
 
 _ENCODER = json.JSONEncoder(ensure_ascii=False, check_circular=False)

@@ -69,6 +69,12 @@ def test_a_name_is_not_found_inside_a_latin_word(write):
 def test_entities_that_targets_never_spell_give_one_warning(write, train):
     bank = write('# ::snt somebody came\n(p / person :name (n / name :op1 "Ann"))\n\n' * 40)
     assert train("-s", bank, "-vs", bank).err.count("--no-anonymize") == 1
+    assert run("prepare", "-s", bank, "--target-bpe", 30).err.count("(40 of 40)") == 1
+
+
+def test_placeholders_for_labels_give_no_warning_about_anonymising(write):
+    facts = write('{"triples": [["Tarnwick", "country", "Norway"]], "text": "Tarnwick is in Norway."}\n' * 5)
+    assert run("prepare", "-s", facts, "--preset", "triples").err == ""
 
 
 def test_a_blank_reference_is_a_missing_one():
