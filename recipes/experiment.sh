@@ -26,7 +26,7 @@ usage: $0 DATA WORK [options] [-- TRAINING_FLAGS...]
 $title. $origin
 
   --systems "A B ..."   default: $(default_systems | xargs)
-                        any preset; graph-transformer; t5; t5-graph; g2s-copy; g2s-diameter;
+                        any preset; graph-transformer; s2s-transformer; t5; t5-graph; g2s-copy; g2s-diameter;
                         or table5, table6, table7 for GraphSeq2Seq's ablations
   --seeds N             models for each system; with more than one, also their ensemble (default: 5)
   --size paper|cpu      the papers' models, or small ones that two cores can train (default: paper)

@@ -51,7 +51,8 @@ triples_system() {
             --initial-learning-rate 0.0015 --transformer-dropout-prepost 0.2 --auto-epochs 1000000:20:200"
     fi
     case $1 in
-        s2s) echo "$common --encoder transformer" ;;
+        s2s) echo "$common --encoder rnn --num-layers 1:3 --rnn-num-hidden $((width * 11 / 4))" ;;
+        s2s-transformer) echo "$common --encoder transformer" ;;
         g2s) echo "$common --encoder ggnn --num-layers 4:3 --graph-num-hidden $((width * 3 / 2))" ;;
         graphseq2seq) echo "$common --encoder graph-seq --graph-num-hidden $((width * 3 / 4)) --rnn-num-hidden $((width * 3 / 2))" ;;
         graph-transformer) echo "$common --encoder graph-transformer --graph-num-hidden $width" ;;
