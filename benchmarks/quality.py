@@ -24,7 +24,8 @@ class Point(NamedTuple):
 
 
 def data_sets(page: str) -> dict[str, list[Point]]:
-    sections = (section.partition("\n") for section in page.split("\n## ")[1:])
+    """The points of each section's own table. Those of its subsections are left out."""
+    sections = (section.partition("\n### ")[0].partition("\n") for section in page.split("\n## ")[1:])
     return {title: points for title, _, body in sections if (points := list(_points(body)))}
 
 

@@ -37,7 +37,8 @@ def test_links_lead_somewhere(page):
 def test_the_plot_has_each_timed_row_of_the_results(tmp_path):
     quality = runpy.run_path(ROOT / "benchmarks/quality.py")
     table = "| system | reads | minutes | dev BLEU | all |\n|-|-|-|-|-|\n| `a` | graph | 4 | 9 | **5.1 ± 0.2** |\n"
-    page = f"# Results\n\n## One\n{table}| published | graph | | | 7 |\n| dev only | graph | 3 | 8 | |\n\n## Other\n"
+    untimed = "| published | graph | | | 7 |\n| dev only | graph | 3 | 8 | |\n"
+    page = f"# Results\n\n## One\n{table}{untimed}\n### Detail\n| system | 1 |\n|-|-|\n| a | 2 |\n\n## Other\n"
     assert quality["data_sets"](page) == {"One": [("a", "graph", 4, 5.1)]}
 
     panels = quality["data_sets"]((ROOT / "docs/results.md").read_text())
