@@ -16,9 +16,9 @@ def round_up(number: Any, step: Any) -> Any:
     return ceil_div(number, step) * step
 
 
-def plural(count: int, noun: str) -> str:
+def plural(count: int, noun: str, ending: str = "s") -> str:
     """
-    >>> plural(1, "pair"), plural(2, "pair")
-    ('1 pair', '2 pairs')
+    >>> plural(1, "pair"), plural(2, "pair"), plural(2, "batch", "es")
+    ('1 pair', '2 pairs', '2 batches')
     """
-    return f"{count} {noun}" if count == 1 else f"{count} {noun}s"
+    return f"{count} {noun}" if count == 1 else f"{count} {noun}{ending}"

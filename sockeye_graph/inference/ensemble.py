@@ -125,9 +125,7 @@ class Ensemble:
         if unplaced := self.unknown.pop("placeholder", 0):
             logger.warning("%s got no placeholder, as no graph of training had as many", plural(unplaced, "label"))
         if counts := [plural(count, what) for what, count in self.unknown.items() if count]:
-            logger.warning(
-                "%s of the input were unseen in training, or too rare there to be known", " and ".join(counts)
-            )
+            logger.warning("the input has %s that training lacked, or had too rarely to learn", " and ".join(counts))
         self.unknown.clear()
 
     def _translation(self, graph: Encoded, output: Any) -> Translation:

@@ -8,6 +8,7 @@ from sockeye import constants as C
 from sockeye.data_io import DataConfig, DataStatistics
 
 from ..codec.renaming import Renamer
+from ..counting import plural
 from ..options.settings import TrainSettings
 from ..runs.preparation import TRAINING, VALIDATION, PreparedData
 from .iterator import Batching, GraphIterator
@@ -48,8 +49,9 @@ def load_data(settings: TrainSettings, data: PreparedData, devices: int, workers
     training = GraphIterator(data.stores[TRAINING], kept[TRAINING], batching, settings.seed, renamer)
     validation = GraphIterator(data.stores[VALIDATION], kept[VALIDATION], batching)
     training.make_room_for(validation)
-    sizes = training.num_pairs, len(training), len(codec.source_vocab), len(codec.target_vocab)
-    logger.info("Training on %d pairs, in %d batches an epoch; vocabularies of %d and %d.", *sizes)
+    pairs, batches = plural(training.num_pairs, "pair"), plural(len(training), "batch", "es")
+    sizes = len(codec.source_vocab), len(codec.target_vocab)
+    logger.info("Training on %s, in %s an epoch; vocabularies of %d and %d.", pairs, batches, *sizes)
 
     target_vocab = codec.target_vocab.with_pointers(max_seq_len[0] if codec.settings.copy else 0)
     source_vocab = target_vocab if settings.data.vocabulary.shared else codec.source_vocab.ids
