@@ -43,7 +43,7 @@ def _is_just_below_another(point: Point, points: list[Point]) -> bool:
     """Of two with one score, the faster counts as below, since its name would run into the other's."""
     line = (max(each.bleu for each in points) - min(each.bleu for each in points)) / 20
     above = (other for other in points if (other.bleu, other.minutes) > (point.bleu, point.minutes))
-    return any(other.bleu - point.bleu < line and 0.7 < other.minutes / point.minutes < 1.4 for other in above)
+    return any(other.bleu - point.bleu < line and 0.7 < other.minutes / point.minutes < 2 for other in above)
 
 
 def draw(panels: dict[str, list[Point]], path: Path) -> None:
