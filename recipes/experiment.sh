@@ -8,6 +8,7 @@
 #   paper              beck-amr, beck-nmt or graphseq2seq, for that table's systems; or a list of systems
 #   more_systems       those to run by default beside the paper's
 #   table7_base        the system that `no-edge-weights` is a variant of, if it is not graphseq2seq
+#   is_large           set if `--size cpu` should keep the papers' AMR presets, and only narrow them
 #   published          the key of its figures in published.tsv, if it has any
 #   train_flags        flags for every system, on top of its preset
 #   evaluate_flags     --lowercase, --tokenize and --protocol, as for sockeye-graph-evaluate

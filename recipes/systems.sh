@@ -7,6 +7,12 @@ TINY_TRANSFORMER="triples --no-subword-nodes --sequential-edges --weight-tying-t
     --initial-learning-rate 0.005 --auto-epochs 870000:10:100 --average-checkpoints 5 --no-replace-unk
     --no-repeat-ngram 0 --coverage-penalty 0 --length-penalty-alpha 1"
 
+# Beck et al.'s own presets at a quarter of their width, with a schedule that ends after ten epochs.
+NARROW_BECK="--num-embed 128 --rnn-num-hidden 128 --weight-tying --layer-normalization --embed-weight-init normal
+    --embed-init-sigma 0.5:0.1 --embed-dropout 0.3:0.1 --batch-size 32 --bucket-width 6 --initial-learning-rate 0.004
+    --learning-rate-warmup 100 --learning-rate-scheduler-type linear-decay --optimizer-params beta2:0.98
+    --max-num-epochs 10"
+
 default_systems() {
     case $paper in
         beck-amr) echo amr-s2s amr-s2s-noscope amr-g2s ;;
@@ -69,7 +75,9 @@ sized() {
         --initial-learning-rate 0.004 --learning-rate-warmup 100 --learning-rate-scheduler-type linear-decay
         --optimizer-params beta2:0.98"
     local graph_seq="--num-layers 2:1 --graph-num-hidden 64 --highway-layers 1"
-    case $size:$1 in
+    case $size${is_large:+-large}:$1 in
+        cpu-large:amr-g2s) echo "$1 $NARROW_BECK --graph-num-hidden 144" ;;
+        cpu-large:amr-s2s*) echo "$1 $NARROW_BECK" ;;
         cpu:amr-s2s) echo "$amr --encoder rnn --num-layers 1:1 --linearize scoped" ;;
         cpu:amr-s2s-noscope) echo "$amr --encoder rnn --num-layers 1:1 --linearize plain" ;;
         cpu:amr-g2s) echo "$amr" ;;
