@@ -1,5 +1,7 @@
 """Speed and scale, measured side by side in one run. See docs/performance.md."""
 
-from sockeye_graph.system.threads import plan_threads
+import os
 
-plan_threads(is_large=True)
+from sockeye_graph.system.threads import usable_cores
+
+os.environ.setdefault("OMP_NUM_THREADS", str(usable_cores()))

@@ -8,11 +8,11 @@ import sys
 from pathlib import Path
 
 from sockeye_graph import evaluate, read_graphs
+from sockeye_graph.amr_graph import Amr
 from sockeye_graph.evaluation.tables import table
-from sockeye_graph.formats.amr_graph import Amr
-from sockeye_graph.transforms.entities import anonymize
-from sockeye_graph.transforms.mentions import find_mentions, replace_mentions
-from sockeye_graph.transforms.placeholders import restore
+from sockeye_graph.names.alignments import align, replace_mentions
+from sockeye_graph.names.anonymize import anonymize
+from sockeye_graph.names.anonymized import restore
 
 
 def measure(graphs: list[Amr]) -> list[str]:
@@ -20,7 +20,7 @@ def measure(graphs: list[Amr]) -> list[str]:
     references, restored = [], []
     for graph in graphs:
         text, (_, entities) = graph.text or "", anonymize(graph)
-        mentions = find_mentions(text, entities)
+        mentions = align(text, entities)
         total += len(entities)
         found += len({mention.entity.placeholder for mention in mentions})
         values = {entity.placeholder: entity.value for entity in entities}

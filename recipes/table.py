@@ -11,7 +11,7 @@ from sockeye_graph import read_graphs
 from sockeye_graph.cli.command import Arguments, command
 from sockeye_graph.evaluation.metrics import Metrics, with_references
 from sockeye_graph.evaluation.protocols import PROTOCOLS
-from sockeye_graph.evaluation.report import System, compare, seen_and_unseen
+from sockeye_graph.evaluation.report import System, compare
 from sockeye_graph.evaluation.sentences import common_length, read_references, read_sentences
 from sockeye_graph.evaluation.tables import as_text, format_p, table
 from sockeye_graph.formats.row import ReadSettings
@@ -43,7 +43,7 @@ class Split:
         return [sentences[index] for index in self.kept]
 
     def bleu(self, prefix: Path, search: str = "beam") -> float:
-        return self.metrics.bleu(self.output(prefix, search))
+        return self.metrics.score("bleu", self.output(prefix, search))
 
 
 class Work:
@@ -51,8 +51,7 @@ class Work:
         self.folder, self.seeds, self.dev, self.test = args.work, args.seeds, Split(args, "dev"), Split(args, "test")
         graphs = read_graphs(args.work / "data/test.source") if args.kind == "triples" else []
         self.triples = [graphs[index] for index in self.test.kept] if graphs else []
-        categories = [graph.category for graph in self.triples]
-        self.splits = seen_and_unseen(categories, PROTOCOLS[args.protocol].seen_categories) if args.protocol else {}
+        self.splits = PROTOCOLS[args.protocol].parts(self.triples, None) if args.protocol else {}
         with Path(__file__).with_name("published.tsv").open(encoding="utf-8") as file:
             rows = [row for row in csv.DictReader(file, delimiter="\t") if row["data"] == args.published]
         self.published = {(row["system"], row["kind"]): row["figures"] for row in rows}
@@ -75,7 +74,9 @@ class Work:
 
     def tables(self, entries: list[Entry], kind: str) -> Iterator[str]:
         outputs = [(entry.system, self.test.output(entry.outputs)) for entry in entries]
-        pairs = list(zip(entries, compare(self.test.metrics, outputs, self.triples, self.splits), strict=True))
+        pairs = list(
+            zip(entries, compare(self.test.metrics, outputs, self.triples, self.splits, with_ter=False), strict=True)
+        )
         yield _table([self._row(entry, scores, kind) for entry, scores in pairs])
         if self.triples:
             yield "BLEU by number of triples, and on all with each entry's triples shuffled:"
@@ -89,11 +90,11 @@ class Work:
             "minutes": f"{sum(summary.seconds for summary in summaries) / 60:.1f}",
             "dev BLEU": entry.dev,
             "greedy BLEU": "" if self.triples else f"{self.test.bleu(entry.outputs, 'greedy'):.1f}",
-            **{name: f"{part.bleu:.1f}" for name, part in scores.splits.items()},
-            "all" if scores.splits else "BLEU": f"{whole.bleu:.1f}",
+            **{name: f"{part.scores['bleu']:.1f}" for name, part in scores.splits.items()},
+            "all" if scores.splits else "BLEU": f"{whole.scores['bleu']:.1f}",
             "over seeds": entry.spread,
-            "BLEU-1": "" if self.triples else f"{whole.bleu1:.1f}",
-            "chrF++": f"{whole.chrf:.1f}",
+            "BLEU-1": "" if self.triples else f"{whole.scores['bleu1']:.1f}",
+            "chrF++": f"{whole.scores['chrf']:.1f}",
             "mean chrF++": "" if self.triples else f"{scores.chrf_sentence_mean:.1f}",
             "entities": f"{whole.entities_mentioned:.1f}%" if self.triples else "",
             "looping": f"{whole.looping:.1f}%" if self.triples else "",
@@ -102,8 +103,11 @@ class Work:
         return row | p_values | {"published": self.published.get((entry.system, kind), "")}
 
     def _by_triples(self, entry: Entry, scores: System) -> Row:
-        sizes = {part.range: f"{part.bleu:.1f}" for part in scores.breakdowns["triples"]}
-        wholes = {"all": f"{scores.whole.bleu:.1f}", "shuffled": f"{self.test.bleu(entry.outputs, 'shuffled'):.1f}"}
+        sizes = {part.range: f"{part.scores['bleu']:.1f}" for part in scores.breakdowns["triples"]}
+        wholes = {
+            "all": f"{scores.whole.scores['bleu']:.1f}",
+            "shuffled": f"{self.test.bleu(entry.outputs, 'shuffled'):.1f}",
+        }
         return {"system": as_text(entry.system), **sizes, **wholes}
 
 

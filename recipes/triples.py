@@ -7,6 +7,12 @@ from random import Random
 
 from sockeye_graph import read_graphs
 from sockeye_graph.cli.command import Arguments, command
+from sockeye_graph.graph import NAME, Term
+
+
+def _written(term: Term) -> str:
+    """So that it is read as a name or a value again."""
+    return term.label.replace(" ", "_") if term.role == NAME else f'"{term.label}"'
 
 
 @command
@@ -18,7 +24,8 @@ def main(argv: Arguments) -> None:
     args = parser.parse_args(argv)
     random = Random(0)
     for graph in read_graphs(args.files)[: args.head or None]:
-        triples = [(graph.nodes[head], predicate, graph.nodes[tail]) for head, tail, predicate in graph.edges]
+        labels = list(map(_written, graph.terms))
+        triples = [(labels[head], predicate, labels[tail]) for head, tail, predicate in graph.edges]
         if args.shuffle:
             random.shuffle(triples)
         json.dump({"triples": triples, "text": graph.references, "category": graph.category}, sys.stdout)

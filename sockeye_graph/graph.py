@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from numbers import Integral
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from .errors import InputError, Origin
 
@@ -16,6 +16,18 @@ G = TypeVar("G", bound="Graph")
 DEFAULT, REVERSE, SELF, LEFT, RIGHT = "default", "reverse", "self", "left", "right"
 NEXT, PREVIOUS = "next piece", "previous piece"
 NO_FACTOR = "_"
+
+NAME, VALUE, CODE = "name", "value", "code"
+
+
+class Term(NamedTuple):
+    """A label, with what decides how a text may write it."""
+
+    label: str
+    # A name identifies something, and may be tidied. A value may not. A code is a value whose digits are no quantity.
+    role: str = VALUE
+    unit: str = ""  # as the predicate gives it, in `height in feet`
+    namesake: int = 0  # tells apart things that have one label
 
 
 def _aside(default: Any) -> Any:
@@ -54,6 +66,9 @@ class Graph:
     origin: Origin | None = _aside(None)
     # Nodes that stand for structure, such as roles, predicates and brackets. No pointer copies them.
     markers: Collection[int] = _aside(())
+    terms: Sequence[Term] = _aside(())  # one for each node, if the graph is of triples
+    is_later_webnlg: bool = _aside(False)  # of a release after 2017's, which is scored by other rules
+    keys: Sequence[str] = _aside(())  # of its record in the file, if none of them gave a text
 
     def __post_init__(self) -> None:
         try:
@@ -126,7 +141,13 @@ class Graph:
 
     def require_text(self, remedy: str) -> None:
         if self.text is None:
-            raise InputError(f"the graph has no ::tok, ::snt or text{remedy}", self.origin)
+            keys = f"; its keys are {', '.join(self.keys)}, and --sentence-key picks one" if self.keys else ""
+            raise InputError(f"the graph has no ::tok, ::snt or text{remedy}{keys}", self.origin)
+
+    def terms_of(self, nodes: Sequence[int | None], labels: Sequence[str]) -> list[Term]:
+        """The terms for a new list of nodes, in which None stands for a node that is added."""
+        pairs = zip(nodes, labels, strict=True) if self.terms else ()
+        return [Term(label) if node is None else self.terms[node] for node, label in pairs]
 
     def factors_of(self, nodes: Sequence[int | None]) -> dict[str, list[str]] | None:
         """The factors for a new list of nodes, in which None stands for a node that is added."""
@@ -161,6 +182,7 @@ class Graph:
             root=None if self.root is None else place[self.root],
             markers={place[node] for node in self.markers},
             factors=self.factors_of(order),
+            terms=[self.terms[node] for node in order] if self.terms else (),
         )
 
 

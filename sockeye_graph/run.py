@@ -9,16 +9,17 @@ from typing import Any
 
 from .errors import TrainingError
 from .formats.corpus import Corpus
-from .model.pretrained import Checkpoint
+from .model.folder import CodecFiles
 from .model.starting import check_params_file
 from .options.settings import TrainSettings
 from .options.training import from_python
 from .pictures.plots import check_picture_file
+from .pretrained.checkpoint import Checkpoint
 from .runs.folder import RunFolder
 from .runs.history import read_history
 from .runs.preparation import TRAINING, VALIDATION, PreparedData, prepare
 from .system.files import Inputs, PathLike
-from .system.threads import plan_threads
+from .system.threads import planned_threads
 
 logger = logging.getLogger(__name__)
 
@@ -43,9 +44,7 @@ def run(settings: TrainSettings, corpora: Mapping[str, Corpus]) -> None:
     if settings.plot_curves:
         check_picture_file(settings.plot_curves)
         settings.inputs.protect(settings.plot_curves)
-    plan_threads(settings.is_large)
-
-    with ExitStack() as stack:
+    with planned_threads(settings.is_large), ExitStack() as stack:
         workers = None
         if settings.is_distributed:
             from .training.workers import Workers
@@ -91,7 +90,8 @@ def _ready(folder: RunFolder, settings: TrainSettings, corpora: Mapping[str, Cor
     checkpoint = Checkpoint(settings.data.pretrained) if settings.data.pretrained else None
     folder.protect(Inputs(checkpoint.files if checkpoint else ()))
     with folder.staging() as staged:
-        prepare(settings.data, corpora[TRAINING], corpora[VALIDATION], checkpoint, staged)
+        known = CodecFiles(folder.path).codec if resumes else None
+        prepare(settings.data, corpora[TRAINING], corpora[VALIDATION], checkpoint, staged, known)
         if resumes:
             folder.check_same_data(_digests(corpora))
             folder.keep_data(staged)

@@ -25,7 +25,7 @@ from .errors import SetupError, SockeyeGraphError
 from .formats.corpus import Corpus
 from .formats.row import ReadSettings
 from .graph import Graph
-from .model.info import T5Shape
+from .pretrained.t5 import T5Shape
 from .run import train
 from .runs.history import Summary, read_history
 from .synthetic import generate

@@ -8,10 +8,10 @@ from pathlib import Path
 from sockeye import constants as C
 from sockeye.arguments import add_average_args
 
+from ..counting import plural
 from ..errors import ModelError, OptionError
-from ..model.storage import damage_to
 from ..options.values import at_least
-from ..system.files import Inputs
+from ..system.files import Inputs, damage_to
 from ..system.runtime import load_mxnet
 from .command import Arguments, command
 
@@ -47,11 +47,16 @@ def main(argv: Arguments) -> None:
             )
             if not files:
                 raise OptionError(f"{args.inputs[0]} has no checkpoint with the metric {args.metric}")
+            if len(files) < (args.n if len(args.inputs) == 1 else 0):
+                raise OptionError(
+                    f"{args.inputs[0]} has {plural(len(files), 'checkpoint')} to average, "
+                    f"and -n asks for {args.n}; lower -n, or train with a higher --keep-last-params"
+                )
             arrays = {name.partition(":")[2]: array for name, array in average(files).items()}
         except SockeyeError as error:
             raise ModelError(str(error)) from None
     save_params(arrays, args.output)  # it replaces a link, and so keeps the checkpoint that params.best links to
-    logger.info("Wrote the average to %s.", args.output)
+    logger.info("Wrote the average of %s to %s.", plural(len(files), "checkpoint"), args.output)
 
 
 def _protect_inputs(inputs: list[str], output: Path) -> None:

@@ -5,26 +5,22 @@ from contextlib import ExitStack
 from itertools import islice
 from typing import Any, TypeVar
 
-from sockeye import constants as C
-
 from ..graph import Graph
 from ..model.folder import ModelFolder, open_ensemble
 from ..options.translation import TranslateSettings
 from ..system.files import Inputs
-from ..system.threads import plan_threads
+from ..system.threads import planned_threads
 from ..transforms.pipeline import Example
 from .command import set_verbosity
 
 T = TypeVar("T")
-_LARGE_MODEL_BYTES = 10_000_000
 
 
 def open_models(settings: TranslateSettings, *outputs: str | None) -> list[ModelFolder]:
     set_verbosity(settings.quiet, settings.sockeye_loglevel)
     folders = open_ensemble(settings.models)
     settings.inputs.protect(*outputs)
-    names = [C.PARAMS_NAME % number for number in settings.search.checkpoints or ()]
-    Inputs(path for folder in folders for path in folder.paths(*names)).protect(*outputs)
+    Inputs(path for folder in folders for path in folder.paths()).protect(*outputs)
     return folders
 
 
@@ -39,10 +35,9 @@ def process(
     examples = (folders[0].info.pipeline(graph) if graph else None for graph in graphs)
     chunk = list(islice(examples, chunk_size))
 
-    plan_threads(is_large=folders[0].storage.size(C.PARAMS_BEST_NAME) >= _LARGE_MODEL_BYTES)
-    from ..inference.ensemble import Ensemble
+    with planned_threads(folders[0].is_large), ExitStack() as stack:
+        from ..inference.ensemble import Ensemble
 
-    with ExitStack() as stack:
         ensemble = Ensemble.load(folders, settings.devices, settings.search, stack)
         while chunk:
             results = iter(work(ensemble, [example for example in chunk if example]))

@@ -63,7 +63,9 @@ def _print(settings: TranslateSettings, number: int, translation: Any, seconds: 
     if translation:
         nodes = [" ".join(node.split()) for node in translation.nodes]  # a label must not break the line
         text, histories = translation.text, translation.beam_histories
-        output = TranslatorOutput(number, text, text.split(), translation.attention, translation.score, None, histories)
+        is_hidden = settings.output_type == C.OUTPUT_HANDLER_JSON and not math.isfinite(translation.score)
+        score = None if is_hidden else translation.score  # JSON has no infinity
+        output = TranslatorOutput(number, text, text.split(), translation.attention, score, None, histories)
     if settings.search.nbest_size > 1:  # the lists are there however few hypotheses are left
         nbest = [other for other in translation.nbest if math.isfinite(other.score)] if translation else []
         output.nbest_translations = [other.text for other in nbest]

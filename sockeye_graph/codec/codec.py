@@ -1,8 +1,10 @@
 """The one owner of text <-> ids. Training and translating both go through it, so they cannot disagree."""
 
+from bisect import bisect
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
@@ -10,13 +12,15 @@ from sockeye import constants as C
 
 from ..errors import InputError
 from ..formats.limits import Limits
-from ..transforms.entities import Entity
-from ..transforms.mentions import replace_mentions
+from ..names.alignments import replace_mentions
+from ..names.anonymize import Entity
+from ..names.anonymized import restore
+from ..names.mending import Edit, mend
 from ..transforms.pipeline import Example, Pipeline
-from ..transforms.placeholders import restore
 from . import slots, subword_nodes
 from .packing import Numbered
-from .splitting import CodecSettings, Split, respell
+from .splitting import CodecSettings, Split
+from .stand_ins import respell
 from .t5_pieces import T5Pieces
 from .tokenizers import Bpe, Words
 from .vocabulary import EOS, PAD, UNK, Vocabulary, edge_encoder
@@ -25,6 +29,8 @@ TOKENIZERS: dict[str, type[Words]] = {tokenizer.name: tokenizer for tokenizer in
 
 # Splitting labels may make a graph this many times as large as --max-nodes and --max-edges allow one to be read.
 _MOST_GROWTH = 20
+
+Phrase = tuple[str, list[int]]  # with the indices of its tokens
 
 
 class Pair(NamedTuple):
@@ -62,11 +68,20 @@ class Codec:
     target_vocab: Vocabulary
     edge_types: Sequence[str]
     factor_vocabs: Sequence[Vocabulary] = ()
+    unspelled: Sequence[str] = ()  # the kinds of label that the targets of training translate, or leave out
 
     @cached_property
     def slot_ids(self) -> list[list[int]]:
         """The ids of the placeholders of each kind, which are the same on both sides."""
         return [self.target_vocab.encode(slots.known_slots(kind, self.target_vocab.ids)) for kind in slots.KINDS]
+
+    @cached_property
+    def continuations(self) -> tuple[np.ndarray, np.ndarray]:
+        """For each target id: whether it is attached to the word before it, and whether it makes that another word."""
+        tokens = [self.target_vocab.decode(id) or "" for id in range(len(self.target_vocab))]
+        is_attached = np.array([" " not in token and self.tokenizer.continues("", token) for token in tokens])
+        has_letters = np.array([any(map(str.isalnum, token)) for token in tokens])
+        return is_attached, is_attached & has_letters | np.array([token == slots.ATTACHED for token in tokens])
 
     def encode(self, example: Example, limits: Limits, with_new_tokens: bool = False) -> Encoded:
         split = Split(example, self.settings, self.tokenizer, self.target_vocab.ids)
@@ -108,6 +123,7 @@ class Codec:
             targets=[" ".join(encoded.split.target(text, copy=False).tokens) for text in example.targets],
             entities={**example.entities, **(encoded.split.slots.labels if encoded.split.slots else {})},
             markers={place for place, node in enumerate(owners) if node in example.markers},
+            terms=(),
             factors=[[values[node] for node in owners] for values in example.factors],
         )
 
@@ -132,7 +148,8 @@ class Codec:
         entities = [Entity.from_placeholder(*pair) for pair in example.entities.items() if example.constraints]
         for phrase in filter(str.strip, example.constraints):
             text = replace_mentions(" ".join(phrase.split()), entities)
-            phrases.append(self.target_ids(encoded, text.lower() if self.pipeline.lowercase else text, copy))
+            target = encoded.split.target(text.lower() if self.pipeline.lowercase else text, copy, verbatim=True)
+            phrases.append(self._with_new_ids(encoded, target.tokens))
             if UNK in phrases[-1]:
                 raise InputError(
                     f"the constraint {phrase!r:.60} has a word that this model cannot write", example.origin
@@ -147,7 +164,7 @@ class Codec:
         """What a decoder must not write for this graph: others' placeholders, and <unk> where pieces can spell all."""
         if not self.settings.subword_nodes:
             return []
-        own = self.target_vocab.encode(encoded.split.slots.labels if encoded.split.slots else ())
+        own = self.target_vocab.encode(encoded.split.slots.terms if encoded.split.slots else ())
         return [*range(PAD, EOS), *(id for ids in self.slot_ids for id in ids if id not in own)]
 
     def token(self, encoded: Encoded, id: int) -> str | None:
@@ -183,11 +200,11 @@ class Codec:
                 rows.append(attention[[steps[index] for index in indices]].mean(axis=0))
         return words, np.array(rows, np.float32).reshape(len(words), len(example.nodes))
 
-    def phrases(self, encoded: Encoded, tokens: Sequence[str]) -> list[tuple[str, list[int]]]:
-        """Spells placeholders, joins subwords and restores entities. Each phrase comes with its tokens' indices."""
+    def phrases(self, encoded: Encoded, tokens: Sequence[str]) -> list[Phrase]:
+        """Spells placeholders, joins subwords, restores entities, and mends names and values."""
         split, places = encoded.split, list(range(len(tokens)))
         if split.slots:
-            spelled = list(split.slots.spell(tokens))
+            spelled = list(split.slots.spell(tokens, self.unspelled))
             places = [index for index, _, _ in spelled]
             tokens = [self.tokenizer.whole(text) if is_spaced else text for _, text, is_spaced in spelled]
         joined = self.tokenizer.join(tokens)
@@ -195,7 +212,21 @@ class Codec:
         phrases = [respell(word, originals) for word, _ in joined]
         if self.pipeline.anonymize:
             phrases = restore(phrases, encoded.example.entities)
-        return [(phrase, [places[i] for i in indices]) for phrase, (_, indices) in zip(phrases, joined, strict=True)]
+        found = [(phrase, [places[i] for i in indices]) for phrase, (_, indices) in zip(phrases, joined, strict=True)]
+        if terms := encoded.example.entity_terms():
+            return _edited(found, mend(" ".join(phrases), terms, self.unspelled, encoded.example.constraints))
+        return found
+
+
+def _edited(phrases: list[Phrase], edits: Sequence[Edit]) -> list[Phrase]:
+    """The edits are of the phrases joined by spaces. Phrases that one edit touches become one."""
+    starts = list(accumulate([len(text) + 1 for text, _ in phrases], initial=0))
+    for start, end, new in reversed(edits):
+        first, last = bisect(starts, start) - 1, bisect(starts, end - 1)
+        old = " ".join(text for text, _ in phrases[first:last])
+        indices = [index for _, own in phrases[first:last] for index in own]
+        phrases[first:last] = [(old[: start - starts[first]] + new + old[end - starts[first] :], indices)]
+    return phrases
 
 
 def _check_growth(example: Example, nodes: int, edges: int, limits: Limits) -> None:

@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
+from ..names.finder import Fit, find_mentions
+from ..names.forms import PARTIAL_FORMS, kind_of
 from ..transforms.pipeline import Example, Pipeline
 from . import slots
 from .codec import Codec
@@ -13,6 +15,8 @@ from .tokenizers import Word, Words, learn_bpe
 from .vocabulary import Vocabulary
 
 _FEWEST_SLOTS = 10  # of each kind, so that graphs somewhat larger than any in training have enough
+# A kind of label is unspelled if the targets write out less than this share of it. The first of each kind decide.
+_LEAST_SPELLED, _FEWEST_LABELS, _ENOUGH_LABELS = 0.25, 5, 20_000
 
 
 @dataclass(frozen=True)
@@ -49,6 +53,8 @@ class Fitter:
         self._edge_types = {*vocabulary.edge_types}
         self._slots = dict.fromkeys(slots.KINDS, _FEWEST_SLOTS)
         self._validation_words: set[Word] = set()
+        self._given: Counter[str] = Counter()
+        self._spelled: Counter[str] = Counter()
 
     def add(self, example: Example) -> None:
         split = Split(example, self.settings, self.tokenizer)
@@ -60,9 +66,24 @@ class Fitter:
         for text in example.targets:
             self._target_words.update(split.target_words(text, self.settings.copy)[0])
             self._label_words.update(words)
+            self._count_spelled(example, text)
             self._labels.update(() if is_split else example.nodes)
             for counts, values in zip(self._factors, example.factors, strict=True):
                 counts.update(values)
+
+    def _count_spelled(self, example: Example, text: str) -> None:
+        terms = example.entity_terms()
+        terms = [term for term in terms if self._given[kind_of(term.label)] < _ENOUGH_LABELS]
+        mentions = find_mentions(text, terms) if terms else ()
+        whole = {m.term for m in mentions if m.form not in PARTIAL_FORMS and m.fit != Fit.DAMAGED}
+        self._given.update(kind_of(term.label) for term in terms)
+        self._spelled.update(kind_of(terms[index].label) for index in whole)
+
+    def _unspelled(self) -> list[str]:
+        """Where this corpus has too few of a kind, what `base` found still holds."""
+        measured = {kind for kind, count in self._given.items() if count >= _FEWEST_LABELS}
+        found = {kind for kind in measured if self._spelled[kind] < _LEAST_SPELLED * self._given[kind]}
+        return sorted(found | set(self.base.unspelled if self.base else ()) - measured)
 
     def expect(self, example: Example) -> None:
         """Notes a validation example. Of the pieces that training lacks, its own get the first ids, and no more."""
@@ -88,7 +109,10 @@ class Fitter:
         splits_nodes = self.settings.subword_nodes and self.pipeline.has_edges
         old_types = list(base.edge_types) if base else []
         edge_types = old_types + sorted(self._edge_types.union(PIECE_EDGES if splits_nodes else ()) - set(old_types))
-        return Codec(self.pipeline, self.settings, tokenizer, source_vocab, target_vocab, edge_types, factors)
+        unspelled = self._unspelled()
+        return Codec(
+            self.pipeline, self.settings, tokenizer, source_vocab, target_vocab, edge_types, factors, unspelled
+        )
 
     def _learnt_tokenizer(self) -> Words:
         if self.base or not self.vocabulary.merges:

@@ -8,10 +8,12 @@ The tokens hold a space, so that no word of a text can be taken for one.
 """
 
 import re
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Collection, Container, Iterator, Sequence
 
+from ..graph import NAME, Term
+from ..names.finder import Fit, find_mentions, shared_parts
+from ..names.forms import AMOUNT, DATE, FORMS, PARTIAL_FORMS, USUAL, forms, is_faithful, kind_of, spelling
 from ..transforms.pipeline import Example
-from ..transforms.spellings import FORMS, USUAL, find_labels, spellings
 from .tokenizers import GAP, WORD_START
 
 ENTITY, RELATION = KINDS = "entity", "relation"
@@ -44,31 +46,39 @@ class Slots:
     def __init__(self, example: Example, vocabulary: Container[str] | None = None) -> None:
         """Labels beyond the placeholders that `vocabulary` has get none."""
         self.of_node: dict[int, str] = {}
-        self.labels: dict[str, str] = {}
-        numbers: dict[str, dict[str, int]] = {kind: {} for kind in KINDS}
+        self.terms: dict[str, Term] = {}
+        numbers: dict[str, dict[Term, int]] = {kind: {} for kind in KINDS}
         nodes = [node for node in range(len(example.nodes)) if not is_syntax(example, node)]
-        for node in sorted(nodes, key=lambda n: (n in example.markers, example.positions[n], example.nodes[n])):
-            kind, label = RELATION if node in example.markers else ENTITY, example.nodes[node]
-            token = slot_token(kind, numbers[kind].setdefault(label, len(numbers[kind])))
+        for node in sorted(nodes, key=lambda n: (n in example.markers, example.positions[n], example.term(n))):
+            kind, term = RELATION if node in example.markers else ENTITY, example.term(node)
+            token = slot_token(kind, numbers[kind].setdefault(term, len(numbers[kind])))
             if vocabulary is None or token in vocabulary:
-                self.of_node[node], self.labels[token] = token, label
+                self.of_node[node], self.terms[token] = token, term
         self.needed = {kind: len(numbers[kind]) for kind in KINDS}
 
-    def cut_out(self, text: str) -> tuple[str, list[list[str]]]:
+    @property
+    def labels(self) -> dict[str, str]:
+        return {token: term.label for token, term in self.terms.items()}
+
+    def cut_out(self, text: str, verbatim: bool = False) -> tuple[str, list[list[str]]]:
         """The text with a GAP for each mention, and the tokens that fill each gap."""
-        tokens = list(self.labels)
+        tokens = list(self.terms)
         parts, fillers, end = [], [], 0
         is_plain = GAP not in text and WORD_START not in text
-        for mention in find_labels(text, list(self.labels.values())) if is_plain else ():
+        for mention in find_mentions(text, list(self.terms.values())) if is_plain else ():
+            is_same = mention.fit == Fit.EXACT and mention.form == USUAL
+            if mention.fit > Fit.LOOSE or verbatim and not is_same:
+                continue
             parts += [text[end : mention.start], GAP]
             form = [] if mention.form == USUAL else [f"<as {mention.form}>"]
-            fillers.append([*form, tokens[mention.label]])
+            fillers.append([*form, tokens[mention.term]])
             end = mention.end
         return "".join(parts) + text[end:], fillers
 
-    def spell(self, tokens: Sequence[str]) -> Iterator[tuple[int, str, bool | None]]:
+    def spell(self, tokens: Sequence[str], unspelled: Collection[str] = ()) -> Iterator[tuple[int, str, bool | None]]:
         """For each token that gives text: its index, the text, and for a label whether a space comes before it."""
         form, is_spaced, previous = USUAL, True, ""
+        written: set[str] = set()
         for index, token in enumerate(tokens):
             if token == ATTACHED:
                 is_spaced = False
@@ -76,12 +86,22 @@ class Slots:
             if token in _FORM_TOKENS:
                 form = _FORM_TOKENS[token]
                 continue
-            if token in self.labels:
-                forms = spellings(self.labels[token])
-                previous = forms.get(form, forms[USUAL])
+            if token in self.terms:
+                previous = self._spelling(self.terms[token], form, token in written, unspelled)
+                written.add(token)
                 yield index, previous, is_spaced
             elif not _SLOT.fullmatch(token):
                 if not (token == "." and previous.endswith(".")):  # "A.F.C." ends a sentence too
                     yield index, token, None
                 previous = ""
             form, is_spaced = USUAL, True
+
+    def _spelling(self, term: Term, form: str, is_repeated: bool, unspelled: Collection[str]) -> str:
+        """A part serves for a name that it can only mean. Those of dates and amounts are completed with the text."""
+        if form not in PARTIAL_FORMS or form not in forms(term):
+            return spelling(term, form)
+        part, kind = forms(term)[form], kind_of(term.label)
+        if kind in (DATE, AMOUNT) or kind in unspelled:
+            return part
+        is_enough = is_faithful(term, form) or is_repeated and term.role == NAME
+        return part if is_enough and part not in shared_parts(list(self.terms.values())) else spelling(term)

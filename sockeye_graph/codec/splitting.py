@@ -1,15 +1,15 @@
 """An example's labels and targets as words and tokens. It needs no vocabulary, so fitting one starts from here too."""
 
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+from ..names.anonymized import PLACEHOLDERS
 from ..transforms.pipeline import Example
-from ..transforms.placeholders import PLACEHOLDERS
 from .pointers import NO_POINTER, find_pointers, follow_labels
 from .slots import ATTACHED, Slots, is_syntax
-from .t5_pieces import WORD
+from .stand_ins import respell
 from .tokenizers import GAP, WORD_START, Word, Words
 
 
@@ -30,10 +30,6 @@ class Target(NamedTuple):
 def tokens_of(word: Word, tokenizer: Words) -> Sequence[str]:
     text, is_whole = word
     return [tokenizer.whole(text)] if is_whole else tokenizer.split(text)
-
-
-def respell(text: str, spellings: Mapping[str, str]) -> str:
-    return WORD.sub(lambda word: spellings.get(word[0], word[0]), text) if spellings else text
 
 
 class Split:
@@ -78,10 +74,12 @@ class Split:
             return [None if is_syntax(self.example, node) else token for token, node in pairs]
         return [None if node in self.example.markers else self.tokenizer.whole(token) for token, node in pairs]
 
-    def target_words(self, text: str, copy: bool) -> tuple[list[Word], list[int], list[list[str]]]:
+    def target_words(
+        self, text: str, copy: bool, verbatim: bool = False
+    ) -> tuple[list[Word], list[int], list[list[str]]]:
         """The words; the node that each copies whole, if any; and the tokens for each GAP in them."""
         example = self.example
-        text, fillers = self.slots.cut_out(text) if self.slots else (text, [])
+        text, fillers = self.slots.cut_out(text, verbatim) if self.slots else (text, [])
         words = respell(text, self.stand_ins).split()
         copies_labels = copy and not self.settings.subword_nodes
         pointers = find_pointers(example.nodes, example.markers, words) if copies_labels else [NO_POINTER] * len(words)
@@ -91,8 +89,9 @@ class Split:
         ]
         return marked, pointers, fillers
 
-    def target(self, text: str, copy: bool) -> Target:
-        words, word_pointers, fillers = self.target_words(text, copy)
+    def target(self, text: str, copy: bool, verbatim: bool = False) -> Target:
+        """With `verbatim`, a placeholder is used only where it gives back the very same text."""
+        words, word_pointers, fillers = self.target_words(text, copy, verbatim)
         tokens: list[str] = []
         pointers: list[int] = []
         for word, pointer in zip(words, word_pointers, strict=True):

@@ -1,32 +1,40 @@
-"""T5's own pieces, and what to do about the letters that they lack.
+"""T5's own pieces. A letter that they lack is a token of its own, which the vocabulary gains from the training data."""
 
-A word of the graph with such a letter gets a stand-in: the model reads and writes "Sao", and the output has "São".
-So it works for names and letters that training never saw. Anywhere else, the letter is a token of its own, which
-the vocabulary gains from the training data.
-"""
-
-import re
 from collections.abc import Sequence
 from functools import lru_cache
 
-from anyascii import anyascii
-
+from ..pretrained.t5 import PIECES_NAME, T5
+from .stand_ins import stand_ins
 from .tokenizers import GAP, WORD_START, Bpe, Word
 
-WORD = re.compile(r"\w+")
 # These spellings are part of the model format.
 _SHORT = {"ARG0": "subject", "ARG1": "object", "ARG2": "second", "ARG3": "third", "ARG4": "fourth"}
 _SHORT |= {"<H>": "|", "<R>": ":", "<T>": "="}
+_BYTES = [f"<0x{byte:02X}>" for byte in range(256)]
+_GAP_IN_BYTES = " ".join(_BYTES[byte] for byte in GAP.encode())
 
 
 class T5Pieces(Bpe):
-    name = "t5"
-    file_name = "spiece.model"
+    name = T5
+    file_name = PIECES_NAME
     ends_source = True
 
     def __init__(self, model: bytes, join_bpe: bool = False) -> None:
         super().__init__(model)
         self._lacks = lru_cache(maxsize=None)(self._is_changed)
+        self._bytes = {piece for piece in _BYTES if self.processor.is_byte(self.processor.piece_to_id(piece))}
+
+    def text(self, token: str) -> str:
+        """A byte-fallback piece, such as <0xC3>, gives its byte, for `join` to decode with its neighbours."""
+        return (
+            bytes([int(token[3:5], 16)]).decode(errors="surrogateescape")
+            if token in self._bytes
+            else super().text(token)
+        )
+
+    def join(self, tokens: Sequence[str]) -> list[tuple[str, list[int]]]:
+        words = super().join(tokens)
+        return [(word.encode(errors="surrogateescape").decode(errors="ignore"), indices) for word, indices in words]
 
     def _is_changed(self, character: str) -> bool:
         """It may be unknown, or be normalised to another, as ² is to 2."""
@@ -49,18 +57,13 @@ class T5Pieces(Bpe):
             ]
         lacking = filter(self._lacks, word)
         pieces = self.processor.encode("".join(GAP if self._lacks(c) else c for c in word), out_type=str)
-        tokens = []
-        for piece in pieces:
+        tokens: list[str] = []
+        for piece in " ".join(pieces).replace(_GAP_IN_BYTES, GAP).split(" ") if self._bytes and pieces else pieces:
             tokens += [next(lacking) for _ in piece] if GAP in piece else [piece]
         return tokens or [WORD_START]
 
     def stand_ins(self, labels: Sequence[str]) -> dict[str, str]:
-        words = dict.fromkeys(word for label in labels for word in WORD.findall(label))
-        found: dict[str, str] = {}
-        for word in words:
-            if not word.isascii() and any(map(self._lacks, word)):
-                plain = "".join(WORD.findall("".join(anyascii(c) if self._lacks(c) else c for c in word))) or "x"
-                while plain in words or plain in found.values():  # it must stand for one word only
-                    plain += plain[-1]
-                found[word] = plain
-        return found
+        return stand_ins(labels, self._lacks, self._is_word)
+
+    def _is_word(self, word: str) -> bool:
+        return self.processor.piece_to_id(WORD_START + word.lower()) != self.processor.unk_id()

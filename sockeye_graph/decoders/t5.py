@@ -16,7 +16,7 @@ from sockeye.decoder import Decoder
 from ..encoders.attention import offsets
 from ..encoders.layers import Layers, Symbol, drop
 from ..encoders.t5 import bucket, t5_stack
-from ..model.info import T5Shape
+from ..pretrained.t5 import T5Shape
 
 
 class T5DecoderConfig(Config):

@@ -3,6 +3,7 @@
 from argparse import Namespace
 
 from ..errors import OptionError
+from ..pretrained.t5 import T5
 from ..system.runtime import load_mxnet
 from .table import GRAPH_ENCODERS, GraphEncoderRecord
 
@@ -17,7 +18,7 @@ def register_with_sockeye() -> None:
     """Called before each training, as encoders may have been added since the last."""
     for name in GRAPH_ENCODERS:
         encoder.register_encoder(name, GraphEncoderRecord, _encoder_config, GraphEncoderRecord.create)
-    decoder.register_decoder("t5", _t5_decoder_config)
+    decoder.register_decoder(T5, _t5_decoder_config)
 
 
 def _encoder_config(args: Namespace, num_embed: int) -> GraphEncoderRecord:

@@ -13,7 +13,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from ..model.info import T5Shape
+from ..pretrained.t5 import T5Shape
 from ..system.runtime import mx
 from .attention import Stack, offsets, real_keys
 from .base import GraphEncoder

@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 from sockeye.config import Config
 
 from ..errors import ModelError, OptionError
+from ..pretrained.t5 import T5
 from .base import GraphEncoder
 from .ggnn import Ggnn
 from .graph_lstm import GraphLstm
@@ -26,7 +27,7 @@ GRAPH_ENCODERS: dict[str, type[GraphEncoder]] = {
     "graph-seq": GraphSeq,
     "graph-seq-split": GraphSeqSplit,
     "graph-transformer": GraphTransformer,
-    "t5": T5Encoder,
+    T5: T5Encoder,
 }
 
 E = TypeVar("E", bound=type[GraphEncoder])

@@ -5,7 +5,7 @@ from collections import Counter
 
 from ..formats.table import format_of
 from ..graph import Graph
-from ..transforms.spellings import mentioned
+from ..names.finder import mentioned
 
 _LOOP_WORDS, _LOOP_TIMES = 4, 3
 
@@ -14,7 +14,7 @@ def entities_mentioned(graph: Graph | None, text: str) -> tuple[int, int]:
     """How many of the graph's entities the text names, and how many there are. Only triples have entities."""
     if graph is None or not format_of(graph).has_facts:
         return 0, 0
-    return len(mentioned(text, graph.nodes)), len(graph.nodes)
+    return len(mentioned(text, graph.terms)), len(graph.nodes)
 
 
 def loops(text: str) -> bool:

@@ -1,42 +1,55 @@
-"""BLEU and chrF++, through sacrebleu."""
+"""BLEU, chrF++ and TER, through sacrebleu. A new metric is one row of METRICS."""
 
 import logging
 import unicodedata
-from collections.abc import Iterable, Mapping, Sequence
-from copy import copy
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from itertools import zip_longest
 from statistics import fmean
+from typing import Any, NamedTuple
 
 import numpy as np
-from sacrebleu.metrics import BLEU, CHRF
+from sacrebleu.metrics import BLEU, CHRF, TER
 
 from ..counting import plural
 from ..errors import InputError, OptionError
+from .edits import QuickTer
 from .protocols import PROTOCOLS, TOKENIZERS
 
 logger = logging.getLogger(__name__)
 
 Sentences = Sequence[str]
 
+_CHUNK = 200  # sentences at a time, as sacrebleu keeps every n-gram of the references that it is given
 
-@dataclass(frozen=True)
-class Scores:
-    """Scores from 0 to 100.
 
-    Attributes:
-        bleu, bleu1: Corpus BLEU, and the same for single words.
-        chrf: Corpus chrF++.
-        chrf_sentence_mean: The mean of the sentences' chrF++, as Popović's script gives it.
-        signatures: sacrebleu's, under "bleu" and "chrf". Report them with the scores.
-    """
+def bleu_of(sums: np.ndarray, order: int = 4, is_sentence: bool = False) -> float:
+    length, reference_length, *counts = map(int, sums)
+    matches, totals = counts[:order], counts[4 : 4 + order]
+    return BLEU.compute_bleu(matches, totals, length, reference_length, "exp", None, is_sentence, order).score
 
-    bleu: float
-    bleu1: float
-    chrf: float
-    chrf_sentence_mean: float
-    signatures: Mapping[str, str] = field(repr=False, hash=False)
+
+def _by(scorer: Any) -> Callable[[np.ndarray], float]:
+    return lambda sums: scorer._compute_score_from_stats(sums.tolist()).score
+
+
+class Metric(NamedTuple):
+    """Statistics have a row for each sentence, and any rows add up to those of a corpus."""
+
+    title: str
+    statistics: str  # the scorer that counts them
+    of_corpus: Callable[[np.ndarray], float]
+    of_sentence: Callable[[np.ndarray], float]
+
+
+METRICS = {
+    "bleu": Metric("BLEU", "bleu", bleu_of, lambda row: bleu_of(row, is_sentence=True)),
+    "bleu1": Metric("BLEU-1", "bleu", lambda sums: bleu_of(sums, 1), lambda row: bleu_of(row, 1, is_sentence=True)),
+    # A sentence gets the smoothing of Popović's script, which matters for short ones.
+    "chrf": Metric("chrF++", "chrf", _by(CHRF(word_order=2)), _by(CHRF(word_order=2, eps_smoothing=True))),
+    "ter": Metric("TER", "ter", _by(TER()), _by(TER())),
+}
 
 
 class Metrics:
@@ -49,61 +62,73 @@ class Metrics:
         tokenize: str = "13a",
         protocol: str | None = None,
     ) -> None:
-        self.protocol, self.lowercase = protocol, lowercase or bool(protocol)
-        self.tokenize = "none" if protocol else tokenize
-        most = PROTOCOLS[protocol].most_references if protocol else None
-        self.references = [self._normalized(texts[:most]) for texts in references]
-
-    def _normalized(self, texts: Sentences) -> Sentences:
-        return list(map(PROTOCOLS[self.protocol].normalize, texts)) if self.protocol else texts
-
-    @cached_property
-    def _metrics(self) -> tuple[BLEU, CHRF]:
-        streams = list(zip_longest(*self.references))  # a missing reference is None to sacrebleu, never ""
-        bleu = BLEU(self.lowercase, force=True, tokenize=self.tokenize, references=streams)
-        return bleu, CHRF(word_order=2, lowercase=self.lowercase, references=streams)
-
-    def bleu(self, hypotheses: Sentences) -> float:
-        return bleu_of(self.bleu_statistics(hypotheses).sum(axis=0))
-
-    def chrf(self, hypotheses: Sentences) -> float:
-        return self.chrf_of(self.chrf_statistics(hypotheses).sum(axis=0))
-
-    # Statistics have a row for each sentence, and any rows add up to those of a corpus. sacrebleu's own significance
-    # tests get them in this way.
-
-    def bleu_statistics(self, hypotheses: Sentences) -> np.ndarray:
-        return np.array(self._metrics[0]._extract_corpus_statistics(self._normalized(hypotheses), None), np.int64)
-
-    def chrf_statistics(self, hypotheses: Sentences) -> np.ndarray:
-        return np.array(self._metrics[1]._extract_corpus_statistics(self._normalized(hypotheses), None), np.int64)
-
-    def chrf_of(self, sums: np.ndarray) -> float:
-        return self._metrics[1]._compute_score_from_stats(sums.tolist()).score
-
-    def sentence_chrf(self, hypotheses: Sentences) -> list[float]:
-        """With the smoothing of Popović's script, which matters for short sentences."""
-        chrf = copy(self._metrics[1])
-        chrf.eps_smoothing = True
-        rows = chrf._extract_corpus_statistics(self._normalized(hypotheses), None)
-        return [chrf._compute_score_from_stats(row).score for row in rows]
-
-    def scores(self, hypotheses: Sentences) -> Scores:
-        sums, mean = self.bleu_statistics(hypotheses).sum(axis=0), fmean(self.sentence_chrf(hypotheses))
-        return Scores(bleu_of(sums), bleu_of(sums, order=1), self.chrf(hypotheses), mean, self.signatures())
-
-    def signatures(self) -> dict[str, str]:
-        suffix = f"|protocol:{self.protocol}" if self.protocol else ""
-        return {
-            name: f"{metric.get_signature()}{suffix}"
-            for name, metric in zip(("bleu", "chrf"), self._metrics, strict=True)
+        self.protocol = protocol
+        self._normalize: Callable[[str], str] = str
+        if protocol:
+            rules = PROTOCOLS[protocol]
+            rules.check_texts(references)
+            references = [texts[: rules.most_references] for texts in references]
+            self._normalize, lowercase, tokenize = rules.normalize, rules.lowercase, rules.tokenize
+        self.references = [list(map(self._normalize, texts)) for texts in references]
+        self._scorers = {
+            "bleu": BLEU(lowercase, force=True, tokenize=tokenize),
+            "chrf": CHRF(word_order=2, lowercase=lowercase),
+            "ter": QuickTer(asian_support=tokenize == "zh", normalized=tokenize == "zh"),
         }
 
+    def statistics(self, scorer: str, hypotheses: Sentences) -> np.ndarray:
+        """sacrebleu's own significance tests get them in this way. A missing reference is None to it, never ""."""
+        rows = []
+        for start in range(0, len(hypotheses), _CHUNK):
+            texts = list(map(self._normalize, hypotheses[start : start + _CHUNK]))
+            streams = list(zip_longest(*self.references[start : start + _CHUNK]))
+            rows += self._scorers[scorer]._extract_corpus_statistics(texts, streams)
+        return np.array(rows, np.float64)
 
-def bleu_of(sums: np.ndarray, order: int = 4) -> float:
-    length, reference_length, *counts = sums.tolist()
-    compute = partial(BLEU.compute_bleu, smooth_method="exp", max_ngram_order=order)
-    return compute(counts[:order], counts[4 : 4 + order], length, reference_length).score
+    def score(self, metric: str, hypotheses: Sentences) -> float:
+        row = METRICS[metric]
+        return row.of_corpus(self.statistics(row.statistics, hypotheses).sum(axis=0))
+
+    def scores(self, hypotheses: Sentences) -> "Scores":
+        bleu, chrf = (self.statistics(scorer, hypotheses) for scorer in ("bleu", "chrf"))
+        return Scores(
+            bleu_of(bleu.sum(axis=0)),
+            bleu_of(bleu.sum(axis=0), order=1),
+            METRICS["chrf"].of_corpus(chrf.sum(axis=0)),
+            fmean(map(METRICS["chrf"].of_sentence, chrf)),
+            self.signatures(),
+            partial(self.score, "ter", hypotheses),
+        )
+
+    def signatures(self) -> dict[str, str]:
+        counts, suffix = set(map(len, self.references)), f"|protocol:{self.protocol}" if self.protocol else ""
+        for scorer in self._scorers.values():
+            scorer.num_refs = max(counts) if len(counts) == 1 else -1
+        return {name: f"{scorer.get_signature()}{suffix}" for name, scorer in self._scorers.items()}
+
+
+@dataclass(frozen=True)
+class Scores:
+    """Scores from 0 to 100.
+
+    Attributes:
+        bleu, bleu1: Corpus BLEU, and the same for single words.
+        chrf: Corpus chrF++.
+        chrf_sentence_mean: The mean of the sentences' chrF++, as Popović's script gives it.
+        ter: Corpus TER, for which lower is better. It is slow, and so is computed when it is first asked for.
+        signatures: sacrebleu's, under "bleu", "chrf" and "ter". Report them with the scores.
+    """
+
+    bleu: float
+    bleu1: float
+    chrf: float
+    chrf_sentence_mean: float
+    signatures: Mapping[str, str] = field(repr=False, hash=False)
+    _ter: Callable[[], float] = field(repr=False, compare=False)
+
+    @cached_property
+    def ter(self) -> float:
+        return self._ter()
 
 
 def with_references(references: Sequence[Sentences]) -> list[int]:

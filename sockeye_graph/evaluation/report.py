@@ -10,8 +10,8 @@ import numpy as np
 from ..graph import Graph
 from .breakdown import Groups, group
 from .faults import entities_mentioned, loops
-from .metrics import Metrics, Sentences, bleu_of
-from .significance import bootstrap_p, wilcoxon_p
+from .metrics import METRICS, Metrics, Sentences
+from .significance import bootstrap_p, interval, wilcoxon_p
 
 
 @dataclass(frozen=True)
@@ -20,50 +20,60 @@ class Part:
 
     range: str
     graphs: int
-    bleu: float
-    bleu1: float
-    chrf: float
+    scores: dict[str, float]  # by the names of METRICS
     entities_mentioned: float | None
     looping: float
+
+    def to_json(self) -> dict[str, Any]:
+        values = asdict(self)
+        return {name: values.pop(name) for name in ("range", "graphs")} | values.pop("scores") | values
 
 
 @dataclass(frozen=True)
 class System:
     name: str
     whole: Part
-    chrf_sentence_mean: float
+    intervals: dict[str, tuple[float, float]]
+    by_sentence: dict[str, list[float]]
     bleu_p: float | None
     chrf_p: float | None
-    splits: dict[str, Part]  # seen and unseen
+    splits: dict[str, Part]  # a protocol's, such as seen and unseen
     breakdowns: dict[str, list[Part]]
+
+    @property
+    def chrf_sentence_mean(self) -> float:
+        return fmean(self.by_sentence["chrf"])
 
     def to_json(self) -> dict[str, Any]:
         return {
             "name": self.name,
-            **{name: value for name, value in asdict(self.whole).items() if name not in ("range", "graphs")},
+            **{name: value for name, value in self.whole.to_json().items() if name not in ("range", "graphs")},
             "chrf_sentence_mean": self.chrf_sentence_mean,
+            "intervals": self.intervals,
             "bleu_p": self.bleu_p,
             "chrf_p": self.chrf_p,
-            **{name: asdict(part) for name, part in self.splits.items()},
-            **{f"by_{name}": list(map(asdict, parts)) for name, parts in self.breakdowns.items()},
+            **{name.replace(" ", "_"): part.to_json() for name, part in self.splits.items()},
+            **{f"by_{name}": [part.to_json() for part in parts] for name, parts in self.breakdowns.items()},
         }
 
 
 class _Measured:
     """One system's figures for each sentence."""
 
-    def __init__(self, metrics: Metrics, sentences: Sentences, graphs: Sequence[Graph | None]) -> None:
-        self.metrics = metrics
-        self.bleu, self.chrf = metrics.bleu_statistics(sentences), metrics.chrf_statistics(sentences)
-        self.sentence_chrf = metrics.sentence_chrf(sentences)
+    def __init__(
+        self, metrics: Metrics, names: Sequence[str], sentences: Sentences, graphs: Sequence[Graph | None]
+    ) -> None:
+        counted = {scorer: metrics.statistics(scorer, sentences) for scorer in {METRICS[n].statistics for n in names}}
+        self.statistics = {name: counted[METRICS[name].statistics] for name in names}
+        self.by_sentence = {name: list(map(METRICS[name].of_sentence, rows)) for name, rows in self.statistics.items()}
         self.loops = np.array(list(map(loops, sentences)))
         self.entities = np.array(list(map(entities_mentioned, graphs or [None] * len(sentences), sentences)))
 
     def part(self, label: str, indices: list[int]) -> Part:
-        sums, (named, entities) = self.bleu[indices].sum(axis=0), self.entities[indices].sum(axis=0).tolist()
-        chrf = self.metrics.chrf_of(self.chrf[indices].sum(axis=0))
+        scores = {name: METRICS[name].of_corpus(rows[indices].sum(axis=0)) for name, rows in self.statistics.items()}
+        named, entities = self.entities[indices].sum(axis=0).tolist()
         share = 100 * named / entities if entities else None
-        return Part(label, len(indices), bleu_of(sums), bleu_of(sums, 1), chrf, share, 100 * self.loops[indices].mean())
+        return Part(label, len(indices), scores, share, 100 * self.loops[indices].mean())
 
 
 def compare(
@@ -71,28 +81,22 @@ def compare(
     systems: Sequence[tuple[str, Sentences]],
     graphs: Sequence[Graph | None] = (),
     splits: Groups | None = None,
+    with_ter: bool = True,
 ) -> list[System]:
     """Tests each (name, sentences) against the first, whose own p-values are None."""
-    measured, groups = [_Measured(metrics, sentences, graphs) for _, sentences in systems], group(graphs)
+    names = [name for name in METRICS if with_ter or name != "ter"]
+    measured, groups = [_Measured(metrics, names, sentences, graphs) for _, sentences in systems], group(graphs)
     first, everything = measured[0], list(range(len(metrics.references)))
     return [
         System(
             name=name,
             whole=own.part("all", everything),
-            chrf_sentence_mean=fmean(own.sentence_chrf),
-            bleu_p=None if own is first else bootstrap_p(first.bleu, own.bleu),
-            chrf_p=None if own is first else wilcoxon_p(first.sentence_chrf, own.sentence_chrf),
+            intervals={metric: interval(rows, METRICS[metric].of_corpus) for metric, rows in own.statistics.items()},
+            by_sentence=own.by_sentence,
+            bleu_p=None if own is first else bootstrap_p(first.statistics["bleu"], own.statistics["bleu"]),
+            chrf_p=None if own is first else wilcoxon_p(first.by_sentence["chrf"], own.by_sentence["chrf"]),
             splits={label: own.part(label, indices) for label, indices in (splits or {}).items()},
             breakdowns={kind: [own.part(*item) for item in members.items()] for kind, members in groups.items()},
         )
         for (name, _), own in zip(systems, measured, strict=True)
     ]
-
-
-def seen_and_unseen(categories: Sequence[str | None], seen: Sequence[str]) -> Groups:
-    known = {name.lower() for name in seen}
-    groups: Groups = {"seen": [], "unseen": []}
-    for index, category in enumerate(categories):
-        if category:
-            groups["seen" if category.lower() in known else "unseen"].append(index)
-    return {name: indices for name, indices in groups.items() if indices}

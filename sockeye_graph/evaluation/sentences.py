@@ -1,7 +1,10 @@
 """Reads system outputs and references, and lines them up."""
 
+import os
+import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import groupby
 from typing import Any, NamedTuple
 
 from ..errors import InputError, Origin
@@ -10,39 +13,67 @@ from ..formats.lines import Lines
 from ..formats.paths import list_files
 from ..formats.row import ReadSettings
 from ..formats.table import detect
+from ..graph import Graph
 from ..system.files import PathLike
+
+_NUMBERED_SET = re.compile(r"ref(?:erences?)?[-_.]?[0-9]+(?:\.\w+)*", re.IGNORECASE)
 
 
 class Reference(NamedTuple):
     """What one file has for one entry."""
 
     texts: Sequence[str]
-    category: str | None = None
+    graph: Graph | None = None
 
     def __bool__(self) -> bool:
-        return bool(self.texts or self.category)
+        return bool(self.texts or self.graph)
 
 
 def read_sentences(path: PathLike) -> list[str]:
-    return [line.strip() for file in list_files(path) for _, line in Lines(file, Limits())]
+    return [text for file in list_files(path) for text in _plain(Lines(file, Limits()), "the text alone")]
 
 
-def read_references(path: PathLike, settings: ReadSettings) -> list[Reference]:
-    """Reads plain text, or each graph's own sentences: those that training would take as its targets."""
-    references = []
+def _plain(lines: Lines, remedy: str) -> list[str]:
+    """A stray TAB is part of its sentence. On most lines, it parts columns."""
+    texts = [line.strip() for _, line in lines]
+    tabbed = [number for number, text in enumerate(texts, 1) if "\t" in text]
+    if 2 * len(tabbed) > sum(map(bool, texts)):
+        raise InputError(f"the lines have columns between TABs; give {remedy}", Origin(lines.name, tabbed[0]))
+    return texts
+
+
+def reference_sets(paths: Sequence[str]) -> list[str]:
+    """A folder is one set, unless it holds reference0, reference1 and so on."""
+    sets = []
+    for path in paths:
+        files = list_files(path)
+        sets += files if all(_NUMBERED_SET.fullmatch(os.path.basename(file)) for file in files) else [path]
+    return sets
+
+
+def read_references(path: PathLike, settings: ReadSettings, expected: int | None = None) -> list[Reference]:
+    """Reads plain text, or each graph's own sentences: those that training would take as its targets.
+
+    Text with more than the `expected` lines may have that many groups between blank lines, as E2E's references do.
+    """
+    references: list[Reference] = []
     for file in list_files(path):
         lines = Lines(file, settings.limits)
         row = detect(lines, expect_text=True)
         if not row.has_edges:
-            references += [Reference([line.strip()] if line.strip() else []) for _, line in lines]
+            texts = _plain(lines, "each set of references in a file of its own")
+            groups = [list(group) for is_text, group in groupby(texts, bool) if is_text]
+            is_grouped = len(groups) == expected and any(len(group) > 1 for group in groups) and len(groups) > 1
+            references += map(Reference, groups if is_grouped else [[text] if text else [] for text in texts])
             continue
         for record in row.read(lines, replace(settings, needs_texts=True)):
             if isinstance(record, InputError):
                 raise record
             if record and not row.has_facts:  # WebNLG has entries that nobody described
                 record.require_text(" to serve as a reference")
-            texts = [text for text in record.references if text.strip()] if record else []
-            references.append(Reference(texts, record.category if record else None))
+            references.append(Reference([text for text in record.references if text.strip()] if record else [], record))
+    if references and (first := references[0].graph) and not any(reference.texts for reference in references):
+        first.require_text(" to serve as a reference")
     return references
 
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 
 from ..pictures.labels import printable
+from .metrics import METRICS
 from .report import Part, System
 from .significance import RESAMPLES
 
@@ -12,10 +13,10 @@ _MARKUP = re.compile(r"[\\|`*<\[&~$]|(?<![^\W_])_|_(?![^\W_])")
 
 def to_text(systems: Sequence[System], signatures: Mapping[str, str]) -> str:
     first, names = systems[0], [as_text(system.name) for system in systems]
-    columns = {f"BLEU {split}": [f"{system.splits[split].bleu:.2f}" for system in systems] for split in first.splits}
-    scores = {"bleu": "BLEU all" if first.splits else "BLEU", "bleu1": "BLEU-1", "chrf": "chrF++"}
-    for field, title in scores.items():
-        columns[title] = [f"{getattr(system.whole, field):.2f}" for system in systems]
+    columns = {f"BLEU {part}": [f"{each.splits[part].scores['bleu']:.2f}" for each in systems] for part in first.splits}
+    for name in first.whole.scores:
+        title = "BLEU all" if name == "bleu" and first.splits else METRICS[name].title
+        columns[title] = [f"{system.whole.scores[name]:.2f}" for system in systems]
     columns["mean chrF++"] = [f"{system.chrf_sentence_mean:.2f}" for system in systems]
     has_entities = first.whole.entities_mentioned is not None
     if has_entities:
@@ -26,6 +27,9 @@ def to_text(systems: Sequence[System], signatures: Mapping[str, str]) -> str:
         columns["p (BLEU)"] = [format_p(system.bleu_p) for system in systems]
         columns["p (chrF++)"] = [format_p(system.chrf_p) for system in systems]
     blocks = [table(["system", *columns], list(zip(names, *columns.values(), strict=True)))]
+    ranges = [["{:.2f} to {:.2f}".format(*ends) for ends in system.intervals.values()] for system in systems]
+    header = ["95% interval", *(METRICS[name].title for name in first.intervals)]
+    blocks.append(table(header, [[name, *row] for name, row in zip(names, ranges, strict=True)]))
 
     breakdowns = {name: [system.breakdowns[name] for system in systems] for name in first.breakdowns}
     if breakdowns and first.splits:
@@ -35,7 +39,7 @@ def to_text(systems: Sequence[System], signatures: Mapping[str, str]) -> str:
         title = f"BLEU / chrF++{' / entities mentioned' if has_entities else ''} by {name}:"
         blocks += [title, table([name, "graphs", *names], rows)]
 
-    notes = [f"BLEU: {signatures['bleu']}", f"chrF++: {signatures['chrf']}"]
+    notes = [f"{METRICS[name].title}: {text}" for name, text in signatures.items() if name in first.intervals]
     if len(systems) > 1:
         notes.append(f"p: against the first system; paired bootstrap ({RESAMPLES} resamples) and Wilcoxon signed-rank")
     return "\n\n".join([*blocks, "\n".join(notes)])
@@ -43,7 +47,7 @@ def to_text(systems: Sequence[System], signatures: Mapping[str, str]) -> str:
 
 def _cell(part: Part) -> str:
     entities = "" if part.entities_mentioned is None else f" / {part.entities_mentioned:.1f}%"
-    return f"{part.bleu:.2f} / {part.chrf:.2f}{entities}"
+    return f"{part.scores['bleu']:.2f} / {part.scores['chrf']:.2f}{entities}"
 
 
 def as_text(name: str) -> str:

@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from ..amr_graph import Amr
 from ..errors import InputError
 from ..graph import Graph
-from ..transforms.entities import Entity, anonymize
+from ..names.anonymize import Entity, anonymize
 from ..transforms.simplify import simplify
 from .amr_branches import Branch, ordinary_branches, parsed_branches
 from .amr_entries import Entry, split_entries
-from .amr_graph import Amr
 from .lines import Lines
 from .row import Format, ReadSettings, Record, attempt
 

@@ -11,7 +11,7 @@ from typing import Any
 from ..errors import InputError, OptionError, Origin, StrayTextError
 from ..graph import Graph
 from ..system.files import PathLike
-from . import edge_list, json_graphs, objects
+from . import edge_list, json_files, objects
 from .limits import Limits
 from .lines import Lines
 from .parsing import parse_sentences
@@ -64,6 +64,7 @@ class Corpus:
         self.skipped: set[int] = set()  # the places of bad graphs, and of empty lines that have a target
         self._place = 0
         limits = settings.limits
+        self._paths = target, source, edges
         self._sources = [Lines(path, limits, cr_ends_lines=not settings.expect_text) for path in list_files(source)]
         self._targets = [Lines(path, limits) for path in list_files(target)]
         self._edges = [Lines(path, limits, cr_ends_lines=True) for path in list_files(edges)]
@@ -109,8 +110,13 @@ class Corpus:
     def digest(self) -> str:
         """A hash of the content, which ignores the files' names, compression and line ends."""
         digest = hashlib.sha256()
-        for lines in (*self._targets, *self._sources, *self._edges):
-            digest.update(lines.digest().encode())
+        for paths, files in zip(self._paths, (self._targets, self._sources, self._edges), strict=True):
+            # Saved runs hold hashes of a folder's files in the order of their characters.
+            places = {name: place for place, name in enumerate(list_files(paths, order=sorted))}
+            for lines in (
+                sorted(files, key=lambda lines: places.get(lines.name, 0)) if len(places) == len(files) else files
+            ):
+                digest.update(lines.digest().encode())
         for graph in self._objects:
             digest.update(repr(graph).encode())
             if isinstance(graph, Graph) and graph.other_texts:
@@ -120,7 +126,7 @@ class Corpus:
     def _open(self, index: int) -> _Part:
         settings = self.settings
         if not self._sources:
-            return _Part(self.name, json_graphs.FORMAT, iter(self._objects), settings.skip_invalid)
+            return _Part(self.name, json_files.LINES, iter(self._objects), settings.skip_invalid)
         lines = self._sources[index]
         if self._edges:
             return _Part(
@@ -224,8 +230,8 @@ def read_graphs(
         target: A file with one sentence for each graph, which becomes the graph's `text`.
         edges: The edges of an edge list that comes in two files.
         source_format: As for --source-format. By default it is told from the content.
-        language: Which texts to take from WebNLG that has several languages.
-        sentence_key: The key of an AMR's sentence, if it is not `tok` or `snt`.
+        language: Which texts to take from WebNLG, or which labels from RDF.
+        sentence_key: The key of the text in AMR or JSON, if it is none of the usual ones.
 
     Raises:
         InputError: The file cannot be read, or holds a bad graph or one past the limits.

@@ -52,6 +52,9 @@ class Lines:
     def peek(self, most: int = 100_000) -> Iterator[tuple[int, str]]:
         """Yields the first lines without using them up."""
         self._allows_fragments = True
+        yield from self._ahead
+        if self._ahead and type(self._ahead[-1][1]) is _Fragment:
+            return
         for numbered in islice(self._lines, most):
             self._ahead.append(numbered)
             yield numbered

@@ -26,7 +26,7 @@ def as_graph(value: Any, number: int, settings: ReadSettings) -> Graph:
     if isinstance(value, str):
         return _from_text(value, number, settings)
     if isinstance(value, Mapping):
-        return build_graph(value, origin, limits)
+        return build_graph(value, origin, limits, settings.sentence_key)
     if _is_pair(value):
         texts = Graph(["text"], text=value[1], origin=origin).references
         return as_graph(value[0], number, settings).with_texts(texts)
@@ -62,7 +62,7 @@ def _is_pair(value: Any) -> bool:
         return False
     first = value[0]
     if isinstance(first, list | tuple):
-        return all(isinstance(part, list | tuple) for part in first) or isinstance(value[1], str)
+        return all(isinstance(part, list | tuple | Mapping) for part in first) or isinstance(value[1], str)
     return not (isinstance(first, str) and first.count(" | ") == 2)
 
 

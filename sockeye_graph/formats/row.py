@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from ..errors import InputError, Origin
 from ..graph import Graph
-from ..transforms.entities import Entity
+from ..names.anonymize import Entity
 from ..transforms.levi import to_levi
 from ..transforms.linearize import Step, depth_first
 from .limits import Limits

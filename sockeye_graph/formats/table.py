@@ -4,7 +4,7 @@ import re
 
 from ..errors import InputError, Origin
 from ..graph import Graph
-from . import amr, conllu, edge_list, json_array, json_graphs, rdf, text, umr, webnlg
+from . import amr, conllu, edge_list, json_files, rdf, text, umr, webnlg
 from .lines import Lines
 from .row import Format
 
@@ -16,16 +16,17 @@ FORMATS = {
         amr.FORMAT,
         umr.FORMAT,
         conllu.FORMAT,
-        json_graphs.FORMAT,
+        json_files.LINES,
         webnlg.FORMAT,
-        json_array.FORMAT,
+        json_files.DOCUMENT,
         rdf.FORMAT,
         text.FORMAT,
     )
 }
 _FIRST_OF_CLASS = {row.graph_class: row for row in reversed(FORMATS.values())}
 
-_NOT_READ = {"constituency trees in brackets": re.compile(r"\(\s*(?:[A-Z][\w$=-]*\s*)?\([A-Z][\w$=-]*\s+[^\s/]")}
+_NOT_READ = {"constituency trees in brackets": re.compile(r"(?:\(\s*(?:[A-Z][\w$=-]*\s*)?)+\([A-Z][\w$=-]*\s+[^\s/]")}
+_OPENING_LINES = 4
 _LOOK_AHEAD = 20  # a damaged first graph should be reported as such, not taken for text
 
 
@@ -36,7 +37,7 @@ def format_of(graph: Graph) -> Format:
 
 def detect(lines: Lines, expect_text: bool = False) -> Format:
     """Where plain text is expected, only an unmistakable first line says otherwise."""
-    guess, seen = text.FORMAT, 0
+    guess, seen, start = text.FORMAT, 0, ""
     for number, line in lines.peek():
         line = line.strip()
         if not line:
@@ -49,8 +50,10 @@ def detect(lines: Lines, expect_text: bool = False) -> Format:
             if is_comment:
                 continue
             break
+        start += "" if is_comment else f"{line[:100]} "
+        if not is_comment and seen < _OPENING_LINES:
+            _refuse_if_known(start, Origin(lines.name, number - seen))
         if not seen:
-            _refuse_if_known(line, Origin(lines.name, number))
             guess = next((row for row in FORMATS.values() if line[0] in row.openers), text.FORMAT)
         if not is_comment:
             seen += 1

@@ -1,28 +1,28 @@
-"""Knowledge-graph triples, whichever file they come from: their graph, and their labels as words."""
+"""Knowledge-graph triples, whichever file they come from, as a graph."""
 
 import logging
-import re
 import unicodedata
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Any
-from urllib.parse import unquote
 
 from ..errors import InputError, Origin
-from ..graph import Graph
+from ..graph import CODE, NAME, VALUE, Graph, Term
+from ..names.forms import USUAL, as_amount, forms
 from ..transforms.levi import to_levi
 from ..transforms.linearize import Step
+from .labels import Label, is_code, is_iri, is_label, is_link, predicate_words, read_label, unit_in
 from .limits import Limits
 from .row import Format
 
 logger = logging.getLogger(__name__)
 
-_LITERAL = re.compile(r'"(.*)"(?:\^\^\S+|@[A-Za-z][\w-]*)?', re.DOTALL)
-_QUOTED_AMOUNT = re.compile(r'"([^"]*)"\s*(\([^()]*\))')  # "52.0"(minutes)
-_IRI = re.compile(r"<(\w+:[^\s<>]*)>")
-_ADDRESS = re.compile(r"\w+://\S+|\S+@\S+\.\w+")
-_AMOUNT = re.compile(r"([-+]?[0-9][0-9.,eE+-]*) ?\((\w+)\)")
-_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z0-9])|(?<=[A-Z0-9])(?=[A-Z][a-z])")
+_PART_KEYS = (
+    ("subject", "subj", "sub", "s", "head", "h"),
+    ("predicate", "property", "relation", "pred", "rel", "p", "r"),
+    ("object", "obj", "o", "tail", "t", "value"),
+)
 
 
 class Triples(Graph):
@@ -34,15 +34,73 @@ def build_triples(triples: Sequence[Any], origin: Origin | None, limits: Limits,
     limits.check(origin, edges=len(triples))
     if not triples:
         raise InputError("the graph has no triples", origin)
-    nodes: dict[str, int] = {}
-    edges = []
-    for triple in triples:
-        subject, predicate, object_ = _parts(triple, origin)
-        start = nodes.setdefault(subject, len(nodes))
-        edges.append((start, nodes.setdefault(object_, len(nodes)), predicate))
+    facts = _facts([_parts(triple, origin) for triple in triples], origin)
+    resources = defaultdict(set)
+    for label in (label for subject, _, object_ in facts for label in (subject, object_) if label.identity):
+        resources[label.words].add(label.identity)
+    nodes: dict[tuple[str, str | None], int] = {}
+    labels: dict[int, list[Label]] = defaultdict(list)
+
+    def node_of(label: Label) -> int:
+        identity, same = label.identity, resources.get(label.words, ())
+        if not identity and not label.is_literal and len(same) == 1:
+            [identity] = same
+        node = nodes.setdefault((label.words, identity), len(nodes))
+        labels[node].append(label)
+        return node
+
+    edges = list(dict.fromkeys([(node_of(subject), node_of(object_), words) for subject, words, object_ in facts]))
     limits.check(origin, len(nodes))
-    _warn_of_twins(list(nodes), origin)
-    return Triples(list(nodes), list(dict.fromkeys(edges)), origin=origin, **fields)
+    terms = _terms(list(labels.values()), edges)
+    _warn_of_twins([term.label for term in terms], origin)
+    return Triples([term.label for term in terms], edges, origin=origin, terms=terms, **fields)
+
+
+def _parts(triple: Any, origin: Origin | None) -> Sequence[Any]:
+    parts = triple
+    if isinstance(triple, str):
+        spaced = triple.split(" | ")
+        parts = [part for part in (spaced if len(spaced) == 3 else triple.split("|")) if part.strip()]
+    elif isinstance(triple, Mapping):
+        named = {str(key).strip().lower(): part for key, part in triple.items()}
+        parts = [named[keys[0]] for names in _PART_KEYS if (keys := [key for key in names if key in named])]
+    if isinstance(parts, list | tuple) and len(parts) == 3 and all(map(is_label, parts)):
+        return parts
+    raise InputError(f"a triple must have three parts (subject, predicate, object), not {triple!r:.80}", origin)
+
+
+def _facts(triples: Sequence[Sequence[Any]], origin: Origin | None) -> list[tuple[Label, str, Label]]:
+    """A triple whose object is missing is no fact. A bare address is a resource only among other IRIs."""
+    subjects, facts = {subject for subject, _, _ in triples}, []
+    for triple in triples:
+        subject, words = read_label(triple[0]), predicate_words(triple[1])
+        if not (subject.words and words):
+            raise InputError(f"a triple must have three parts (subject, predicate, object), not {triple!r:.80}", origin)
+        is_subject = triple[2] in subjects
+        object_ = read_label(triple[2], is_subject or any(map(is_iri, triple[:2])), is_link(words) and not is_subject)
+        if object_.words:
+            facts.append((subject, words, object_))
+    if not facts:
+        raise InputError("the graph has no facts, as the object of every triple is empty", origin)
+    return facts
+
+
+def _terms(labels: Sequence[Sequence[Label]], edges: Sequence[tuple[int, int, str]]) -> list[Term]:
+    """From all the ways in which each node was written, and the predicates that it is the object of."""
+    predicates = defaultdict(list)
+    for _, node, words in edges:
+        predicates[node].append(words)
+    terms, namesakes = [], Counter[str]()
+    for node, own in enumerate(labels):
+        words, role, unit = own[0].words, NAME if all(label.role == NAME for label in own) else VALUE, ""
+        if as_amount(words):
+            units = set(map(unit_in, predicates[node]))
+            role, unit = CODE if any(map(is_code, predicates[node])) else VALUE, units.pop() if len(units) == 1 else ""
+        terms.append(Term(words, role, unit, namesakes[words]))
+        namesakes[words] += 1
+    # Mercury_(planet) and Mercury_(element) need their brackets in one text.
+    tidied = Counter(usual for usual, _ in {(forms(term)[USUAL], term.label) for term in terms})
+    return [t._replace(role=VALUE) if t.role == NAME and tidied[forms(t)[USUAL]] > 1 else t for t in terms]
 
 
 def _warn_of_twins(entities: list[str], origin: Origin | None) -> None:
@@ -53,63 +111,6 @@ def _warn_of_twins(entities: list[str], origin: Origin | None) -> None:
         if first != entity:
             logger.warning("%s", InputError(f"{first!r:.40} and {entity!r:.40} are read as two entities", origin))
             return
-
-
-def _parts(triple: Any, origin: Origin | None) -> tuple[str, str, str]:
-    if isinstance(triple, str):
-        spaced = triple.split(" | ")
-        triple = spaced if len(spaced) == 3 else triple.split("|")
-    if isinstance(triple, list | tuple) and len(triple) == 3 and all(map(_is_label, triple)):
-        parts = entity_words(str(triple[0])), predicate_words(str(triple[1])), entity_words(str(triple[2]))
-        if all(parts):
-            return parts
-    raise InputError(f"a triple must have three parts (subject, predicate, object), not {triple!r:.80}", origin)
-
-
-def _is_label(part: Any) -> bool:
-    return isinstance(part, str | int | float) and not isinstance(part, bool)
-
-
-def local_name(iri: str) -> str:
-    """
-    >>> local_name("http://example.org/resource/S%C3%A3o_Paulo"), local_name("http://dbpedia.org/resource/AC/DC")
-    ('São_Paulo', 'AC/DC')
-    """
-    _, is_resource, name = iri.partition("/resource/")
-    return unquote(name if is_resource else re.split("[/#:]", iri.rstrip("/#"))[-1])
-
-
-def entity_words(label: str) -> str:
-    """An entity as a person would write it. Its letters stay as they are, since McDonald is no camelCase.
-
-    >>> [entity_words(label) for label in ("HOK_(firm)", '"12.5"^^xsd:double', '"Elm"@en', "8.3 (squareMetres)")]
-    ['HOK (firm)', '12.5', 'Elm', '8.3 (square metres)']
-    """
-    label = label.strip()
-    if match := _QUOTED_AMOUNT.fullmatch(label):
-        label = " ".join(match.groups())
-    elif match := _LITERAL.fullmatch(label):
-        label = match[1]
-    elif match := _IRI.fullmatch(label):
-        label = local_name(match[1])
-    if match := _AMOUNT.fullmatch(label):
-        return f"{match[1]} ({_split_humps(match[2])})"
-    words = label if _ADDRESS.fullmatch(label) else label.replace("_", " ")
-    return " ".join(words.split() or label.split())
-
-
-def predicate_words(label: str) -> str:
-    """
-    >>> [predicate_words(label) for label in ("cityServed", "LOCATION", "ISBN_number", "1st_runway_SurfaceType")]
-    ['city served', 'location', 'ISBN number', '1st runway surface type']
-    """
-    words = entity_words(label)
-    return words.lower() if words.isupper() else _split_humps(words)
-
-
-def _split_humps(text: str) -> str:
-    words = _HUMP.sub(" ", text).replace("_", " ").split()
-    return " ".join(word if word.isupper() and len(word) > 1 else word.lower() for word in words)
 
 
 def _walk(graph: Graph, scoped: bool) -> list[Step]:

@@ -11,6 +11,7 @@ from .lines import Lines
 from .row import ReadSettings, Record, attempt
 from .triples import Triples, build_triples, format_of_triples
 
+_UNMARKED = "en"  # the language of a text with no `lang`
 _START = re.compile(r"<(\?xml\b|!DOCTYPE\b|(benchmark|entries|entry)[\s>])")
 
 
@@ -18,6 +19,7 @@ _START = re.compile(r"<(\?xml\b|!DOCTYPE\b|(benchmark|entries|entry)[\s>])")
 class _Entry:
     origin: Origin
     category: str | None
+    has_shape: bool
     triples: list[str] = field(default_factory=list)
     texts: list[tuple[str, str]] = field(default_factory=list)  # each with its language, or ""
     size: int = 0
@@ -33,6 +35,7 @@ class _Entries:
         self.entry: _Entry | None = None
         self.path: list[str] = []
         self.characters: list[str] = []
+        self.has_text = False  # the enriched release has the sentence in a child of <lex>, beside templates
         self.language = ""
         self.is_webnlg = False
         self.parser = expat.ParserCreate()
@@ -77,14 +80,20 @@ class _Entries:
             raise error
         self.is_webnlg |= tag in ("entries", "entry")
         if tag == "entry":
-            self.entry = _Entry(self._origin()._replace(id=attributes.get("eid")), attributes.get("category"))
+            origin = self._origin()._replace(id=attributes.get("eid"))
+            self.entry = _Entry(origin, attributes.get("category"), "shape" in attributes)
         elif tag in ("mtriple", "lex"):
-            self.characters, self.language = [], attributes.get("lang", "").strip().lower()
+            language = attributes.get("lang") or attributes.get("xml:lang", "")
+            self.characters, self.language, self.has_text = [], _primary(language), False
+        elif self.path[-2:] == ["lex", "text"]:
+            self.characters, self.has_text = [], True
+        elif tag == "br":
+            self.characters.append(" ")
         self._count(len(tag))
 
     def _characters(self, text: str) -> None:
-        # The enriched release has the sentence in a child of <lex>, beside templates.
-        if self.entry and (self.path[-1] in ("mtriple", "lex") or self.path[-2:] == ["lex", "text"]):
+        is_sentence = "lex" in self.path and ("text" in self.path or not self.has_text)
+        if self.entry and (is_sentence or "mtriple" in self.path):
             self.characters.append(text)
             self._count(len(text))
 
@@ -107,28 +116,30 @@ class _Entries:
             self.entry = None
 
 
+def _primary(language: str) -> str:
+    return re.split("[-_]", language.strip().lower())[0]
+
+
 def _read(lines: Lines, settings: ReadSettings) -> Iterator[Record]:
-    wanted = (settings.language or "").lower()
-    languages: set[str] = set()
+    wanted = _primary(settings.language or "")
+    marks: set[str] = set()
     for entry in _Entries(lines):
-        languages.update(language for language, _ in entry.texts if language)
-        if len(languages) > 1 and settings.needs_texts and not wanted:
+        marks.update(mark for mark, _ in entry.texts)
+        if len(languages := {mark or _UNMARKED for mark in marks}) > 1 and settings.needs_texts and not wanted:
             cause = f"the texts are in several languages ({', '.join(sorted(languages))}); --language picks one"
             raise InputError(cause, entry.origin)
         yield attempt(_graph, entry, wanted, settings)
-    if wanted and languages and wanted not in languages:
-        raise InputError(
-            f"no text is in {wanted}; the languages are {', '.join(sorted(languages))}", Origin(lines.name)
-        )
+    if wanted and marks and wanted not in languages and settings.needs_texts:
+        there = f"the languages are {', '.join(sorted(languages))}" if any(marks) else "none is marked with a language"
+        raise InputError(f"no text is in {wanted}; {there}", Origin(lines.name))
 
 
 def _graph(entry: _Entry, wanted: str, settings: ReadSettings) -> Triples:
-    """A text with no language counts unless the entry has one that is marked as the wanted language."""
-    marked = [text for language, text in entry.texts if language == wanted and wanted]
-    texts = marked or [text for language, text in entry.texts if not (language and wanted)]
-    if wanted and entry.texts and not texts:
+    texts = [text for mark, text in entry.texts if wanted in ("", mark or _UNMARKED)]
+    if entry.texts and not texts:
         texts = [""]  # an empty target, which training counts and leaves out
-    return build_triples(entry.triples, entry.origin, settings.limits, text=texts, category=entry.category)
+    fields = {"text": texts, "category": entry.category, "is_later_webnlg": entry.has_shape}
+    return build_triples(entry.triples, entry.origin, settings.limits, **fields)
 
 
 FORMAT = format_of_triples(

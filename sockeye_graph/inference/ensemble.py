@@ -97,7 +97,9 @@ class Ensemble:
             ]
             search = self._search(graphs, is_constrained=any(constraints))
             with memory_advice(_ADVICE):
-                outputs = search.decode(batch, Steering(self.codec, graphs, self.settings), limits, constraints)
+                outputs = search.decode(
+                    batch, Steering(self.codec, graphs, self.settings, constraints), limits, constraints
+                )
             for index, graph, output in zip(indices, graphs, outputs, strict=True):
                 results[index] = self._translation(graph, output)
         self._trim_heap()
@@ -202,7 +204,7 @@ class Ensemble:
             raise InputError(f"{cause}; that is past the limit of {most} (--max-nodes raises it)", example.origin)
         slots = encoded.split.slots
         if slots:
-            self.unknown["placeholder"] += sum(slots.needed.values()) - len(slots.labels)
+            self.unknown["placeholder"] += sum(slots.needed.values()) - len(slots.terms)
         else:
             self.unknown["node label"] += len(set(graph.labels[graph.nodes == UNK].tolist()))
         self.unknown["edge type"] += int((graph.edges[:, 2] == len(self.codec.edge_types)).sum())

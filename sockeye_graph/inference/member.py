@@ -18,7 +18,7 @@ from ..decoders.transformer import SearchingTransformerDecoder
 from ..encoders.attention import GROUPING
 from ..model import config_file
 from ..model.folder import ModelFolder
-from ..model.storage import damage_to
+from ..system.files import damage_to
 
 logger = logging.getLogger(__name__)
 

@@ -11,9 +11,14 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from ..codec.codec import Codec, Encoded
 from ..codec.vocabulary import EOS, PAD, UNK
+from ..names.forms import kind_of
 from ..options.settings import SearchSettings
+from ..transforms.pipeline import Example
 
 _MOST_SAMPLED = 200  # words that sampling can draw from while it avoids phrases
+_LEAST = 1e-30
+
+Phrases = list[list[int]]
 
 
 class _Rule(Protocol):
@@ -27,7 +32,13 @@ class _Rule(Protocol):
 class Steering:
     """The rules that `settings` asks for, over one batch. Each graph has `beam_size` rows."""
 
-    def __init__(self, codec: Codec, graphs: Sequence[Encoded], settings: SearchSettings) -> None:
+    def __init__(
+        self,
+        codec: Codec,
+        graphs: Sequence[Encoded],
+        settings: SearchSettings,
+        constraints: Sequence[Phrases | None] = (),
+    ) -> None:
         beam = settings.beam_size or 1
         self._rules: list[_Rule] = []
         if codec.settings.subword_nodes:
@@ -38,14 +49,22 @@ class Steering:
             self._rules.append(_Coverage(codec, graphs, beam, settings.coverage_penalty))
         if settings.avoided or any(graph.example.avoid for graph in graphs):
             self._rules.append(_Avoiding(codec, graphs, beam, settings))
+        self._required = _Required(codec, constraints, beam) if any(constraints) else None
 
     def advance(self, parents: np.ndarray, words: np.ndarray) -> None:
         for rule in self._rules:
             rule.advance(parents, words)
+        if self._required:
+            self._required.advance(parents, words)
 
     def steer(self, probabilities: np.ndarray, attention: np.ndarray, rows: np.ndarray) -> None:
+        places = self._required.due(rows) if self._required else ([], [])
+        before = probabilities[places]
         for rule in self._rules:
             rule.steer(probabilities, attention, rows)
+        if self._required:
+            self._required.end_words(probabilities, rows)
+            probabilities[places] = np.maximum(before, _LEAST)  # a constraint outranks every rule
 
 
 def _padded(lists: Sequence[Sequence[float]], filler: float) -> np.ndarray:
@@ -103,11 +122,11 @@ class _Coverage:
         slots = {id for ids in codec.slot_ids for id in ids}
         ids, labels, shares = [], [], []
         for graph in graphs:
-            by_label: dict[str, list[int]] = {}
-            first_nodes = {label: node for node, label in reversed(list(enumerate(graph.example.nodes)))}
+            by_label: dict[int, list[int]] = {}
+            wanted = _wanted_nodes(graph.example, codec.unspelled)
             for id, node in zip(codec.copy_ids(graph), graph.graph.labels.tolist(), strict=True):
-                if id != UNK and node not in graph.example.markers and first_nodes[graph.example.nodes[node]] == node:
-                    by_label.setdefault(graph.example.nodes[node], []).append(id)
+                if id != UNK and node in wanted:
+                    by_label.setdefault(node, []).append(id)
             ids.append([id for pieces in by_label.values() for id in pieces])
             labels.append([label for label, pieces in enumerate(by_label.values()) for _ in pieces])
             shares.append([1 if id in slots else 1 / len(set(own) - slots) for own in by_label.values() for id in own])
@@ -127,6 +146,47 @@ class _Coverage:
         missing = self._wanted[rows] - np.minimum(shares, 1).reshape(len(rows), width).sum(axis=1)
         probabilities[:, EOS] *= np.exp(-np.minimum(self._penalty * missing, 60))  # more would underflow
         probabilities[:, PAD] = 0
+
+
+class _Required:
+    """Sockeye sees to it that a constraint's tokens are written. This lets it, and makes them end a word."""
+
+    def __init__(self, codec: Codec, constraints: Sequence[Phrases | None], beam: int) -> None:
+        self._history: list[list[int]] = [[] for _ in range(len(constraints) * beam)]
+        self._unmet = [phrases or [] for phrases in constraints for _ in range(beam)]
+        self._is_at_end = [False] * len(self._history)
+        self._is_attached, self._continues = codec.continuations
+
+    def advance(self, parents: np.ndarray, words: np.ndarray) -> None:
+        rows = []
+        for parent, word in zip(parents.tolist(), words.tolist(), strict=True):
+            history = [*self._history[parent], word]
+            unmet = [phrase for phrase in self._unmet[parent] if history[-len(phrase) :] != phrase]
+            is_still = self._is_at_end[parent] and word < len(self._is_attached) and self._is_attached[word]
+            rows.append((history, unmet, len(unmet) < len(self._unmet[parent]) or is_still))
+        self._history, self._unmet, self._is_at_end = map(list, zip(*rows, strict=True))
+
+    def due(self, rows: np.ndarray) -> tuple[list[int], list[int]]:
+        """The places of the words that would begin or continue a phrase that is still missing."""
+        found = [
+            (place, word)
+            for place, row in enumerate(rows.tolist())
+            for phrase in self._unmet[row]
+            for done, word in enumerate(phrase)
+            if not done or self._history[row][-done:] == phrase[:done]
+        ]
+        return [place for place, _ in found], [word for _, word in found]
+
+    def end_words(self, probabilities: np.ndarray, rows: np.ndarray) -> None:
+        for place, row in enumerate(rows.tolist()):
+            if self._is_at_end[row]:
+                probabilities[place, : len(self._continues)][self._continues] = 0
+
+
+def _wanted_nodes(example: Example, unspelled: Sequence[str]) -> set[int]:
+    """The first node of each label that the model has learned to spell out."""
+    firsts = {example.term(node): node for node in reversed(range(len(example.nodes))) if node not in example.markers}
+    return {node for term, node in firsts.items() if kind_of(term.label) not in unspelled}
 
 
 class _Avoiding:

@@ -10,7 +10,7 @@ from .folder import ModelFolder
 
 def export(model: ModelFolder, path: PathLike) -> None:
     """The same model always gives the same bytes."""
-    Inputs(model.paths(*(file.name for file in model.path.glob(f"{C.PARAMS_PREFIX}*")))).protect(path)
+    Inputs(model.paths()).protect(path)
     model.parameters()  # a damaged file should be found here, and not by whoever gets the archive
     with whole_file(path) as partial, zipfile.ZipFile(partial, "w") as archive:
         for name in model.file_names:

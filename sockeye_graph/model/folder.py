@@ -14,16 +14,17 @@ from ..codec.codec import TOKENIZERS, Codec
 from ..codec.tokenizers import WORD_START
 from ..codec.vocabulary import Vocabulary
 from ..errors import ModelError
-from ..system.files import PathLike, whole_file
+from ..system.files import PathLike, damage_to, whole_file, write_json
 from ..system.runtime import mx
 from ..transforms.pipeline import Pipeline
 from . import config_file
 from .info import FORMAT, ModelInfo
-from .storage import INFO_NAME, Storage, damage_to, write_json
-from .upgrades import upgraded_config, upgraded_info
+from .storage import INFO_NAME, OUR_FILES, RUN_NAME, Storage
+from .upgrades import guess_unspelled, upgraded_config, upgraded_info
 
 MANIFEST_NAME = "manifest.json"
 AVERAGE_NAME = C.PARAMS_PREFIX + "average"
+_LARGE_BYTES = 10_000_000
 _TARGET_VOCAB_NAME = C.VOCAB_TRG_NAME % 0
 
 
@@ -39,7 +40,8 @@ class CodecFiles:
         source, *factors, target = (storage.read(name, parse_vocabulary) for name in _vocabulary_names(info))
         kind = TOKENIZERS[info.tokenizer]
         tokenizer = storage.read(kind.file_name, kind) if kind.file_name else kind(join_bpe=info.join_bpe)
-        self.codec = Codec(info.pipeline, info.codec, tokenizer, source, target, info.edge_types, factors)
+        unspelled = guess_unspelled(target.tokens()) if info.unspelled is None else info.unspelled
+        self.codec = Codec(info.pipeline, info.codec, tokenizer, source, target, info.edge_types, factors, unspelled)
 
     def _verify(self) -> None:
         """Prepared data has no manifest."""
@@ -88,9 +90,16 @@ class ModelFolder(CodecFiles):
         manifest = [MANIFEST_NAME] if self.storage.has(MANIFEST_NAME) else []
         return [INFO_NAME, *manifest, *_pinned_names(self.info), C.PARAMS_BEST_NAME]
 
-    def paths(self, *more: str) -> list[Path]:
-        """Where those files lie on disk, and the named ones."""
-        return [self.path] if self.storage.is_archive else [self.path / name for name in (*self.file_names, *more)]
+    @property
+    def is_large(self) -> bool:
+        return self.storage.size(C.PARAMS_BEST_NAME) >= _LARGE_BYTES
+
+    def paths(self) -> list[Path]:
+        """All that the model and its run have on disk, which no output may replace."""
+        if self.storage.is_archive:
+            return [self.path]
+        ours = [path for path in self.path.iterdir() if OUR_FILES.fullmatch(path.name) or path.name == RUN_NAME]
+        return [file for path in ours for file in (path.rglob("*") if path.is_dir() else [path])]
 
     def parameters(self, name: str = C.PARAMS_BEST_NAME) -> dict[str, Any]:
         arrays = self.storage.read(name, lambda content: dict(mx.nd.load_frombuffer(content)))

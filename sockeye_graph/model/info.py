@@ -4,10 +4,11 @@ from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from ..codec.splitting import CodecSettings
+from ..pretrained.t5 import T5Shape
 from ..transforms.pipeline import Pipeline
 
 # Raise this with any change that an older release would misread, and add a function to upgrades.py.
-FORMAT = 2
+FORMAT = 3
 
 
 @dataclass(frozen=True)
@@ -19,22 +20,6 @@ class SearchDefaults:
     no_repeat_ngram: int = 0
     coverage_penalty: float = 0.0
     length_penalty_alpha: float = 1.0
-
-
-@dataclass(frozen=True)
-class T5Shape:
-    width: int
-    heads: int
-    head_size: int
-    feed_forward: int
-    encoder_layers: int
-    decoder_layers: int
-    position_buckets: int
-    position_reach: int
-    epsilon: float
-    is_gated: bool
-    scales_output: bool
-    ties_output: bool
 
 
 @dataclass(frozen=True)
@@ -55,6 +40,7 @@ class ModelInfo:
     join_bpe: bool = False
     edge_types: list[str] = field(default_factory=list)
 
+    unspelled: list[str] | None = None  # as in Codec; None if training did not measure it
     merges: int | None = None  # as --target-bpe asked for, where that is known
     source_format: str = ""
     parser: str | None = None

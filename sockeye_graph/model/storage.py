@@ -3,22 +3,27 @@
 An archive is read in place. Nothing is unpacked to disk, so no member's name is ever used as a path.
 """
 
-import json
+import re
 import zipfile
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from pathlib import Path, PurePosixPath
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from sockeye import constants as C
+from sockeye.files import PARTIAL_SUFFIX
 
-from ..errors import ModelError, SockeyeGraphError
-from ..system.files import PathLike, open_output
-from ..system.runtime import is_out_of_memory
+from ..errors import ModelError
+from ..system.files import PathLike, damage_to
 
 T = TypeVar("T")
 
-INFO_NAME = "graph.json"
+INFO_NAME, RUN_NAME, DATA_NAME = "graph.json", "run.json", "prepared_data"
+# What a run writes, besides its record.
+OUR_FILES = re.compile(
+    r"((graph|manifest|summary)\.json|(bpe|spiece)\.model|args\.yaml|config|version|log|metrics|symbol\.json"
+    r"|vocab\.(src\.[0-9]+|trg\.0)\.json|params\.(best|average|[0-9]{5,})|decode\.output\.[0-9]{5,}"
+    rf"|mx_optimizer_(best|initial)\.pkl|((tmp|delete)\.)?training_state|{DATA_NAME})({re.escape(PARTIAL_SUFFIX)})?"
+)
 _MOST_TEXT = 200_000_000  # bytes of any file but the parameters
 _MOST_RATIO, _ALWAYS_SMALL = 100, 10_000_000  # parameters hardly compress, and vocabularies about five times
 
@@ -56,7 +61,7 @@ class Storage:
 
 
 def _list_members(path: Path) -> dict[str, zipfile.ZipInfo]:
-    """The files beside the first graph.json, so that a folder zipped by hand opens too."""
+    """The files beside graph.json, so that a folder zipped by hand opens too."""
     try:
         with zipfile.ZipFile(path) as archive:
             members = {PurePosixPath(member.filename): member for member in archive.infolist()}
@@ -65,8 +70,11 @@ def _list_members(path: Path) -> dict[str, zipfile.ZipInfo]:
     for name in members:
         if name.is_absolute() or ".." in name.parts:
             raise ModelError(f"{path} is refused: its member {str(name)[:80]!r} points outside the archive")
-    folders = sorted((name.parent for name in members if name.name == INFO_NAME), key=lambda folder: len(folder.parts))
-    return {name.name: member for name, member in members.items() if folders and name.parent == folders[0]}
+    folders = [name.parent for name in members if name.name == INFO_NAME and name.parent.name != DATA_NAME]
+    if len(folders) > 1:
+        names = ", ".join(sorted(map(str, folders)))
+        raise ModelError(f"{path} holds {len(folders)} models ({names:.200}); unpack it, and name those that you want")
+    return {name.name: member for name, member in members.items() if name.parent in folders}
 
 
 def _check_member(member: zipfile.ZipInfo, path: Path) -> None:
@@ -79,24 +87,3 @@ def _check_member(member: zipfile.ZipInfo, path: Path) -> None:
         raise ModelError(
             f"{path} is refused: it would unpack to {member.file_size:,} bytes, past the limit of {most:,}"
         )
-
-
-@contextmanager
-def damage_to(path: Path) -> Iterator[None]:
-    """Reports whatever goes wrong in the block as damage to `path`. Parsers fail in too many ways to list."""
-    try:
-        yield
-    except Exception as error:
-        if isinstance(error, SockeyeGraphError) or is_out_of_memory(error):
-            raise
-        cause = "cut short or corrupt" if type(error).__name__ == "MXNetError" else " ".join(str(error).split())
-        raise ModelError(f"{path} is damaged and cannot be read ({cause[:200] or type(error).__name__})") from error
-
-
-def read_json(path: Path) -> Any:
-    return json.loads(path.read_bytes())
-
-
-def write_json(path: Path, value: object) -> None:
-    with open_output(path) as stream:
-        json.dump(value, stream, ensure_ascii=False, indent=1)

@@ -1,11 +1,13 @@
 """Our own flags, in the groups that the commands share, and the settings that they give."""
 
+import json
 from argparse import BooleanOptionalAction, Namespace
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import fields
+from pathlib import Path
 from typing import Any, TypeVar
 
-from ..errors import OptionError
+from ..errors import InputError, OptionError, Origin
 from ..formats.corpus import Corpus
 from ..formats.limits import Limits
 from ..formats.paths import list_files
@@ -36,13 +38,24 @@ def inputs_from(args: Namespace, *names: str) -> Inputs:
     return Inputs(files)
 
 
+def read_vocabulary(path: str | None, parse: Callable[[bytes], Any]) -> Any:
+    try:
+        return parse(Path(path).read_bytes()) if path else None
+    except (OSError, ValueError, AttributeError, TypeError) as error:
+        raise InputError(f"is no usable vocabulary ({error})", Origin(str(path))) from None
+
+
+def edge_types_from(args: Namespace) -> list[str]:
+    return read_vocabulary(getattr(args, "edge_vocab", None), lambda content: list(json.loads(content).keys())) or []
+
+
 def add_reading(parser: Parser, *edge_flags: str, parses: bool = True) -> Any:
     group = parser.add_argument_group("Reading graphs")
     add = group.add_argument
     add("--source-format", choices=list(FORMATS), help="By default the format is told from the content.")
     parser.collect(add(*edge_flags, help="The edges, for an edge list in two files.").dest)
-    add("--language", metavar="CODE", help="Which texts to take from WebNLG that has several languages.")
-    add("--sentence-key", metavar="KEY", help="The key of an AMR's sentence. Default: tok, or else snt.")
+    add("--language", metavar="CODE", help="Which texts to take from WebNLG, or which labels from RDF.")
+    add("--sentence-key", metavar="KEY", help="The key of the text in AMR or JSON, if it is no usual one.")
     if parses:
         add("--parser", metavar="SPACY_MODEL", help="Parse each line of plain text as one dependency tree.")
         add("--pretokenized", action=BooleanOptionalAction, help="With a parser: split words at white space only.")

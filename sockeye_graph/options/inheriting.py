@@ -9,6 +9,7 @@ from ..encoders.table import encoder_class
 from ..errors import OptionError
 from ..model.config_file import Section
 from ..model.folder import ModelFolder
+from ..pretrained.t5 import T5
 from .parser import Parser
 
 Fixed = tuple[str, int | None, Any]  # an option, which half of an x:y it is if it is one, and the value
@@ -66,7 +67,7 @@ _FIELDS = {
         "cnn_project_qkv": "project_qkv",
     },
 }
-_PARTS = {"Recurrent": "rnn", "Transformer": "transformer", "Convolutional": "cnn", "T5": "t5"}
+_PARTS = {"Recurrent": "rnn", "Transformer": "transformer", "Convolutional": "cnn", "T5": T5}
 
 
 def inherited(base: ModelFolder, defaults: dict[str, Any]) -> dict[str, Any]:

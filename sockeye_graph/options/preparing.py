@@ -67,5 +67,6 @@ def parse(argv: Sequence[str] | None) -> PrepareSettings:
             raise OptionError("--subword-nodes does not apply: a pretrained model's pieces are not shown")
         codec = CodecSettings(False, bool(args.subword_nodes), bool(args.placeholders))
         subwords = codec, VocabularySettings(merges=args.target_bpe, shared=True)
+    groups.edge_types_from(args)  # not needed, but a wrong name should not pass
     inputs = groups.inputs_from(args, "source", "target", "source_graphs", "config", "edge_vocab")
     return PrepareSettings(corpus, resolved.pipeline(), subwords, inputs, **own)

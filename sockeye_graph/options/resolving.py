@@ -9,6 +9,7 @@ from ..encoders.table import GRAPH_ENCODERS
 from ..formats.corpus import Corpus
 from ..formats.row import Format, ReadSettings
 from ..model.folder import ModelFolder
+from ..pretrained.t5 import T5
 from ..transforms.pipeline import Pipeline
 from . import encoders, groups, inheriting, presets, rules
 from .parser import Parser
@@ -101,7 +102,7 @@ def _preset(early: Namespace, base: ModelFolder | None, row: Format | None) -> s
         return early.preset
     if base and base.info.preset in presets.names():
         return str(base.info.preset)
-    if early.pretrained or early.encoder == "t5":
+    if early.pretrained or early.encoder == T5:
         return presets.PRETRAINED
     return row.preset if row and not base else presets.DEFAULT
 
@@ -123,7 +124,7 @@ def _follow_subwords(args: Namespace, chosen: set[str]) -> None:
     """Placeholders need subword nodes, which need BPE. What the user chose of the three sets the others."""
     if "placeholders" in chosen and args.placeholders and "subword_nodes" not in chosen:
         args.subword_nodes = True
-    if args.subword_nodes and not args.target_bpe and args.encoder != "t5":
+    if args.subword_nodes and not args.target_bpe and args.encoder != T5:
         if "target_bpe" not in chosen:
             args.target_bpe = _DEFAULT_MERGES
         elif "subword_nodes" not in chosen:
@@ -149,7 +150,7 @@ def _follow_sizes(args: Namespace, chosen: set[str], has_width: bool) -> None:
         args.graph_num_hidden = args.transformer_model_size[0]
     if args.node_factors and not {"source_factors_combine", "source_factors_num_embed"} & chosen:
         args.source_factors_combine = "sum"
-    if not {"weight_tying", "weight_tying_type"} & chosen and args.decoder != "t5":
+    if not {"weight_tying", "weight_tying_type"} & chosen and args.decoder != T5:
         sizes = {"rnn": args.rnn_num_hidden, "cnn": args.cnn_num_hidden, "transformer": args.transformer_model_size[1]}
         source_fits = "src" not in args.weight_tying_type or args.num_embed[0] == args.num_embed[1]
         args.weight_tying = args.weight_tying and args.num_embed[1] == sizes[args.decoder] and source_fits

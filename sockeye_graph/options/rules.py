@@ -8,6 +8,7 @@ from fnmatch import fnmatch
 
 from ..errors import OptionError
 from ..formats.row import Format
+from ..pretrained.t5 import T5
 from . import encoders
 from .parser import Parser
 
@@ -70,15 +71,15 @@ def _check_encoder_flags(parser: Parser, args: Namespace, chosen: set[str]) -> N
     for name, users in encoders.own_flags().items():
         if name in chosen and args.encoder not in users:
             flag = parser.flag(name).replace("--", "--no-") if getattr(args, name) is False else parser.flag(name)
-            needs = "--pretrained" if list(users) == ["t5"] else f"--encoder {' or '.join(users)}"
+            needs = "--pretrained" if list(users) == [T5] else f"--encoder {' or '.join(users)}"
             raise OptionError(f"{flag} does not apply: it needs {needs}")
 
 
 def _starting_rules(args: Namespace) -> Iterator[Rule]:
-    is_t5 = args.encoder == "t5"
+    is_t5 = args.encoder == T5
     yield not args.init_from, "pretrained params source_vocab target_vocab", "a run without --init-from"
     yield is_t5, "pretrained", "T5's own encoder and decoder, so no other --encoder or --preset"
-    yield is_t5 == (args.decoder == "t5"), "encoder decoder", "--pretrained, which brings both of T5's halves"
+    yield is_t5 == (args.decoder == T5), "encoder decoder", "--pretrained, which brings both of T5's halves"
     yield not is_t5, _FROM_NOTHING, "a model that is not pretrained"
     yield is_t5, "freeze_*", "--pretrained"
     yield args.graph_adapter is not False, "freeze_pretrained graph_num_hidden", "the graph adapters"
@@ -92,7 +93,7 @@ def _preprocessing_rules(args: Namespace) -> Iterator[Rule]:
     yield view in ("sequence", "joined"), "linearize", "a sequence encoder, such as --encoder rnn"
     yield bool(args.parser), "pretokenized", "--parser"
     yield not args.target_bpe, "join_bpe", "targets that are already split, and so no --target-bpe"
-    yield bool(args.target_bpe) or args.encoder == "t5", "subword_nodes", "--target-bpe above 0"
+    yield bool(args.target_bpe) or args.encoder == T5, "subword_nodes", "--target-bpe above 0"
     yield bool(args.subword_nodes), "placeholders", "--subword-nodes"
     yield not args.placeholders, "anonymize source_vocab target_vocab", "--no-placeholders"
     yield bool(args.placeholders), "hint_noise", "--placeholders"
@@ -189,8 +190,8 @@ def _faults(args: Namespace) -> Iterator[tuple[object, str]]:
         args.source_factors_combine == "concat" and len(args.source_factors_num_embed) != len(args.node_factors or ()),
         "--source-factors-num-embed needs a size for each of --node-factors",
     )
-    yield args.encoder == "t5" and not (args.pretrained or args.init_from), "--encoder t5 needs --pretrained"
-    yield args.encoder == "t5" and args.subword_nodes is False, "--no-subword-nodes does not apply: T5 reads pieces"
+    yield args.encoder == T5 and not (args.pretrained or args.init_from), "--encoder t5 needs --pretrained"
+    yield args.encoder == T5 and args.subword_nodes is False, "--no-subword-nodes does not apply: T5 reads pieces"
     yield (
         any(rate <= 0 or not math.isfinite(rate) or updates < 1 for rate, updates in args.learning_rate_schedule or ()),
         "--learning-rate-schedule needs rates and numbers of updates above 0",

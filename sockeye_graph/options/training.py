@@ -3,7 +3,7 @@
 import json
 import os
 from argparse import Namespace
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -11,15 +11,16 @@ from sockeye import constants as C
 
 from ..codec.fitting import VocabularySettings
 from ..encoders.table import GRAPH_ENCODERS
-from ..errors import InputError, OptionError, Origin
+from ..errors import InputError, OptionError
 from ..formats import objects
 from ..formats.corpus import Corpus
 from ..model.folder import parse_vocabulary
 from ..model.info import ModelInfo, SearchDefaults
+from ..pretrained.t5 import T5
 from ..runs.preparation import TRAINING, VALIDATION
 from ..system.devices import DeviceSettings
 from ..system.files import PathLike
-from . import encoders
+from . import encoders, groups
 from .groups import inputs_from, settings_from
 from .parser import Parser
 from .resolving import CORPUS_OPTIONS, Resolved, resolve
@@ -91,7 +92,7 @@ def from_options(
         flags=vars(args),
         lasting=_lasting(args, devices),
         is_large=widest >= _LARGE_LAYER or args.decoder != "rnn" and widest >= _LARGE_LAYER // 2,
-        has_wide_encoder=args.graph_num_hidden >= _LARGE_LAYER or args.encoder == "t5",
+        has_wide_encoder=args.graph_num_hidden >= _LARGE_LAYER or args.encoder == T5,
         pooled_dropout=bool(args.pooled_dropout),
         decodes=args.decode_and_evaluate if decodes else None,
         bucket_width=None if args.no_bucketing else args.bucket_width,
@@ -125,9 +126,9 @@ def _max_diameter(args: Namespace) -> int:
 
 
 def vocabulary_settings(args: Namespace) -> VocabularySettings:
-    source, target = (_read_given(path, parse_vocabulary) for path in (args.source_vocab, args.target_vocab))
+    source, target = (groups.read_vocabulary(path, parse_vocabulary) for path in (args.source_vocab, args.target_vocab))
     is_tied = args.weight_tying and "src" in args.weight_tying_type
-    is_shared = bool(args.shared_vocab or is_tied or args.placeholders or args.encoder == "t5")
+    is_shared = bool(args.shared_vocab or is_tied or args.placeholders or args.encoder == T5)
     if is_shared and source and target and source.ids != target.ids:
         raise OptionError("--source-vocab and --target-vocab differ, but --shared-vocab or --weight-tying needs one")
     return VocabularySettings(
@@ -137,15 +138,8 @@ def vocabulary_settings(args: Namespace) -> VocabularySettings:
         multiple_of=args.pad_vocab_to_multiple_of,
         shared=is_shared,
         given=(source, target),
-        edge_types=_read_given(args.edge_vocab, lambda content: list(json.loads(content).keys())) or (),
+        edge_types=groups.edge_types_from(args),
     )
-
-
-def _read_given(path: str | None, parse: Callable[[bytes], Any]) -> Any:
-    try:
-        return parse(Path(path).read_bytes()) if path else None
-    except (OSError, ValueError, AttributeError, TypeError) as error:
-        raise InputError(f"is no usable vocabulary ({error})", Origin(str(path))) from None
 
 
 def _lasting(args: Namespace, devices: DeviceSettings) -> dict[str, Any]:

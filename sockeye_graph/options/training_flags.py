@@ -6,6 +6,7 @@ from typing import Any
 from sockeye import arguments
 from sockeye import constants as C
 
+from ..pretrained.t5 import T5
 from . import encoders, groups, presets
 from .groups import DEFAULT, SEVERAL
 from .parser import Parser
@@ -136,7 +137,7 @@ def _adapt_sockeye_options(parser: Parser) -> None:
         for name in names.split():
             parser.adjust(name, type=kind)
     parser.adjust("encoder", choices=encoders.names())
-    parser.adjust("decoder", choices=["rnn", "transformer", "cnn", "t5"])
+    parser.adjust("decoder", choices=["rnn", "transformer", "cnn", T5])
     parser.adjust("num_embed", help="Embedding size, or x:y for nodes and target words." + DEFAULT)
     parser.adjust("checkpoint_interval", default=None, help="Checkpoint every x updates. Default: every epoch.")
     parser.adjust("bucket_width", help="Width of buckets at middling lengths; it grows with length." + DEFAULT)

@@ -192,6 +192,7 @@ def _translate_settings(parser: Parser, args: Namespace, chosen: set[str]) -> Tr
 
 
 def _settings(args: Namespace, chosen: set[str], needs_texts: bool, **search: Any) -> TranslateSettings:
+    groups.edge_types_from(args)  # not needed, but a wrong name should not pass
     reading = groups.reading_from(args, needs_texts=needs_texts)
     return groups.settings_from(
         TranslateSettings,

@@ -1,6 +1,5 @@
 """The output folder of a training run: locking it, telling how far the run got, and starting it anew safely."""
 
-import re
 import shutil
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
@@ -11,19 +10,13 @@ from sockeye import constants as C
 from sockeye.files import PARTIAL_SUFFIX, recover_training_state, sync
 
 from ..errors import ModelError, OptionError
-from ..model.storage import INFO_NAME, damage_to, read_json, write_json
+from ..model.storage import DATA_NAME, INFO_NAME, OUR_FILES, RUN_NAME
 from ..model.upgrades import upgraded_run_options
-from ..system.files import Inputs, PathLike
+from ..system.files import Inputs, PathLike, damage_to, read_json, write_json
 from ..system.locks import try_lock
 from .curves import EVENTS_PATH
 
-RUN_NAME, LOCK_NAME, DATA_NAME = "run.json", "train.lock", "prepared_data"
-
-_OUR_FILES = re.compile(
-    r"((graph|manifest|summary)\.json|(bpe|spiece)\.model|args\.yaml|config|version|log|metrics|symbol\.json"
-    r"|vocab\.(src\.[0-9]+|trg\.0)\.json|params\.(best|average|[0-9]{5,})|decode\.output\.[0-9]{5,}"
-    rf"|mx_optimizer_(best|initial)\.pkl|((tmp|delete)\.)?training_state|{DATA_NAME})({re.escape(PARTIAL_SUFFIX)})?"
-)
+LOCK_NAME = "train.lock"
 _START_ANEW = "choose another folder, or add --overwrite-output to start anew"
 
 
@@ -54,7 +47,7 @@ class RunFolder:
                             self.path.rmdir()
 
     def _ours(self) -> list[Path]:
-        return sorted(path for path in self.path.iterdir() if _OUR_FILES.fullmatch(path.name))
+        return sorted(path for path in self.path.iterdir() if OUR_FILES.fullmatch(path.name))
 
     def _check_ownership(self) -> None:
         if self._has_run_record() or (self.path / INFO_NAME).exists() and (self.path / C.PARAMS_BEST_NAME).exists():

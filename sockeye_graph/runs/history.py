@@ -6,7 +6,7 @@ from pathlib import Path
 from sockeye import constants as C
 
 from ..model.folder import ModelFolder
-from ..model.storage import damage_to, read_json, write_json
+from ..system.files import damage_to, read_json, write_json
 
 SUMMARY_NAME = "summary.json"
 

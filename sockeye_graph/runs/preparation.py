@@ -12,14 +12,17 @@ from typing import IO, TextIO
 
 from ..codec.codec import Codec, Pair
 from ..codec.fitting import Fitter
+from ..codec.t5_pieces import T5Pieces
 from ..codec.tokenizers import Words
 from ..counting import plural
 from ..errors import InputError, Origin
 from ..formats.corpus import Corpus
+from ..graph import Term
 from ..model.folder import CodecFiles, save_codec
-from ..model.pretrained import Checkpoint
-from ..model.storage import damage_to
+from ..model.info import Pretrained
 from ..options.settings import DataSettings
+from ..pretrained.checkpoint import Checkpoint
+from ..system.files import damage_to
 from ..system.progress import progress_bar
 from ..transforms.pipeline import EntityTally, Example, count_entities
 from .store import Format1Store, Store, write_store
@@ -44,15 +47,26 @@ class PreparedData(CodecFiles):
         """Each with its references as they were written, in the place of its targets."""
         with (self.path / _VALIDATION_EXAMPLES).open(encoding="utf-8") as lines:
             records = [json.loads(line) for line in lines]
-        return [Example(targets=[fields.pop("target"), *fields.pop("others", ())], **fields) for fields in records]
+        for fields in records:
+            fields["targets"] = [fields.pop("target"), *fields.pop("others", ())]
+            fields["terms"] = [Term(*term) for term in fields.get("terms", ())]
+        return [Example(**fields) for fields in records]
 
 
 def prepare(
-    settings: DataSettings, training: Corpus, validation: Corpus, checkpoint: Checkpoint | None, folder: Path
+    settings: DataSettings,
+    training: Corpus,
+    validation: Corpus,
+    checkpoint: Checkpoint | None,
+    folder: Path,
+    known: Codec | None = None,
 ) -> None:
-    """Reads and checks all data, and fills `folder`, which then opens as PreparedData."""
+    """Reads and checks all data, and fills `folder`, which then opens as PreparedData.
+
+    A run that is resumed keeps its `known` codec, since another release may have read the same files otherwise.
+    """
     info, base = settings.info, settings.base
-    tokenizer = checkpoint.tokenizer if checkpoint else Words(join_bpe=info.join_bpe)
+    tokenizer = T5Pieces(checkpoint.pieces) if checkpoint else Words(join_bpe=info.join_bpe)
     fitter = Fitter(info.pipeline, info.codec, tokenizer, settings.vocabulary, base.codec if base else None)
     with tempfile.TemporaryFile(dir=folder) as training_spool, tempfile.TemporaryFile(dir=folder) as validation_spool:
         with (folder / _VALIDATION_EXAMPLES).open("w", encoding="utf-8") as record:
@@ -60,13 +74,13 @@ def prepare(
         _spool(_examples(training, settings, "--target"), fitter.add, training_spool)
         if not training.has_targets and training.format.is_sentence:
             logger.warning("%s: with no --target, each tree's own `# text` is its target", training.name)
-        codec = fitter.codec()
+        codec = known or fitter.codec()
         write_store(folder / TRAINING, _pairs(training_spool, codec, settings, training))
         write_store(folder / VALIDATION, _pairs(validation_spool, codec, settings, validation))
 
-    pretrained = checkpoint.pretrained if checkpoint else info.pretrained
+    pretrained = Pretrained(checkpoint.name, checkpoint.revision, checkpoint.shape) if checkpoint else info.pretrained
     info = replace(info, edge_types=list(codec.edge_types), tokenizer=codec.tokenizer.name, pretrained=pretrained)
-    save_codec(folder, info, codec)
+    save_codec(folder, replace(info, unspelled=list(codec.unspelled)), codec)
 
 
 def _examples(corpus: Corpus, settings: DataSettings, flag: str, record: TextIO | None = None) -> Iterator[Example]:
@@ -87,7 +101,7 @@ def _examples(corpus: Corpus, settings: DataSettings, flag: str, record: TextIO 
         tally.add(*count_entities(example))
         if record:
             as_written = {"target": graph.text, "others": graph.other_texts, "markers": [*example.markers]}
-            print(json.dumps(example.to_json() | as_written), file=record)
+            print(json.dumps(example.to_json() | as_written | {"terms": example.terms}), file=record)
         yield example
     for count, what in ((empty, "with an empty target"), (len(corpus.skipped), "whose graph is invalid or missing")):
         if count:

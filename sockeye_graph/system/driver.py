@@ -2,6 +2,7 @@
 
 import ctypes
 from typing import Any
+from uuid import UUID
 
 _CAPABILITY_MAJOR, _CAPABILITY_MINOR = 75, 76  # from CUdevice_attribute
 
@@ -34,3 +35,12 @@ def compute_capabilities() -> list[tuple[int, int]]:
         driver.cuDeviceGetAttribute(ctypes.byref(minor), _CAPABILITY_MINOR, device)
         cards.append((major.value, minor.value))
     return cards
+
+
+def card_uuid(index: int) -> str | None:
+    """The name that a visible card has for every job, and for a MIG instance its own. None if the driver gives none."""
+    driver, device, name = _driver(), ctypes.c_int(), ctypes.create_string_buffer(16)
+    ask = getattr(driver, "cuDeviceGetUuid_v2", None) or getattr(driver, "cuDeviceGetUuid", None)
+    if not ask or driver.cuInit(0) or driver.cuDeviceGet(ctypes.byref(device), index) or ask(name, device):
+        return None
+    return f"GPU-{UUID(bytes=name.raw)}"

@@ -1,6 +1,7 @@
-"""Output files that appear whole or not at all, and never in the place of an input."""
+"""Output files that appear whole or not at all, and never in the place of an input; and damaged files."""
 
 import gzip
+import json
 import os
 import re
 import stat
@@ -8,11 +9,12 @@ import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TextIO
+from typing import Any, TextIO
 
 from sockeye.files import PARTIAL_SUFFIX, replacing
 
-from ..errors import OptionError
+from ..errors import ModelError, OptionError, SockeyeGraphError
+from .runtime import is_out_of_memory
 
 PathLike = str | os.PathLike[str]
 
@@ -47,6 +49,27 @@ def open_output(path: PathLike | None) -> Iterator[TextIO]:
         opener(partial, "wt", encoding="utf-8", errors="backslashreplace", newline="\n") as stream,
     ):
         yield stream
+
+
+@contextmanager
+def damage_to(path: Path) -> Iterator[None]:
+    """Reports whatever goes wrong in the block as damage to `path`. Parsers fail in too many ways to list."""
+    try:
+        yield
+    except Exception as error:
+        if isinstance(error, SockeyeGraphError) or is_out_of_memory(error):
+            raise
+        cause = "cut short or corrupt" if type(error).__name__ == "MXNetError" else " ".join(str(error).split())
+        raise ModelError(f"{path} is damaged and cannot be read ({cause[:200] or type(error).__name__})") from error
+
+
+def read_json(path: Path) -> Any:
+    return json.loads(path.read_bytes())
+
+
+def write_json(path: Path, value: object) -> None:
+    with open_output(path) as stream:
+        json.dump(value, stream, ensure_ascii=False, indent=1)
 
 
 class Inputs:

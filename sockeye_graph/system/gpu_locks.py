@@ -11,6 +11,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from ..errors import OptionError, SetupError
+from .driver import card_uuid
 from .locks import try_lock
 
 logger = logging.getLogger(__name__)
@@ -48,9 +49,9 @@ def lock_gpus(
 
 
 def lock_path(folder: str, id: int) -> Path:
-    """Named after the card itself, of which `id` is only the place in CUDA_VISIBLE_DEVICES."""
+    """Named after the card itself, of which `id` is only the place among those that this job sees."""
     visible = [name.strip() for name in os.environ.get("CUDA_VISIBLE_DEVICES", "").split(",") if name.strip()]
-    card = re.sub(r"[^\w-]", "_", visible[id]) if id < len(visible) else id
+    card = card_uuid(id) or (re.sub(r"[^\w-]", "_", visible[id]) if id < len(visible) else id)
     return Path(folder).resolve() / f"sockeye.gpu{card}.lock"
 
 

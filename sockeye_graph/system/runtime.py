@@ -3,7 +3,7 @@
 import ctypes
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from functools import cache
 from importlib import import_module, util
@@ -32,16 +32,44 @@ class _OnFirstUse:
 mx = _OnFirstUse()
 
 
+@contextmanager
+def environment(values: Mapping[str, str]) -> Iterator[None]:
+    """Sets variables for a while, so that the caller's later children do not inherit them."""
+    before = {name: os.environ.get(name) for name in values}
+    os.environ.update(values)
+    try:
+        yield
+    finally:
+        for name, value in before.items():
+            if value is None:
+                os.environ.pop(name, None)
+            else:
+                os.environ[name] = value
+
+
+@contextmanager
+def _while_loading() -> Iterator[None]:
+    """What OpenMP and MXNet read once, as they are loaded."""
+    # By default OpenMP's threads spin for so long that another busy program slows training fortyfold.
+    values = {"GOMP_SPINCOUNT": os.environ.get("GOMP_SPINCOUNT", "3000")}
+    if "," in (threads := os.environ.get("OMP_NUM_THREADS", "")):  # a count for each level, of which MXNet has one
+        values["OMP_NUM_THREADS"] = threads.partition(",")[0]
+    with environment(values):
+        yield
+
+
 def load_mxnet() -> None:
     if "mxnet" in sys.modules:
         return
     make_importable()
     try:
-        import_module("mxnet")
+        with _while_loading():
+            import_module("mxnet")
     except (OSError, ImportError) as error:
         raise SetupError(explain_load_failure(str(error))) from None
 
 
+@_while_loading()
 def make_importable() -> None:
     """All that must come before `import mxnet`."""
     import_module("sockeye")  # restores the NumPy alias that MXNet needs
@@ -52,8 +80,6 @@ def make_importable() -> None:
             f"run `pip uninstall {CPU_BUILD} {GPU_BUILD}`, then install sockeye-graph again"
         )
     os.environ.setdefault("MXNET_SUBGRAPH_VERBOSE", "0")
-    # By default OpenMP's threads spin for so long that another busy program slows training fortyfold.
-    os.environ.setdefault("GOMP_SPINCOUNT", "3000")
     # oneDNN keeps a kernel for every shape that it meets, and by default for ever.
     os.environ.setdefault("MXNET_MKLDNN_CACHE_NUM", "4096")
     os.environ.setdefault("MXNET_CUDNN_LIB_CHECKING", "0")  # any cuDNN 8 serves, but MXNet warns of all but its own

@@ -1,33 +1,46 @@
 """How many threads MXNet gets, and keeping them awake between its operators."""
 
+import math
 import os
+import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from .runtime import mx
+from .runtime import environment, mx
 
 _SOFT_PAUSE = 1  # OpenMP's omp_pause_soft
 
 
-def plan_threads(is_large: bool) -> None:
+@contextmanager
+def planned_threads(is_large: bool) -> Iterator[None]:
     """Gives a large model every core, where MXNet would take half. A small one gains next to nothing from a second.
 
     The user's OMP_NUM_THREADS stands, and so does the choice of an MXNet that is already loaded.
     """
-    if "mxnet" not in sys.modules:
-        os.environ.setdefault("OMP_NUM_THREADS", str(usable_cores() if is_large else 1))
+    is_open = "mxnet" not in sys.modules and not os.environ.get("OMP_NUM_THREADS")
+    with environment({"OMP_NUM_THREADS": str(usable_cores() if is_large else 1)} if is_open else {}):
+        yield
 
 
 def usable_cores() -> int:
+    """Within the affinity mask and any container's quota."""
     import psutil
+    from joblib import cpu_count
 
-    allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    with suppress(OSError, ValueError):  # a container's quota
-        quota, period = Path("/sys/fs/cgroup/cpu.max").read_text().split()
-        allowed = min(allowed, max(1, int(quota) // int(period)))
+    allowed = min([cpu_count(), *_nested_quotas()])
     return min(allowed, psutil.cpu_count(logical=False) or allowed)
+
+
+def _nested_quotas(groups: Path = Path("/proc/self/cgroup"), root: Path = Path("/sys/fs/cgroup")) -> Iterator[int]:
+    """joblib reads only the top of the cgroup tree, and systemd and Slurm set their limits further down."""
+    with suppress(OSError):
+        for own in re.findall(r"^0::/(.+)", groups.read_text(), re.MULTILINE):
+            for group in (Path(own), *Path(own).parents):
+                with suppress(OSError, ValueError):
+                    quota, period = (root / group / "cpu.max").read_text().split()
+                    yield math.ceil(int(quota) / int(period))
 
 
 @contextmanager

@@ -74,7 +74,7 @@ class GraphIterator(mx.io.DataIter):
         )
         # With a batch as large as the corpus, the sampler yields whole buckets, the largest key first.
         self._buckets = [indices[members] for members in sampler][::-1]
-        self._plan = self._make_plan(keys)
+        self._plan = self._make_plan(np.array(sampler._bucket_keys))  # it drops a key that no pair ends up under
         self.shapes = sorted({shape for shape, _ in self._plan})
         self.make_room_for(self)
         self._start(epoch=0)

@@ -18,8 +18,8 @@ from sockeye.utils import SockeyeError
 
 from ..encoders.registration import register_with_sockeye
 from ..errors import OptionError, TrainingError
-from ..model.pretrained import Checkpoint
 from ..options.settings import TrainSettings
+from ..pretrained.checkpoint import Checkpoint
 from ..runs.folder import RunFolder
 from ..runs.preparation import PreparedData
 from ..system.devices import choose_devices

@@ -11,7 +11,7 @@ from sockeye.utils import load_params
 
 from ..errors import ModelError, OptionError
 from ..model.starting import USE_INIT_FROM
-from ..model.storage import damage_to
+from ..system.files import damage_to
 
 
 def with_embeddings(initializer: Any, source_sigma: float, target_sigma: float) -> Any:

@@ -14,14 +14,14 @@ from sockeye.utils import load_params, save_params
 
 from ..errors import OptionError, TrainingError
 from ..model.folder import AVERAGE_NAME, publish
-from ..model.pretrained import Checkpoint
 from ..model.starting import carried_over
-from ..model.storage import damage_to
 from ..options.settings import TrainSettings
 from ..pictures.plots import plot_learning_curves
+from ..pretrained.checkpoint import Checkpoint
 from ..runs.curves import write_curves
 from ..runs.history import Summary
 from ..runs.preparation import PreparedData
+from ..system.files import damage_to
 from ..system.progress import progress_bar
 from . import starting
 
@@ -74,7 +74,9 @@ class Trainer(EarlyStoppingTrainer):
             fresh = {name: array.asnumpy() for name, array in module.get_params()[0].items()}
             starting.assign(module, carried_over(base, fresh), str(base.path))
         elif self.checkpoint:
-            starting.assign(module, self.checkpoint.weights(self.data.codec.target_vocab), self.checkpoint.name)
+            vocabulary = self.data.codec.target_vocab
+            tokens = list(map(vocabulary.decode, range(len(vocabulary))))
+            starting.assign(module, self.checkpoint.weights(tokens), self.checkpoint.name)
 
     def _load_training_state(self, train_iter: Any) -> None:
         with damage_to(Path(self.training_state_dirname)):

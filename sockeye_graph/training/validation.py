@@ -51,4 +51,4 @@ class CheckpointDecoder:
             output.writelines(text + "\n" for text in texts)
         metrics = Metrics(self.references, self.lowercase)
         rouge = raw_corpus_rouge1(texts, [references[0] for references in self.references])
-        return [metrics.bleu(texts) / 100, metrics.chrf(texts) / 100, float(rouge)]
+        return [metrics.score("bleu", texts) / 100, metrics.score("chrf", texts) / 100, float(rouge)]

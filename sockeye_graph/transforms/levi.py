@@ -17,10 +17,12 @@ def to_levi(graph: Graph) -> Graph:
         if a >= 0:
             edges.append((a, node, DEFAULT))
         edges.append((node, b, DEFAULT))
+    nodes, old = [*graph.nodes, *[label for _, _, label in arcs]], [*range(first), *[None] * len(arcs)]
     return Graph.unchecked(
-        nodes=[*graph.nodes, *[label for _, _, label in arcs]],
+        nodes=nodes,
+        terms=graph.terms_of(old, nodes),
         edges=edges,
         root=graph.root,
-        factors=graph.factors and graph.factors_of([*range(first), *[None] * len(arcs)]),
+        factors=graph.factors_of(old),
         markers=range(first, first + len(arcs)),
     )

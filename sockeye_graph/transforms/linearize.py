@@ -44,10 +44,12 @@ def depth_first(graph: Graph, scoped: bool) -> list[Step]:
 
 
 def to_sequence(graph: Graph, steps: Sequence[Step]) -> Graph:
+    nodes, old = [step.label for step in steps], [step.node for step in steps]
     return Graph.unchecked(
-        nodes=[step.label for step in steps],
+        nodes=nodes,
+        terms=graph.terms_of(old, nodes),
         markers={place for place, step in enumerate(steps) if step.node is None},
-        factors=graph.factors_of([step.node for step in steps]),
+        factors=graph.factors_of(old),
     )
 
 

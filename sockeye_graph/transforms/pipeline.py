@@ -9,13 +9,13 @@ from typing import Any, Literal, NamedTuple
 from ..errors import InputError, Origin
 from ..formats.row import Format
 from ..formats.table import format_of
-from ..graph import DEFAULT, Edge, Graph
+from ..graph import DEFAULT, Edge, Graph, Term
+from ..names.alignments import replace_mentions
+from ..names.anonymize import Entity
+from ..names.anonymized import placeholders_in
 from . import extra_edges, noise
 from .distance import distances
-from .entities import Entity
 from .linearize import levi_edges, to_sequence
-from .mentions import replace_mentions
-from .placeholders import placeholders_in
 
 logger = logging.getLogger(__name__)
 
@@ -40,6 +40,14 @@ class Example(NamedTuple):
     origin: Origin | None = None
     constraints: Sequence[str] = ()
     avoid: Sequence[str] = ()
+    terms: Sequence[Term] = ()  # one for each node, if the graph is of triples
+
+    def term(self, node: int) -> Term:
+        return self.terms[node] if self.terms else Term(self.nodes[node])
+
+    def entity_terms(self) -> list[Term]:
+        """The names and values of triples, each once."""
+        return list(dict.fromkeys(term for node, term in enumerate(self.terms) if node not in self.markers))
 
     def to_json(self) -> dict[str, Any]:
         target = self.targets[0] if self.targets else None
@@ -78,7 +86,10 @@ class Pipeline:
         graph, entities = row.normalize(self._with_own_factors(graph), self.anonymize, self.keep_case)
         targets = [self._target(text, entities, is_first=not n) for n, text in enumerate(source.references)]
         if self.lowercase:
-            graph = graph.changed(nodes=[x if i in graph.markers else x.lower() for i, x in enumerate(graph.nodes)])
+            graph = graph.changed(
+                nodes=[x if i in graph.markers else x.lower() for i, x in enumerate(graph.nodes)],
+                terms=[term._replace(label=term.label.lower()) for term in graph.terms],
+            )
         graph = self._add_noise(graph)
         to_view = self._graph if self.view in ("typed", "labelled") else self._sequence
         graph, edges, positions = to_view(graph, row)
@@ -93,6 +104,7 @@ class Pipeline:
             source.origin,
             source.constraints,
             source.avoid,
+            graph.terms,
         )
 
     def _with_own_factors(self, graph: Graph) -> Graph:

@@ -2,7 +2,7 @@
 
 import re
 
-from ..formats.amr_graph import Amr
+from ..amr_graph import Amr
 from .distance import UNREACHED, distances
 
 _SENSE = re.compile(r"((?<=.)-|(?<=[^0-9])\.)[0-9]{2,3}$")  # want-01, or want.01

@@ -1,3 +1,4 @@
+import shutil
 import zipfile
 
 import pytest
@@ -39,3 +40,26 @@ def test_half_an_archive(archive, banks):
 
 def test_the_models_own_files_are_safe(models):
     assert "would overwrite an input" in error_of("export", models[0], "-o", models[0] / "config", status=2)
+
+
+def test_a_runs_own_files_are_never_overwritten(models, banks):
+    for name in ("run.json", "metrics", "args.yaml"):
+        assert "would overwrite" in error_of("export", models[0], "-o", models[0] / name, status=2)
+        assert "would overwrite" in error_of(
+            "translate", "-m", models[0], "-i", banks[1], "-o", models[0] / name, status=2
+        )
+
+
+def test_an_archive_of_two_models(models, banks, tmp_path):
+    archive = shutil.make_archive(tmp_path / "both", "zip", models[0].parent)
+    assert "holds 2 models (1, 2)" in error_of("translate", "-m", archive, "-i", banks[1])
+
+
+def test_an_average_needs_its_checkpoints(train, tmp_path):
+    train("--keep-last-params", 1)
+    assert "has 1 checkpoint" in error_of("average", tmp_path / "model", "-n", 4, "-o", tmp_path / "mean", status=2)
+    assert not (tmp_path / "mean").exists()
+
+
+def test_a_missing_edge_vocabulary(models, banks):
+    assert "/no/such" in error_of("translate", "-m", models[0], "-i", banks[1], "--edge-vocab", "/no/such")

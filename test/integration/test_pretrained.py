@@ -1,15 +1,23 @@
 """--pretrained, with a tiny random T5."""
 
+import io
 import json
+import logging
 import os
 import shutil
+from types import SimpleNamespace
 
+import huggingface_hub.errors
 import pytest
+import sentencepiece
+from safetensors.numpy import load_file, save_file
 from support.commands import ROOT, error_of, run, spawn
 from support.samples import SAMPLES
 
-from sockeye_graph import Translator
+from sockeye_graph import ModelError, SockeyeGraphError, Translator
+from sockeye_graph.codec.t5_pieces import T5Pieces
 from sockeye_graph.model.folder import ModelFolder
+from sockeye_graph.pretrained.checkpoint import Checkpoint
 
 T5 = ROOT / "test/pretrained/plain"
 
@@ -91,3 +99,77 @@ def test_a_wrong_name_and_no_network(banks, tmp_path):
     assert "check the name" in error_of("train", *flags, "no such name")
     env = os.environ | {"HF_HUB_OFFLINE": "1", "HF_HUB_CACHE": str(tmp_path)}
     assert "cannot be reached" in spawn("train", *flags, "google-t5/t5-small", env=env, text=True).stderr
+
+
+def as_tokenizer_json(folder, **changes):
+    """Leaves the folder as transformers 5 saves it."""
+    processor = sentencepiece.SentencePieceProcessor(str(folder / "spiece.model"))
+    vocab = [[processor.id_to_piece(id), processor.get_score(id)] for id in range(len(processor))] + [
+        ["<extra_id_0>", 0]
+    ]
+    added = [{"id": id, "content": vocab[id][0], "special": True} for id in (0, 1, 2, len(processor))]
+    values = {"added_tokens": added, "normalizer": None, "model": {"type": "Unigram", "unk_id": 2, "vocab": vocab}}
+    (folder / "tokenizer.json").write_text(json.dumps(values | changes))
+    (folder / "spiece.model").unlink()
+
+
+def test_tokenizer_json_gives_the_same_model(tune, tmp_path):
+    as_tokenizer_json(source := shutil.copytree(T5, tmp_path / "t5"))
+    for name, folder in (("json", source), ("pieces", T5)):
+        tune(SAMPLES["amr"], "--max-updates", 1, source=folder, output=tmp_path / name)
+    assert (tmp_path / "json/params.best").read_bytes() == (tmp_path / "pieces/params.best").read_bytes()
+
+
+@pytest.mark.parametrize(
+    "changes, cause",
+    [
+        ({"added_tokens": [{"id": 121, "content": "<sep>"}]}, "added tokens .<sep>"),
+        ({"normalizer": {"type": "Lowercase"}}, "normaliser Lowercase"),
+        ({"model": {"type": "BPE"}}, "a BPE tokeniser"),
+    ],
+)
+def test_a_tokeniser_is_refused_before_the_weights_are_needed(tmp_path, changes, cause):
+    as_tokenizer_json(source := shutil.copytree(T5, tmp_path / "t5"), **changes)
+    (source / "model.safetensors").unlink()
+    with pytest.raises(ModelError, match=cause):
+        Checkpoint(str(source))
+
+
+def test_special_ids_and_an_output_layer_that_differs(tmp_path):
+    source = shutil.copytree(T5, tmp_path / "t5")
+    config = json.loads((source / "config.json").read_text())
+    (source / "config.json").write_text(json.dumps(config | {"decoder_start_token_id": 5, "eos_token_id": [7]}))
+    arrays = load_file(source / "model.safetensors")
+    save_file(arrays | {"lm_head.weight": -arrays["shared.weight"]}, source / "model.safetensors")
+    weights = dict(Checkpoint(str(source)).weights([None] * 4))
+    assert (weights["target_output_weight"] == -arrays["shared.weight"][[0, 2, 5, 7]]).all()
+
+
+def test_byte_fallback_pieces_become_letters():
+    model = io.BytesIO()
+    sentencepiece.SentencePieceTrainer.train(
+        sentence_iterator=iter(["a cab 2"] * 9), model_writer=model, vocab_size=264, byte_fallback=True, minloglevel=2
+    )
+    pieces, words = T5Pieces(model.getvalue()), ["café", "a²", "<0xC3>"]
+    tokens = [token for word in words for token in pieces.split(word)]
+    assert "<0xC3>" in tokens and [word for word, _ in pieces.join(tokens)] == words
+
+
+@pytest.mark.parametrize(
+    "kind, status, cause",
+    [
+        ("HfHubHTTPError", 429, "too many requests"),
+        ("HfHubHTTPError", 503, "unavailable"),
+        ("GatedRepoError", 403, "gated"),
+    ],
+)
+def test_the_hubs_refusals_are_told_apart(monkeypatch, kind, status, cause):
+    def refuse(*arguments, **options):
+        response = SimpleNamespace(status_code=status, headers={}, request=None)
+        raise getattr(huggingface_hub.errors, kind)("refused", response=response)
+
+    monkeypatch.setattr(huggingface_hub, "hf_hub_download", refuse)
+    level = logging.getLogger("huggingface_hub").level
+    with pytest.raises(SockeyeGraphError, match=cause):
+        Checkpoint("some/model")
+    assert logging.getLogger("huggingface_hub").level == level < logging.ERROR

@@ -8,7 +8,7 @@ import pytest
 from support.commands import ROOT, run
 
 from sockeye_graph import SetupError, Translator, read_graphs
-from sockeye_graph.model.pretrained import Checkpoint
+from sockeye_graph.pretrained.checkpoint import Checkpoint
 
 import sockeye_graph.encoders.registration  # noqa: F401  # isort: skip
 import mxnet as mx  # isort: skip
@@ -23,7 +23,7 @@ class Untrained:
     def __init__(self, name, folder, *flags):
         self.pairs, source = FIGURES[name]["pairs"], name if "/" in name else FOLDER / name
         try:
-            self.pieces = Checkpoint(str(source)).tokenizer.processor
+            self.pieces = Checkpoint(str(source)).processor
         except SetupError as error:
             pytest.skip(str(error))
         for side, file in enumerate(("source", "target")):

@@ -2,6 +2,8 @@
 
 from xml.sax.saxutils import escape
 
+from sockeye_graph import read_graphs
+
 FIGURE_2 = """# ::snt The boy wants the girl to believe him .
 (w / want-01
    :ARG0 (b / boy)
@@ -51,3 +53,9 @@ SAMPLES = {
     "umr": "".join(f"# :: snt{n}\nWords: Café {n}\n\n# sentence level graph:\n(s{n}c / café)\n\n" for n in (1, 2)),
     "edge-list": "a café\t(0,1,d) (1,0,r) (0,0,s) (1,1,s)\nb\t(0,0,s)\n",
 }
+
+
+def facts(path, **options):
+    """The triples of a file's first graph."""
+    graph = read_graphs(path, **options)[0]
+    return [f"{graph.nodes[a]} | {predicate} | {graph.nodes[b]}" for a, b, predicate in graph.edges]

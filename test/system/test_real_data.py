@@ -7,9 +7,9 @@ import pytest
 from support.commands import ROOT, TINY, run
 
 from sockeye_graph import read_graphs
+from sockeye_graph.names.alignments import align
+from sockeye_graph.names.anonymize import anonymize
 from sockeye_graph.options import presets
-from sockeye_graph.transforms.entities import anonymize
-from sockeye_graph.transforms.mentions import find_mentions
 
 BIO_DEV = "amr-bio/alignment-release-dev-bio.txt.gz"
 JAMR = "amr-little-prince/amr-bank-struct-v1.3.jamr-aligned.txt.gz"
@@ -38,7 +38,7 @@ def test_anonymising_touches_only_entities(data, name, share):
     found = total = 0
     for graph in read_graphs(data / name):
         _, entities = anonymize(graph)
-        mentions = find_mentions(graph.text, entities)
+        mentions = align(graph.text, entities)
         total += len(entities)
         found += len({mention.entity.placeholder for mention in mentions})
         tokens = re.findall(r"<\w[^<>]*=[^<>]*>|\S+", graph.text)
@@ -108,3 +108,16 @@ def test_the_first_papers_own_files(data, tmp_path):
         run("translate", "-m", tmp_path, "-i", toy / "val.en.tok", "--source-graphs", toy / "val.en.deps").lines
         == joined
     )
+
+
+@pytest.mark.parametrize("output, figures", [("amazon.en", (53.98, 69.0)), ("bt5.ru", (51.63, 68.3))])
+def test_the_protocol_of_2020_gives_the_published_scores(data, output, figures):
+    files = "-r", data / f"webnlg-2020/{output[-2:]}/test", "-i", data / f"webnlg-2020/outputs/{output}.gz"
+    [scores] = json.loads(run("evaluate", *files, "--protocol", "webnlg-2020", "--no-ter", "--json").out)["systems"]
+    assert (scores["bleu"], scores["chrf"]) == pytest.approx(figures, abs=0.2)
+
+
+def test_a_bucket_that_ends_up_empty(data, tmp_path):
+    bank = data / "amr-bio/alignment-release-dev-bio.txt.gz"
+    flags = "--bucket-width 15 --num-embed 8 --graph-num-hidden 8 --rnn-num-hidden 8 --max-updates 1 --use-cpu"
+    assert "Finished" in run("train", "-s", bank, "-vs", bank, "-o", tmp_path, *flags.split()).err

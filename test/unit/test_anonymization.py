@@ -7,8 +7,8 @@ from sockeye_graph.codec.splitting import CodecSettings
 from sockeye_graph.codec.tokenizers import Words
 from sockeye_graph.codec.vocabulary import EOS, UNK, Vocabulary
 from sockeye_graph.formats.limits import Limits
+from sockeye_graph.names.anonymized import restore
 from sockeye_graph.transforms.pipeline import Example, Pipeline
-from sockeye_graph.transforms.placeholders import restore
 
 
 def named(concept, *parts, variable="x"):

@@ -5,6 +5,9 @@ import json
 import pytest
 from support.commands import ROOT, error_of, prepare, run
 
+from sockeye_graph.formats.corpus import Corpus
+from sockeye_graph.formats.row import ReadSettings
+
 CASES = ROOT / "test/cases"
 
 
@@ -81,3 +84,17 @@ def test_a_blank_reference_is_a_missing_one():
     references = CASES / "empty-refs.ref0", CASES / "empty-refs.ref1"
     [system] = json.loads(run("evaluate", "-r", *references, "-i", CASES / "empty-refs.hyp", "--json").out)["systems"]
     assert system["bleu"] == pytest.approx(58.90, abs=0.005)
+
+
+def test_trees_inside_the_treebanks_outer_bracket(write):
+    for trees in ("( (S (NP (DT The) (NN cat)) (VP (VBZ sits))) )", "(ROOT\n  (S\n    (NP (DT The) (NN cat))))"):
+        assert "constituency trees" in error_of("prepare", "-s", write(trees))
+
+
+def test_umrs_generated_concepts_and_empty_entries(write):
+    graphs = "(s1x / potkat\n :actor (s1x1 / #Rcp))", "(s2u / umr-empty)", "", '(s4x / a :value "x / #y")', ""
+    blocks = (
+        f"# :: snt{n}\nWords: a b\n\n# sentence level graph:\n{g}\n\n# alignment:\n" for n, g in enumerate(graphs)
+    )
+    nodes = [graph and graph.nodes for graph in Corpus(write("\n".join(blocks)), ReadSettings())]
+    assert nodes == [("potkat", "#Rcp"), None, None, ("a", "x / #y"), None]

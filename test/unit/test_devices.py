@@ -7,7 +7,7 @@ from contextlib import ExitStack
 import pytest
 
 from sockeye_graph import OptionError, SetupError
-from sockeye_graph.system import devices, runtime
+from sockeye_graph.system import devices, gpu_locks, runtime
 from sockeye_graph.system.gpu_locks import lock_gpus
 from sockeye_graph.system.locks import try_lock
 
@@ -97,3 +97,14 @@ def test_both_builds_at_once(monkeypatch):
 
 def test_a_missing_driver():
     assert "install the driver" in runtime.explain_load_failure("libcuda.so.1: cannot open shared object file")
+
+
+def test_jobs_that_each_see_a_card_0_lock_their_own(tmp_path, monkeypatch):
+    monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "0")
+    with ExitStack() as stack:
+        assert try_lock(tmp_path / "sockeye.gpuGPU-a.lock", stack)
+        monkeypatch.setattr(gpu_locks, "card_uuid", lambda id: "GPU-b")
+        assert lock_gpus([0], [], 0, str(tmp_path), 0, stack) == [0]
+        monkeypatch.setattr(gpu_locks, "card_uuid", lambda id: "GPU-a")
+        with pytest.raises(SetupError, match="locked by another job"):
+            lock_gpus([0], [], 0, str(tmp_path), 0, stack)

@@ -1,3 +1,4 @@
+import csv
 import json
 import re
 from random import Random
@@ -6,13 +7,16 @@ import numpy as np
 import pytest
 import sacrebleu
 from scipy.stats import wilcoxon
-from support.commands import error_of, run
+from support.commands import ROOT, error_of, run
 from support.samples import TRIPLES
 
 import sockeye_graph
 from sockeye_graph.evaluation.metrics import Metrics
+from sockeye_graph.evaluation.report import compare
 from sockeye_graph.evaluation.significance import bootstrap_p
 from sockeye_graph.synthetic import generate, to_bank
+
+CASES = ROOT / "test/cases"
 
 ENTRIES = generate(60, seed=0)
 REFERENCES = [entry.sentence for entry in ENTRIES]
@@ -85,7 +89,7 @@ def test_unequal_line_counts(write):
 def test_equally_good_systems_are_seldom_told_apart():
     """Of 200 trials, 10 are expected below 0.05. A one-sided test gives about 24."""
     metrics = Metrics([[text] for text in REFERENCES], False, "none", None)
-    pool = np.stack([metrics.bleu_statistics(damaged(0.2, seed)) for seed in range(30)])
+    pool = np.stack([metrics.statistics("bleu", damaged(0.2, seed)) for seed in range(30)])
     random, sentences = np.random.default_rng(0), np.arange(len(REFERENCES))
     trials = (pool[random.integers(len(pool), size=(2, len(sentences))), sentences] for _ in range(200))
     values = np.array([bootstrap_p(*systems, resamples=100) for systems in trials])
@@ -105,7 +109,7 @@ def test_blank_lines_at_the_end_do_not_count(evaluate):
 
 def test_dropped_facts_and_categories(evaluate, write):
     source = write(TRIPLES, "triples")
-    flags = "-s", source, "--protocol", "webnlg"
+    flags = "-s", source, "--protocol", "webnlg", "--seen-categories", "Food"
     [scores] = evaluate(["Ola Velmor leads Ur.", "CAFE is from Ur ."], references=[source], flags=flags)
     assert scores["bleu"] == pytest.approx(100) and scores["entities_mentioned"] == 80
     assert {row["range"]: round(row["entities_mentioned"]) for row in scores["by_category"]} == {
@@ -118,3 +122,73 @@ def test_dropped_facts_and_categories(evaluate, write):
 def test_a_file_name_stays_in_its_cell(write):
     table = run("evaluate", "-r", write("a b c d\n"), "-i", write("a b c d\n", "x|y\n*z*")).out.split("\n\n")[0]
     assert len({len(re.findall(r"(?<!\\)\|", line)) for line in table.splitlines()}) == 1
+
+
+def scores_of(name, *flags, references="ref"):
+    files = "-r", CASES / f"{name}.{references}", "-i", CASES / f"{name}.hyp"
+    return json.loads(run("evaluate", *files, "--json", *flags).out)["systems"][0]
+
+
+def test_ter_is_sacrebleus(evaluate):
+    random = np.random.default_rng(0)
+    texts = [" ".join(np.roll(text.split(), random.integers(4))) for text in damaged(0.3)]
+    expected = sacrebleu.corpus_ter(texts, [REFERENCES, damaged(0.5, 1)]).score
+    assert sockeye_graph.evaluate(texts, zip(REFERENCES, damaged(0.5, 1), strict=True)).ter == pytest.approx(expected)
+    assert evaluate(texts)[0]["ter"] == pytest.approx(sacrebleu.corpus_ter(texts, [REFERENCES]).score)
+
+
+def test_intervals_hold_the_score_and_narrow_with_more_text():
+    def width(times):
+        [system] = compare(Metrics([[text] for text in REFERENCES] * times), [("", damaged(0.3) * times)])
+        assert all(low < system.whole.scores[name] < high for name, (low, high) in system.intervals.items())
+        return np.ptp(system.intervals["bleu"])
+
+    assert width(1) / width(4) == pytest.approx(2, rel=0.2)
+
+
+def test_each_texts_scores_and_no_formula(write, tmp_path):
+    flags = "-r", write("a b c d\ne f g h\n", "references"), "-i", write("a b c d\n=1+1\n"), "--per-text"
+    run("evaluate", *flags, tmp_path / "texts.csv")
+    rows = list(csv.DictReader((tmp_path / "texts.csv").read_text().splitlines()))
+    assert [(row["bleu"], row["ter"], row["text"]) for row in rows] == [
+        ("100.0", "0.0", "a b c d"),
+        ("0.0", "100.0", "'=1+1"),
+    ]
+    assert "would overwrite" in run("evaluate", *flags, tmp_path / "input", status=2).err
+
+
+def test_columns_are_refused(write):
+    assert "TABs" in error_of("evaluate", "-r", CASES / "columns.ref", "-i", CASES / "columns.hyp")
+    assert "TABs" in error_of("evaluate", "-r", CASES / "columns.hyp", "-i", CASES / "columns.ref")
+
+
+def test_references_in_groups_and_in_numbered_files(write, tmp_path):
+    assert scores_of("reference-groups")["bleu"] == pytest.approx(100)
+    (tmp_path / "sets").mkdir()
+    write("a b c d\nx\n", "sets/reference0"), write("\ne f g h\n", "sets/reference1")
+    assert "100.00" in run("evaluate", "-r", tmp_path / "sets", "-i", write("a b c d\ne f g h\n")).out
+
+
+def test_each_protocol_is_for_its_own_data(write):
+    assert round(scores_of("protocol-2020", "--protocol", "webnlg-2020", references="xml")["bleu"], 2) == 78.51
+    russian, later = write("Ола живёт здесь\n"), '<entries><entry shape="(X (X))"><mtriple>a|b|c</mtriple><lex>a</lex>'
+    for references, texts in [
+        (CASES / "protocol-2020.xml", CASES / "protocol-2020.hyp"),
+        (russian, russian),
+        (write(f"{later}</entry></entries>", "later"), russian),
+    ]:
+        status = 2 if references == russian else 1
+        assert "webnlg-2020" in error_of(
+            "evaluate", "-r", references, "-i", texts, "--protocol", "webnlg", status=status
+        )
+
+
+def test_the_parts_of_2020_come_from_the_file_beside_it(write):
+    write('{"Id1": "type3", "Id2": "type2", "Id3": "type1"}', "test-instance-types.json")
+    flags = "-r", write((CASES / "protocol-2020.xml").read_text()), "-i", CASES / "protocol-2020.hyp", "--json"
+    [scores] = json.loads(run("evaluate", *flags, "--protocol", "webnlg-2020").out)["systems"]
+    assert [round(scores[part]["bleu"]) == 100 for part in ("seen", "unseen_entities", "unseen_categories")] == [
+        0,
+        1,
+        0,
+    ]

@@ -79,7 +79,11 @@ def test_edge_lists_are_used_as_they_are(write):
     nodes, edges = "a b all", "(0,1,d) (1,0,r) (0,0,s) (0,1,d) (2,0,g) (2,1,g)"
     [joined] = prepare(write(f"{nodes}\t{edges}\n"))
     assert [joined] == prepare(
-        write(nodes, "nodes"), "--source-graphs", write(edges, "edges"), "--edge-vocab", "unread"
+        write(nodes, "nodes"),
+        "--source-graphs",
+        write(edges, "edges"),
+        "--edge-vocab",
+        write('{"more": 0}', "edges.json"),
     )
     assert joined["edges"] == [[0, 1, "d"], [1, 0, "r"], [0, 0, "s"], [0, 1, "d"], [2, 0, "g"], [2, 1, "g"]]
     assert (joined["nodes"], joined["positions"]) == (["a", "b", "all"], [0, 1, 0])

@@ -8,6 +8,8 @@ from importlib import util
 
 import pytest
 
+from sockeye_graph.system.threads import _nested_quotas
+
 BLAS = """
 import ctypes, numpy as np
 from sockeye_graph.system.runtime import mx
@@ -65,3 +67,24 @@ def test_the_callers_pool_ends_for_a_while_unless_it_computes(engine, ended):
 @pytest.mark.skipif(platform.machine() != "x86_64", reason="needs x86-64")
 def test_all_of_mxnets_threads_flush_subnormal_numbers_and_the_callers_does_not():
     assert output(SUBNORMALS, OMP_NUM_THREADS="3", MXNET_USE_OPERATOR_TUNING="0").split() == ["0", "0", "1000000"]
+
+
+def test_a_count_of_threads_for_each_level():
+    code = """import os
+from sockeye_graph.system.runtime import mx
+print(mx.nd.ones(9).sum().asscalar(), os.environ["OMP_NUM_THREADS"])"""
+    assert output(code, OMP_NUM_THREADS="2,2").split() == ["9.0", "2,2"]
+
+
+def test_training_leaves_no_count_of_threads_behind(banks, tmp_path):
+    code = f"""import os, sockeye_graph
+del os.environ["OMP_NUM_THREADS"]
+sockeye_graph.train({str(banks[1])!r}, {str(banks[1])!r}, {str(tmp_path)!r}, max_updates=1, use_cpu=True)
+print([name for name in os.environ if "OMP_" in name])"""
+    assert output(code).strip() == "[]"
+
+
+def test_a_quota_further_down_the_cgroup_tree(write, tmp_path):
+    (tmp_path / "jobs/mine").mkdir(parents=True)
+    write("250000 100000\n", "jobs/cpu.max"), write("max 100000\n", "jobs/mine/cpu.max")
+    assert list(_nested_quotas(write("0::/jobs/mine\n"), tmp_path)) == [3]

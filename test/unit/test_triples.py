@@ -1,11 +1,17 @@
 import json
+from decimal import Decimal
 
+import numpy as np
 import pytest
-from support.commands import ROOT, error_of, prepare
-from support.samples import TRIPLES, webnlg
+from support.commands import ROOT, error_of, prepare, run
+from support.samples import TRIPLES, facts, webnlg
 
 from sockeye_graph import read_graphs
-from sockeye_graph.transforms.spellings import find_labels, spellings
+from sockeye_graph.formats.objects import as_graph
+from sockeye_graph.formats.row import ReadSettings
+from sockeye_graph.names.forms import spelling
+
+CASES = ROOT / "test/cases"
 
 
 def read(write, *triples):
@@ -83,22 +89,90 @@ def test_errors(write, content, cause):
     assert cause in error_of("prepare", "-s", write(content))
 
 
-@pytest.mark.parametrize(
-    "label, text",
-    [
-        ("Alan Martin (footballer)", "Alan Martin"),
-        ("1932-03-15", "15th of March, 1932"),
-        ("1219.0 (metres)", "1,219 metres"),
-        ("Abilene, Texas", "Abilene"),
-    ],
-)
-def test_a_mention_is_found_and_spelled_again(label, text):
-    [mention] = find_labels(f"It is {text} now.", ["other", label])
-    assert mention.label == 1 and spellings(label)[mention.form] == text
-
-
 def test_the_order_of_triples_changes_no_placeholder(write):
     triples = [["a", "p", "b"], ["a", "q", "c"], ["c", "r", "d"]]
     path = write("\n".join(json.dumps({"triples": order}) for order in (triples, triples[::-1])))
     one, other = prepare(path, "--preset", "triples")
     assert one["entities"] == other["entities"] and len(one["entities"]) == 7
+
+
+def test_values_are_read_as_they_were_given():
+    lines = (CASES / "values.jsonl").read_text().splitlines()
+    for graph, line in zip(read_graphs(CASES / "values.jsonl"), lines, strict=True):
+        assert graph.nodes[1] == str(json.loads(line, parse_float=str)["triples"][0][2]).strip('"').replace("F", "f")
+
+
+def test_pythons_values_and_missing_ones():
+    given = True, np.float32(2.5), np.int64(7), np.bool_(False), Decimal("3.10"), 1e-7, None, float("nan"), "", '""'
+    graph = as_graph([("a", "has", value) for value in given], 1, ReadSettings())
+    assert graph.nodes == ("a", "true", "2.5", "7", "false", "3.10", "0.0000001")
+
+
+def test_names_keep_their_brackets_only_to_tell_them_apart(write):
+    one = read(write, ["Mercury_(planet)", "near", "Sun_(star)"], ["Sun_(star)", "has", "Mercury_(element)"])
+    assert list(map(spelling, one.terms)) == ["Mercury (planet)", "Sun", "Mercury (element)"]
+
+
+def test_iris_without_brackets(write):
+    assert facts(CASES / "bare-iris.jsonl") == ["Ola Velmor | birth place | Tarnwick"]
+    site = "http://example.org/about/us"
+    graph = read(write, ["dbr:Ola_Velmor", "dbo:website", site], ["Ola_Velmor", "source", f"{site}.pdf"])
+    assert graph.nodes == ("Ola Velmor", site, f"{site}.pdf")
+
+
+@pytest.mark.parametrize("keys", ["subject predicate object", "sub rel obj", "Head Relation Tail"])
+def test_parts_go_by_their_keys(write, keys):
+    parts = dict(reversed(list(zip(keys.split(), "abc", strict=True))))
+    assert facts(write(json.dumps({"triples": [parts]}))) == ["a | b | c"]
+
+
+@pytest.mark.parametrize(
+    "name, references", [("hub-export.jsonl", 2), ("named-parts.jsonl", 1), ("indented-object.json", 1)]
+)
+def test_other_layouts(name, references):
+    [graph] = read_graphs(CASES / name)
+    assert len(graph.edges) == 1 and len(graph.references) == references
+
+
+@pytest.mark.parametrize("indent", [None, 0, 2])
+def test_a_list_under_a_key(write, indent):
+    item = {"tripleset": [["a", "b", "c"]], "annotations": {"source": ["x", "y"], "text": ["one", "two"]}}
+    graphs = read_graphs(write(json.dumps({"version": 1, "data": [item, item]}, indent=indent)))
+    assert [graph.references for graph in graphs] == [("one", "two")] * 2
+
+
+def test_an_object_that_goes_on_in_the_next_line(write):
+    assert facts(write('{"triples": [\n["a", "b", "c"]]}')) == ["a | b | c"]
+
+
+def test_with_no_text_the_keys_are_listed(write):
+    path = write('{"triples": [["a", "b", "c"]], "story": "a is c"}')
+    assert "its keys are triples, story" in error_of("evaluate", "-r", path, "-i", write("a\n", "texts"))
+    assert prepare(path, "--sentence-key", "story")[0]["target"] == "a is c"
+
+
+def test_markup_in_a_text_and_the_enriched_release(write):
+    assert read_graphs(CASES / "inline.xml")[0].text == "Tarnwick is not closed."
+    lex = "<lex><references><reference>a</reference></references><text>a is c</text><template>X</template></lex>"
+    assert read_graphs(write(f"<entries><entry><mtriple>a|b|c</mtriple>{lex}</entry></entries>"))[0].text == "a is c"
+
+
+def test_unmarked_texts_are_english(write):
+    flags = "-r", CASES / "unmarked-english.xml", "-i", CASES / "unmarked-english.hyp", "--json"
+    assert "(cy, en)" in error_of("evaluate", *flags)
+    for language, bleu in (("cy", 15.62), ("en", 100)):
+        assert round(json.loads(run("evaluate", *flags, "--language", language).out)["systems"][0]["bleu"], 2) == bleu
+    assert "no text is in ru; the languages are cy, en" in error_of("evaluate", *flags, "--language", "ru")
+    assert "none is marked" in error_of("prepare", "-s", write(TRIPLES), "--language", "ru")
+
+
+def test_names_without_spaces_get_their_placeholders():
+    for graph in prepare(CASES / "unspaced.jsonl", "--preset", "triples"):
+        assert graph["target"].count("<entity") == 2
+
+
+def test_files_come_in_natural_order(write, tmp_path):
+    for name in ("10.jsonl", "2.jsonl", "license_plates.jsonl"):
+        write(json.dumps({"triples": [[f'"{name}"', "is", "data"]]}), name)
+    write("Apache", "LICENSE.txt")
+    assert [graph.nodes[0] for graph in read_graphs(tmp_path)] == ["2.jsonl", "10.jsonl", "license_plates.jsonl"]

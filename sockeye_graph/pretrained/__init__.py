@@ -1,0 +1,1 @@
+"""Checkpoints in the Hugging Face layout: fetching them, and what each architecture implies."""
