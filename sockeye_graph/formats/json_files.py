@@ -33,6 +33,19 @@ def _json_errors(origin: Origin) -> Iterator[None]:
         raise InputError("not valid JSON: a number is too long", origin) from None
 
 
+def _cause(error: json.JSONDecodeError) -> str:
+    return _misplaced(error.doc, error.pos) or error.msg
+
+
+def _misplaced(text: str, place: int) -> str | None:
+    """What people often add to JSON, and it does not allow."""
+    if text.startswith(("]", "}"), place) and text[max(0, place - 200) : place].rstrip().endswith(","):
+        return "a comma before the closing bracket"
+    if text.startswith(("//", "/*", "#"), place):
+        return "a comment"
+    return "a Markdown fence" if text.startswith("```", place) else None
+
+
 class _Window:
     """The text ahead. Unless the file ends first, it holds as much as the largest graph may take."""
 
@@ -72,7 +85,7 @@ class _Window:
         found = self.next_character()
         if not found or found not in expected:
             cause = f"expected {' or '.join(expected)}, found {found!r}" if found else "it is cut short"
-            raise InputError(f"not valid JSON: {cause}", self.origin)
+            raise InputError(f"not valid JSON: {_misplaced(self._text, self._place) or cause}", self.origin)
         self._move_to(self._place + 1)
         return found
 
@@ -87,7 +100,7 @@ class _Window:
             if reaches - self._place >= self.lines.limits.max_characters:
                 raise self.lines.limits.too_long("the graph", start) from None
             self._move_to(error.pos)
-            raise InputError(f"not valid JSON: {error.msg}", self.origin) from None
+            raise InputError(f"not valid JSON: {_cause(error)}", self.origin) from None
         self._move_to(end)
         return value
 
@@ -171,12 +184,12 @@ def _is_document(lines: Lines) -> bool:
 
 def _parse_line(line: str, origin: Origin, settings: ReadSettings) -> Graph:
     if not line.startswith("{"):
-        raise InputError(f"each line must be one {EXPECTED}", origin)
+        raise InputError(f"each line must be one {EXPECTED}, and this is {_misplaced(line, 0) or 'none'}", origin)
     try:
         with _json_errors(origin):
             return build_graph(_DECODER.decode(line), origin, settings.limits, settings.sentence_key)
     except json.JSONDecodeError as error:
-        raise InputError(f"not valid JSON: {error.msg} at column {error.colno}", origin) from None
+        raise InputError(f"not valid JSON: {_cause(error)} at column {error.colno}", origin) from None
 
 
 LINES = Format(

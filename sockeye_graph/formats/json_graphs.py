@@ -60,7 +60,7 @@ def _text(fields: Mapping[str, Any], keys: Any) -> Any:
     if isinstance(found, Mapping) and "text" in found:
         return found["text"]
     if isinstance(found, list):
-        found = [note.get("text", note.get("lex")) if isinstance(note, Mapping) else note for note in found]
+        found = [note.get("text") or note.get("lex") or "" if isinstance(note, Mapping) else note for note in found]
         if key == "references" and isinstance(target := fields.get("target"), str) and target not in found:
             return [target, *found]
     return found
