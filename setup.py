@@ -112,7 +112,7 @@ setup(
         "console_scripts": [
             *(
                 f"sockeye-graph-{name} = sockeye_graph.cli.{name}:main"
-                for name in ("prepare", "train", "translate", "score", "evaluate", "export", "demo", "server")
+                for name in ("prepare", "train", "translate", "score", "check", "evaluate", "export", "demo", "server")
             ),
             "sockeye-average = sockeye_graph.cli.average:main",
         ]

@@ -93,7 +93,7 @@ run_model() {
 # decode OUTPUT SPLIT FLAGS...
 decode() {
     [[ -f $1 ]] && return
-    sockeye-graph-translate -i "$work/data/$2.source" "${@:3}" --quiet | as_reference >"$1.partial"
+    sockeye-graph-translate -i "$work/data/$2.source" "${@:3}" --no-plan --quiet | as_reference >"$1.partial"
     mv "$1.partial" "$1"
 }
 

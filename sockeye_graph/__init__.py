@@ -13,13 +13,16 @@ if TYPE_CHECKING:
     from .encoders.config import EncoderConfig, option
     from .encoders.table import register_encoder
     from .evaluation.metrics import Scores, evaluate
+    from .facts.verdicts import Fact, Verdict
     from .formats.corpus import read_graphs
+    from .inference.checking import check
     from .inference.translation import Translation
     from .inference.translator import Translator
     from .run import train
 
 __all__ = [
     "EncoderConfig",
+    "Fact",
     "Graph",
     "GraphBatch",
     "GraphEncoder",
@@ -32,6 +35,8 @@ __all__ = [
     "TrainingError",
     "Translation",
     "Translator",
+    "Verdict",
+    "check",
     "evaluate",
     "option",
     "read_graphs",
@@ -45,6 +50,9 @@ _MODULES = {
     "train": "run",
     "Translation": "inference.translation",
     "Translator": "inference.translator",
+    "check": "inference.checking",
+    "Fact": "facts.verdicts",
+    "Verdict": "facts.verdicts",
     "evaluate": "evaluation.metrics",
     "Scores": "evaluation.metrics",
     "GraphBatch": "encoders.batch",

@@ -4,6 +4,7 @@ import logging
 import tempfile
 from collections.abc import Mapping
 from contextlib import ExitStack
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -90,8 +91,10 @@ def _ready(folder: RunFolder, settings: TrainSettings, corpora: Mapping[str, Cor
     checkpoint = Checkpoint(settings.data.pretrained) if settings.data.pretrained else None
     folder.protect(Inputs(checkpoint.files if checkpoint else ()))
     with folder.staging() as staged:
-        known = CodecFiles(folder.path).codec if resumes else None
-        prepare(settings.data, corpora[TRAINING], corpora[VALIDATION], checkpoint, staged, known)
+        known, data = CodecFiles(folder.path) if resumes else None, settings.data
+        if known and not known.info.habits:  # it began before parts were taught
+            data = replace(data, graph_parts=False)
+        prepare(data, corpora[TRAINING], corpora[VALIDATION], checkpoint, staged, known.codec if known else None)
         if resumes:
             folder.check_same_data(_digests(corpora))
             folder.keep_data(staged)

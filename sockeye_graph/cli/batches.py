@@ -3,17 +3,18 @@
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
 from itertools import islice
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from ..graph import Graph
+from ..inference.generating import Generator
 from ..model.folder import ModelFolder, open_ensemble
 from ..options.translation import TranslateSettings
 from ..system.files import Inputs
 from ..system.threads import planned_threads
-from ..transforms.pipeline import Example
 from .command import set_verbosity
 
 T = TypeVar("T")
+_MOST_EDGES = 10_000
 
 
 def open_models(settings: TranslateSettings, *outputs: str | None) -> list[ModelFolder]:
@@ -29,18 +30,25 @@ def process(
     folders: list[ModelFolder],
     graphs: Iterable[Graph | None],
     chunk_size: int,
-    work: Callable[[Any, list[Example]], list[T]],
-) -> Iterator[tuple[Example, T] | None]:
-    """Yields each example with the result of `work(ensemble, examples)`, and None for each empty place."""
-    examples = (folders[0].info.pipeline(graph) if graph else None for graph in graphs)
-    chunk = list(islice(examples, chunk_size))
-
-    with planned_threads(folders[0].is_large), ExitStack() as stack:
-        from ..inference.ensemble import Ensemble
-
-        ensemble = Ensemble.load(folders, settings.devices, settings.search, stack)
+    work: Callable[[Generator, list[Graph]], list[T]],
+) -> Iterator[T | None]:
+    """Yields the result of `work(generator, graphs)` for each graph, and None for each empty place."""
+    ahead = iter(graphs)
+    chunk = _chunk(ahead, chunk_size)
+    with planned_threads(folders[0].is_large or bool(settings.search.checker)), ExitStack() as stack:
+        generator = Generator.load(folders, settings.devices, settings.search, stack)
         while chunk:
-            results = iter(work(ensemble, [example for example in chunk if example]))
-            yield from ((example, next(results)) if example else None for example in chunk)
-            chunk = list(islice(examples, chunk_size))
-        ensemble.warn_of_unknown()
+            results = iter(work(generator, [graph for graph in chunk if graph]))
+            yield from (next(results) if graph else None for graph in chunk)
+            chunk = _chunk(ahead, chunk_size)
+        generator.ensemble.warn_of_unknown()
+
+
+def _chunk(graphs: Iterator[Graph | None], size: int) -> list[Graph | None]:
+    """Fewer where they are large."""
+    chunk, edges = [], 0
+    for graph in islice(graphs, size):
+        chunk.append(graph)
+        if (edges := edges + (len(graph.edges) if graph else 0)) > _MOST_EDGES:
+            break
+    return chunk

@@ -5,8 +5,10 @@ from collections.abc import Iterable, Iterator
 from sockeye import constants as C
 
 from ..graph import Graph
+from ..inference.generating import Generator
 from ..options.translation import parse_score
 from ..system.files import open_output
+from ..transforms.pipeline import Example
 from .batches import open_models, process
 from .command import Arguments, command
 
@@ -19,7 +21,7 @@ def main(argv: Arguments) -> None:
     sign = 1 if settings.score_type == C.SCORING_TYPE_NEGLOGPROB else -1
     chunk_size = C.CHUNK_SIZE_PER_BATCH_SEGMENT * settings.search.batch_size
     with open_output(settings.output) as output:
-        for result in process(settings, folders, graphs, chunk_size, lambda ensemble, chunk: ensemble.score(chunk)):
+        for result in process(settings, folders, graphs, chunk_size, _scored):
             fields = []
             if result:
                 example, score = result
@@ -27,6 +29,11 @@ def main(argv: Arguments) -> None:
                 if settings.output_type == C.OUTPUT_HANDLER_PAIR_WITH_SCORE:
                     fields += [" ".join(" ".join(example.nodes).split()), example.targets[0]]
             print(*fields, sep="\t", file=output)
+
+
+def _scored(generator: Generator, graphs: list[Graph]) -> list[tuple[Example, float]]:
+    examples = list(map(generator.ensemble.codec.pipeline, graphs))
+    return list(zip(examples, generator.ensemble.score(examples), strict=True))
 
 
 def _with_texts(graphs: Iterable[Graph | None]) -> Iterator[Graph | None]:

@@ -1,20 +1,29 @@
 """sockeye-graph-translate"""
 
+import json
+import logging
 import math
 import os
 import sys
 import time
 from contextlib import redirect_stdout
 from dataclasses import replace
-from typing import Any
 
 from sockeye import constants as C
 
+from ..facts.verdicts import Tally
+from ..graph import Graph
+from ..inference.generating import Generator
+from ..inference.translation import Translation
 from ..options.translation import TranslateSettings, parse_translate
 from ..pictures.plots import check_picture_file, plot_attention
 from ..system.files import open_output
 from .batches import open_models, process
 from .command import Arguments, command
+
+logger = logging.getLogger(__name__)
+
+_WITHOUT_ATTENTION = ("translation", "translation_with_score", "score", "json", "benchmark")
 
 
 @command
@@ -33,24 +42,29 @@ def main(argv: Arguments) -> None:
     corpus, batch_size = settings.corpus_for(folders[0]), settings.search.batch_size
     one_by_one = batch_size == 1 or settings.source == ["-"] and sys.stdin.isatty()
     chunk_size = settings.chunk_size or (1 if one_by_one else C.CHUNK_SIZE_PER_BATCH_SEGMENT * batch_size)
+    tally = Tally()
     with open_output(settings.output) as output, redirect_stdout(output):
         for number, result in enumerate(process(settings, folders, corpus, chunk_size, _timed_translations), 1):
-            translation, seconds = result[1] if result else (None, 0.0)
+            translation, seconds = result or (None, 0.0)
+            if translation and translation.verdict:
+                tally.add(translation.verdict)
             _print(settings, number, translation, seconds)
             if translation and (words := translation.text.split()):
                 for path in (f"{prefix}{number}.png" for prefix in pictures):
                     settings.inputs.protect(path)
                     plot_attention(translation.attention, words, translation.nodes, path)
+    if tally.counts:
+        logger.log(logging.WARNING if tally.counts["failing"] else logging.INFO, "%s", tally.line(with_literal=True))
 
 
-def _timed_translations(ensemble: Any, examples: Any) -> list[tuple[Any, float]]:
+def _timed_translations(generator: Generator, graphs: list[Graph]) -> list[tuple[Translation, float]]:
     start = time.perf_counter()
-    translations = ensemble.translate(examples)
+    translations = generator.translate(graphs)
     seconds = time.perf_counter() - start
-    return [(translation, seconds / len(examples)) for translation in translations]
+    return [(translation, seconds / len(graphs)) for translation in translations]
 
 
-def _print(settings: TranslateSettings, number: int, translation: Any, seconds: float) -> None:
+def _print(settings: TranslateSettings, number: int, translation: Translation | None, seconds: float) -> None:
     """Prints through Sockeye's handlers, so that every --output-type looks as it does there."""
     if translation is None and settings.output_type not in (C.OUTPUT_HANDLER_BEAM_STORE, C.OUTPUT_HANDLER_JSON):
         print(flush=True)
@@ -65,11 +79,16 @@ def _print(settings: TranslateSettings, number: int, translation: Any, seconds: 
         text, histories = translation.text, translation.beam_histories
         is_hidden = settings.output_type == C.OUTPUT_HANDLER_JSON and not math.isfinite(translation.score)
         score = None if is_hidden else translation.score  # JSON has no infinity
-        output = TranslatorOutput(number, text, text.split(), translation.attention, score, None, histories)
+        attention = output.attention_matrix if settings.output_type in _WITHOUT_ATTENTION else translation.attention
+        output = TranslatorOutput(number, text, text.split(), attention, score, None, histories)
     if settings.search.nbest_size > 1:  # the lists are there however few hypotheses are left
         nbest = [other for other in translation.nbest if math.isfinite(other.score)] if translation else []
         output.nbest_translations = [other.text for other in nbest]
         output.nbest_attention_matrices = [other.attention for other in nbest]
         output.nbest_scores = [other.score for other in nbest]
+    if translation and settings.output_type == C.OUTPUT_HANDLER_JSON:
+        values = output.json(settings.sure_align_threshold) | translation.findings()
+        print(json.dumps(values, ensure_ascii=False, sort_keys=True), flush=True)
+        return
     handler = get_output_handler(settings.output_type, None, settings.sure_align_threshold)
     handler.handle(TranslatorInput(number, nodes), output, seconds)

@@ -11,6 +11,7 @@ import numpy as np
 from sockeye import constants as C
 
 from ..errors import InputError
+from ..facts.habits import Habits
 from ..formats.limits import Limits
 from ..names.alignments import replace_mentions
 from ..names.anonymize import Entity
@@ -68,7 +69,7 @@ class Codec:
     target_vocab: Vocabulary
     edge_types: Sequence[str]
     factor_vocabs: Sequence[Vocabulary] = ()
-    unspelled: Sequence[str] = ()  # the kinds of label that the targets of training translate, or leave out
+    habits: Habits = Habits()
 
     @cached_property
     def slot_ids(self) -> list[list[int]]:
@@ -204,7 +205,7 @@ class Codec:
         """Spells placeholders, joins subwords, restores entities, and mends names and values."""
         split, places = encoded.split, list(range(len(tokens)))
         if split.slots:
-            spelled = list(split.slots.spell(tokens, self.unspelled))
+            spelled = list(split.slots.spell(tokens, self.habits.unspelled))
             places = [index for index, _, _ in spelled]
             tokens = [self.tokenizer.whole(text) if is_spaced else text for _, text, is_spaced in spelled]
         joined = self.tokenizer.join(tokens)
@@ -214,7 +215,7 @@ class Codec:
             phrases = restore(phrases, encoded.example.entities)
         found = [(phrase, [places[i] for i in indices]) for phrase, (_, indices) in zip(phrases, joined, strict=True)]
         if terms := encoded.example.entity_terms():
-            return _edited(found, mend(" ".join(phrases), terms, self.unspelled, encoded.example.constraints))
+            return _edited(found, mend(" ".join(phrases), terms, self.habits.unspelled, encoded.example.constraints))
         return found
 
 

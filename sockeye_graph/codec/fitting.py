@@ -4,8 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from ..names.finder import Fit, find_mentions
-from ..names.forms import PARTIAL_FORMS, kind_of
+from ..facts.habits import HabitCounter
 from ..transforms.pipeline import Example, Pipeline
 from . import slots
 from .codec import Codec
@@ -15,8 +14,6 @@ from .tokenizers import Word, Words, learn_bpe
 from .vocabulary import Vocabulary
 
 _FEWEST_SLOTS = 10  # of each kind, so that graphs somewhat larger than any in training have enough
-# A kind of label is unspelled if the targets write out less than this share of it. The first of each kind decide.
-_LEAST_SPELLED, _FEWEST_LABELS, _ENOUGH_LABELS = 0.25, 5, 20_000
 
 
 @dataclass(frozen=True)
@@ -53,8 +50,7 @@ class Fitter:
         self._edge_types = {*vocabulary.edge_types}
         self._slots = dict.fromkeys(slots.KINDS, _FEWEST_SLOTS)
         self._validation_words: set[Word] = set()
-        self._given: Counter[str] = Counter()
-        self._spelled: Counter[str] = Counter()
+        self._habits = HabitCounter()
 
     def add(self, example: Example) -> None:
         split = Split(example, self.settings, self.tokenizer)
@@ -63,27 +59,15 @@ class Fitter:
             self._slots = {kind: max(count, split.slots.needed[kind]) for kind, count in self._slots.items()}
         is_split = self.settings.subword_nodes
         words = [word for node in range(len(example.nodes)) for word in split.label_words(node)] if is_split else []
+        predicates = [example.nodes[node] for node in example.markers if not slots.is_syntax(example, node)]
         for text in example.targets:
             self._target_words.update(split.target_words(text, self.settings.copy)[0])
             self._label_words.update(words)
-            self._count_spelled(example, text)
+            if example.terms:
+                self._habits.add(example.entity_terms(), predicates, text)
             self._labels.update(() if is_split else example.nodes)
             for counts, values in zip(self._factors, example.factors, strict=True):
                 counts.update(values)
-
-    def _count_spelled(self, example: Example, text: str) -> None:
-        terms = example.entity_terms()
-        terms = [term for term in terms if self._given[kind_of(term.label)] < _ENOUGH_LABELS]
-        mentions = find_mentions(text, terms) if terms else ()
-        whole = {m.term for m in mentions if m.form not in PARTIAL_FORMS and m.fit != Fit.DAMAGED}
-        self._given.update(kind_of(term.label) for term in terms)
-        self._spelled.update(kind_of(terms[index].label) for index in whole)
-
-    def _unspelled(self) -> list[str]:
-        """Where this corpus has too few of a kind, what `base` found still holds."""
-        measured = {kind for kind, count in self._given.items() if count >= _FEWEST_LABELS}
-        found = {kind for kind in measured if self._spelled[kind] < _LEAST_SPELLED * self._given[kind]}
-        return sorted(found | set(self.base.unspelled if self.base else ()) - measured)
 
     def expect(self, example: Example) -> None:
         """Notes a validation example. Of the pieces that training lacks, its own get the first ids, and no more."""
@@ -109,10 +93,8 @@ class Fitter:
         splits_nodes = self.settings.subword_nodes and self.pipeline.has_edges
         old_types = list(base.edge_types) if base else []
         edge_types = old_types + sorted(self._edge_types.union(PIECE_EDGES if splits_nodes else ()) - set(old_types))
-        unspelled = self._unspelled()
-        return Codec(
-            self.pipeline, self.settings, tokenizer, source_vocab, target_vocab, edge_types, factors, unspelled
-        )
+        habits = self._habits.habits(base.habits if base else None)
+        return Codec(self.pipeline, self.settings, tokenizer, source_vocab, target_vocab, edge_types, factors, habits)
 
     def _learnt_tokenizer(self) -> Words:
         if self.base or not self.vocabulary.merges:

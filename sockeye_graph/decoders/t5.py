@@ -63,6 +63,29 @@ class T5Decoder(Decoder):
             states = stack.add_feed(f"{layer}_feed", stack.add_heads(f"{layer}_cross", states, mixed))
         return self._finish(states), None
 
+    def first_state(self, source: Symbol, lengths: Symbol, nodes: int, start: Symbol) -> Symbol:
+        """The result of the first step alone, without projecting the source to keys and values.
+
+        A lone position attends only to itself. For each head, q·(Wk y) = (Wkᵀ q)·y and Σ a (Wv y) = Wv (Σ a y).
+        """
+        stack, shape, states = self.stack, self.shape, start
+        mask = stack.source_mask(lengths, nodes).reshape((0, 0, -1))
+        for layer in self.layers:
+            own = stack.to_heads(f"{layer}_self_value", stack.normalize(f"{layer}_self", states))
+            states = stack.add_heads(f"{layer}_self", states, own)
+            keys, values = (
+                stack.layers.parameter(
+                    f"{layer}_cross_{part}_weight", shape.heads * shape.head_size, shape.width
+                ).reshape((shape.heads, -1, shape.width))
+                for part in ("key", "value")
+            )
+            queries = self._source_queries(layer, states).reshape((0, shape.heads, -1)).swapaxes(0, 1)
+            scores = mx.sym.batch_dot(mx.sym.batch_dot(queries, keys).swapaxes(0, 1), source, transpose_b=True)
+            mixed = mx.sym.batch_dot(mx.sym.softmax(scores + mask), source).swapaxes(0, 1)
+            mixed = mx.sym.batch_dot(mixed, values, transpose_b=True).swapaxes(0, 1).reshape((0, 1, -1))
+            states = stack.add_feed(f"{layer}_feed", stack.add_heads(f"{layer}_cross", states, mixed))
+        return self._finish(states).reshape((0, -1))
+
     def init_states(self, source: Symbol, lengths: Symbol, nodes: int) -> list[Symbol]:
         shape = self.shape
         empty = mx.sym.zeros_like(lengths).reshape((-1, 1, 1, 1)).broadcast_to((0, shape.heads, 1, shape.head_size))

@@ -9,19 +9,20 @@ import numpy as np
 
 from ..graph import Graph
 from .breakdown import Groups, group
-from .faults import entities_mentioned, loops
+from .faults import loops, omissions
 from .metrics import METRICS, Metrics, Sentences
 from .significance import bootstrap_p, interval, wilcoxon_p
 
 
 @dataclass(frozen=True)
 class Part:
-    """One system on some of the graphs. The last two are percentages, of entities and of texts."""
+    """One system on some of the graphs. The last three are percentages, of entities, facts and texts."""
 
     range: str
     graphs: int
     scores: dict[str, float]  # by the names of METRICS
     entities_mentioned: float | None
+    facts_stated: float | None
     looping: float
 
     def to_json(self) -> dict[str, Any]:
@@ -67,13 +68,13 @@ class _Measured:
         self.statistics = {name: counted[METRICS[name].statistics] for name in names}
         self.by_sentence = {name: list(map(METRICS[name].of_sentence, rows)) for name, rows in self.statistics.items()}
         self.loops = np.array(list(map(loops, sentences)))
-        self.entities = np.array(list(map(entities_mentioned, graphs or [None] * len(sentences), sentences)))
+        self.omissions = np.array(list(map(omissions, graphs or [None] * len(sentences), sentences)))
 
     def part(self, label: str, indices: list[int]) -> Part:
         scores = {name: METRICS[name].of_corpus(rows[indices].sum(axis=0)) for name, rows in self.statistics.items()}
-        named, entities = self.entities[indices].sum(axis=0).tolist()
-        share = 100 * named / entities if entities else None
-        return Part(label, len(indices), scores, share, 100 * self.loops[indices].mean())
+        named, entities, stated, facts = self.omissions[indices].sum(axis=0).tolist()
+        shares = 100 * named / entities if entities else None, 100 * stated / facts if facts else None
+        return Part(label, len(indices), scores, *shares, 100 * self.loops[indices].mean())
 
 
 def compare(

@@ -21,6 +21,8 @@ def to_text(systems: Sequence[System], signatures: Mapping[str, str]) -> str:
     has_entities = first.whole.entities_mentioned is not None
     if has_entities:
         columns["entities"] = [f"{system.whole.entities_mentioned:.1f}%" for system in systems]
+    if first.whole.facts_stated is not None:
+        columns["facts"] = [f"{system.whole.facts_stated or 0:.1f}%" for system in systems]
     if has_entities or first.splits:
         columns["looping"] = [f"{system.whole.looping:.1f}%" for system in systems]
     if len(systems) > 1:

@@ -1,7 +1,8 @@
 """Graphs as other libraries hold them. A library is looked for only among those that the caller has imported."""
 
+import os
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from ..errors import InputError, Origin
@@ -101,3 +102,9 @@ def _networkx_fields(graph: Any) -> dict[str, Any]:
         "root": index.get(graph.graph.get("root"), graph.graph.get("root")),
         "factors": {name: [str(values[name]) for values in attributes] for name in shared - {"label"}} or None,
     }
+
+
+def listed(graphs: Iterable[Any]) -> list[Any]:
+    if isinstance(graphs, os.PathLike) or is_one_graph(graphs):
+        raise InputError("expected a list of graphs, so put a single one in brackets; read_graphs gets one from a file")
+    return list(graphs)

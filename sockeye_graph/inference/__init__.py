@@ -1,3 +1,1 @@
-"""Sockeye's beam search, supplied with graphs."""
-
-from ..encoders import registration  # noqa: F401  (loads MXNet)
+"""From graphs to text. Only `sockeye/` needs MXNet in order to be imported."""

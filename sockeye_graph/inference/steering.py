@@ -1,8 +1,6 @@
 """What a search may not write, and what it pays for ending early."""
 
-import re
 from collections.abc import Sequence
-from functools import lru_cache
 from itertools import pairwise
 from typing import Protocol
 
@@ -12,6 +10,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from ..codec.codec import Codec, Encoded
 from ..codec.vocabulary import EOS, PAD, UNK
 from ..names.forms import kind_of
+from ..names.phrases import any_of
 from ..options.settings import SearchSettings
 from ..transforms.pipeline import Example
 
@@ -123,7 +122,7 @@ class _Coverage:
         ids, labels, shares = [], [], []
         for graph in graphs:
             by_label: dict[int, list[int]] = {}
-            wanted = _wanted_nodes(graph.example, codec.unspelled)
+            wanted = _wanted_nodes(graph.example, codec.habits.unspelled)
             for id, node in zip(codec.copy_ids(graph), graph.graph.labels.tolist(), strict=True):
                 if id != UNK and node in wanted:
                     by_label.setdefault(node, []).append(id)
@@ -194,7 +193,7 @@ class _Avoiding:
 
     def __init__(self, codec: Codec, graphs: Sequence[Encoded], beam: int, settings: SearchSettings) -> None:
         self._codec, self._graphs, self._beam, self._settings = codec, graphs, beam, settings
-        self._patterns = [_any_of((*settings.avoided, *graph.example.avoid)) for graph in graphs]
+        self._patterns = [any_of((*settings.avoided, *graph.example.avoid)) for graph in graphs]
         self._tokens: list[list[str]] = [[] for _ in range(len(graphs) * beam)]
         self._attention: dict[int, np.ndarray] = {}
 
@@ -224,9 +223,3 @@ class _Avoiding:
                     allowed += 1
             if pattern and sample is not None:
                 chances -= unchecked
-
-
-@lru_cache(maxsize=8)
-def _any_of(phrases: tuple[str, ...]) -> re.Pattern[str] | None:
-    choices = [re.escape(" ".join(phrase.split())) for phrase in phrases if phrase.strip()]
-    return re.compile(rf"(?<!\w)(?:{'|'.join(choices)})(?!\w)") if choices else None

@@ -10,12 +10,12 @@ from typing import Any
 
 from ..errors import InputError
 from ..formats.corpus import Corpus
-from ..formats.objects import is_one_graph
+from ..formats.objects import listed
 from ..graph import Graph
 from ..model.folder import open_ensemble
 from ..options import translation
 from ..system.files import PathLike
-from .ensemble import Ensemble
+from .generating import Generator
 from .translation import Translation
 
 
@@ -25,7 +25,7 @@ class Translator:
     Args:
         models: A model folder or an exported archive, or a list of them.
         options: Any search or device flag of sockeye-graph-translate, with underscores: `beam_size=1`,
-            `nbest_size=3`, `ensemble_mode="log_linear"`, `use_cpu=True`.
+            `nbest_size=3`, `plan=False`, `ensemble_mode="log_linear"`, `use_cpu=True`.
 
     Raises:
         SockeyeGraphError: A folder cannot be loaded, the models do not fit together, or an option is wrong.
@@ -39,20 +39,20 @@ class Translator:
         self._turn = threading.Lock()
         stack = ExitStack()
         weakref.finalize(self, stack.close)  # releases the GPU's lock
-        self._ensemble = Ensemble.load(folders, settings.devices, settings.search, stack)
+        self._generator = Generator.load(folders, settings.devices, settings.search, stack)
+        self._ensemble = self._generator.ensemble
 
     def translate(self, graphs: Iterable[Any]) -> list[Translation]:
         """Returns one translation for each graph, in order. docs/python.md lists what a graph may be."""
-        graphs = _listed(graphs)
+        graphs = listed(graphs)
         with self._turn:
-            pipeline = self._ensemble.codec.pipeline
-            translations = self._ensemble.translate([pipeline(graph) for graph in self._read(graphs, False)])
+            translations = self._generator.translate(self._read(graphs, False))
             self._ensemble.warn_of_unknown()
         return translations
 
     def score(self, graphs: Iterable[Any], sentences: Iterable[str] | None = None) -> list[float]:
         """Each sentence's negative log probability for each token. By default the sentence is the graph's `text`."""
-        graphs = _listed(graphs)
+        graphs = listed(graphs)
         texts = [sentences] if isinstance(sentences, str) else None if sentences is None else list(sentences)
         if texts is not None and len(texts) != len(graphs):
             raise InputError(f"there are {len(graphs)} graphs, but {len(texts)} sentences")
@@ -70,9 +70,3 @@ class Translator:
         return [
             graph for graph in Corpus(None, replace(self._reading, needs_texts=needs_texts), graphs=graphs) if graph
         ]
-
-
-def _listed(graphs: Iterable[Any]) -> list[Any]:
-    if isinstance(graphs, os.PathLike) or is_one_graph(graphs):
-        raise InputError("expected a list of graphs, so put a single one in brackets; read_graphs gets one from a file")
-    return list(graphs)

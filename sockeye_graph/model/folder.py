@@ -14,13 +14,14 @@ from ..codec.codec import TOKENIZERS, Codec
 from ..codec.tokenizers import WORD_START
 from ..codec.vocabulary import Vocabulary
 from ..errors import ModelError
+from ..facts.habits import Habits
 from ..system.files import PathLike, damage_to, whole_file, write_json
 from ..system.runtime import mx
 from ..transforms.pipeline import Pipeline
 from . import config_file
 from .info import FORMAT, ModelInfo
 from .storage import INFO_NAME, OUR_FILES, RUN_NAME, Storage
-from .upgrades import guess_unspelled, upgraded_config, upgraded_info
+from .upgrades import upgraded_config, upgraded_info
 
 MANIFEST_NAME = "manifest.json"
 AVERAGE_NAME = C.PARAMS_PREFIX + "average"
@@ -40,8 +41,8 @@ class CodecFiles:
         source, *factors, target = (storage.read(name, parse_vocabulary) for name in _vocabulary_names(info))
         kind = TOKENIZERS[info.tokenizer]
         tokenizer = storage.read(kind.file_name, kind) if kind.file_name else kind(join_bpe=info.join_bpe)
-        unspelled = guess_unspelled(target.tokens()) if info.unspelled is None else info.unspelled
-        self.codec = Codec(info.pipeline, info.codec, tokenizer, source, target, info.edge_types, factors, unspelled)
+        habits = info.habits or Habits.guessed(target.tokens())
+        self.codec = Codec(info.pipeline, info.codec, tokenizer, source, target, info.edge_types, factors, habits)
 
     def _verify(self) -> None:
         """Prepared data has no manifest."""

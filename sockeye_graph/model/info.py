@@ -4,6 +4,7 @@ from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from ..codec.splitting import CodecSettings
+from ..facts.habits import Habits
 from ..pretrained.t5 import T5Shape
 from ..transforms.pipeline import Pipeline
 
@@ -40,7 +41,7 @@ class ModelInfo:
     join_bpe: bool = False
     edge_types: list[str] = field(default_factory=list)
 
-    unspelled: list[str] | None = None  # as in Codec; None if training did not measure it
+    habits: Habits | None = None  # None if training did not measure them
     merges: int | None = None  # as --target-bpe asked for, where that is known
     source_format: str = ""
     parser: str | None = None
@@ -62,6 +63,7 @@ class ModelInfo:
         parts: dict[str, Any] = {
             "pipeline": Pipeline(**pipeline | {"node_factors": tuple(pipeline["node_factors"])}),
             "codec": CodecSettings(**values["codec"]),
+            "habits": values["habits"] and Habits(**values["habits"]),
             "search": SearchDefaults(**values["search"]),
             "pretrained": pretrained and Pretrained(**pretrained | {"shape": T5Shape(**pretrained["shape"])}),
         }

@@ -1,12 +1,10 @@
 """Older formats, read as the current one. Files are upgraded as they are read, and not changed on disk."""
 
-from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import fields
 from typing import Any
 
 from ..encoders.table import GRAPH_ENCODERS
-from ..names.forms import AMOUNT, BOOLEAN, DATE, kind_of
 from .config_file import Section, section
 from .info import FORMAT, ModelInfo, SearchDefaults
 
@@ -34,16 +32,10 @@ def _from_format_1(old: dict[str, Any]) -> dict[str, Any]:
 
 
 def _from_format_2(old: dict[str, Any]) -> dict[str, Any]:
-    return old | {"format": 3, "unspelled": None}
+    return old | {"format": 3, "habits": None}
 
 
 _UPGRADES: dict[int, Callable[[dict[str, Any]], dict[str, Any]]] = {1: _from_format_1, 2: _from_format_2}
-
-
-def guess_unspelled(tokens: Sequence[str]) -> list[str]:
-    """For formats 1 and 2. A model that mostly writes another script has learned to translate English labels."""
-    kinds = Counter(kind_of(token) for token in tokens if any(map(str.isalpha, token)))
-    return ["latin", AMOUNT, BOOLEAN, DATE] if kinds["latin"] < 2 / 3 * kinds.total() else []
 
 
 def upgraded_info(values: dict[str, Any]) -> ModelInfo:

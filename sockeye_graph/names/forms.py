@@ -162,6 +162,8 @@ def is_faithful(term: Term, form: str) -> bool:
         return usual.rpartition(", ")[2][:1].islower()
     if form == "grouped":
         return term.role != CODE and not (len(usual) == 4 and usual.isdigit() and int(usual) in _YEARS)
+    if form == "full":  # its brackets tell namesakes apart, and there are none here
+        return term.role != NAME or term.label == usual
     if form == "short":  # "Abilene, Texas"
         return term.role == NAME
     if form == "head":  # "Greek language"

@@ -93,7 +93,7 @@ def _words(text: str, mention: Mention, term: Term) -> Edit | None:
     start, end, _, form, fit = mention
     if form in PARTIAL_FORMS and (term.role == NAME or says_it(text, mention, term) and form != "short"):
         return None  # those words may well mean something else
-    if fit == Fit.EXACT and is_faithful(term, form):
+    if fit == Fit.EXACT and (is_faithful(term, form) or form == "full"):
         return None
     right = spelling(term, form)
     if fit == Fit.LOOSE and text[start:end].lower() == right.lower() and is_faithful(term, "lower"):

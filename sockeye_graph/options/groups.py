@@ -13,6 +13,7 @@ from ..formats.limits import Limits
 from ..formats.paths import list_files
 from ..formats.row import ReadSettings
 from ..formats.table import FORMATS
+from ..pretrained.t5 import SMALL
 from ..system.devices import DeviceSettings
 from ..system.files import Inputs
 from .parser import Parser
@@ -53,7 +54,8 @@ def add_reading(parser: Parser, *edge_flags: str, parses: bool = True) -> Any:
     group = parser.add_argument_group("Reading graphs")
     add = group.add_argument
     add("--source-format", choices=list(FORMATS), help="By default the format is told from the content.")
-    parser.collect(add(*edge_flags, help="The edges, for an edge list in two files.").dest)
+    if edge_flags:
+        parser.collect(add(*edge_flags, help="The edges, for an edge list in two files.").dest)
     add("--language", metavar="CODE", help="Which texts to take from WebNLG, or which labels from RDF.")
     add("--sentence-key", metavar="KEY", help="The key of the text in AMR or JSON, if it is no usual one.")
     if parses:
@@ -147,3 +149,9 @@ def add_search(add: Any, default: str) -> None:
         metavar="X",
         help=f"The cost, in log probability, of ending with a label unwritten. {default}",
     )
+
+
+def add_checker(add: Any, default: str | None) -> None:
+    help = f"The T5 that checks the meaning of English text, such as {SMALL}. Default: {default or 'none'}."
+    add("--checker", metavar="NAME", default=default, help=help)
+    add("--no-checker", dest="checker", action="store_const", const="", help="Check only values, which needs no model.")

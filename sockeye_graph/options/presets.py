@@ -17,3 +17,8 @@ def load(name: str) -> dict[str, Any]:
     values = read_yaml(FOLDER / f"{name}.yaml")
     base = values.pop("base", None)
     return {**(load(base) if base else {}), **values}
+
+
+def is_of_a_paper(preset: str | None) -> bool:
+    """Such a model is trained and searched as its paper says, with nothing of ours added."""
+    return preset not in (None, "small", "triples", "pretrained")

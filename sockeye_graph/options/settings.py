@@ -24,6 +24,7 @@ class DataSettings:
     max_diameter: int
     base: ModelFolder | None  # --init-from
     pretrained: str | None
+    graph_parts: bool
 
 
 @dataclass(frozen=True)
@@ -115,6 +116,8 @@ class SearchSettings:
     strip_unknown_words: bool = False
     replace_unk: bool | None = None
     join_bpe: bool | None = None
+    plan: bool | None = None
+    checker: str | None = None  # "" turns it off
 
     avoided: Sequence[str] = ()  # the phrases of --avoid-list
     detokenizer: str | None = None  # the language, with --detokenize

@@ -23,6 +23,7 @@ from ..system.files import PathLike
 from . import encoders, groups
 from .groups import inputs_from, settings_from
 from .parser import Parser
+from .presets import is_of_a_paper
 from .resolving import CORPUS_OPTIONS, Resolved, resolve
 from .settings import DataSettings, Schedule, TrainSettings
 from .training_flags import build_parser
@@ -116,7 +117,12 @@ def _data_settings(resolved: Resolved) -> DataSettings:
         pretrained=base.info.pretrained if base else None,
         search=settings_from(SearchDefaults, Namespace(**search)),
     )
-    return DataSettings(info, vocabulary_settings(args), args.max_seq_len, _max_diameter(args), base, args.pretrained)
+    is_default = resolved.corpus.format.has_facts and not is_of_a_paper(resolved.preset)
+    if args.graph_parts and not resolved.corpus.format.has_facts:
+        raise OptionError("--graph-parts does not apply: it needs triples")
+    parts = is_default if args.graph_parts is None else args.graph_parts
+    vocabulary = vocabulary_settings(args)
+    return DataSettings(info, vocabulary, args.max_seq_len, _max_diameter(args), base, args.pretrained, parts)
 
 
 def _max_diameter(args: Namespace) -> int:

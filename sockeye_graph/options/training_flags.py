@@ -98,6 +98,11 @@ def _add_course(add: Any) -> None:
         "--max-batch-nodes", type=at_least(1), metavar="N", help="Make batches of large graphs smaller, to save memory."
     )
     add(
+        "--graph-parts",
+        action=BooleanOptionalAction,
+        help="Also train on parts of the graphs, each with the sentences that state it. Default: on for triples.",
+    )
+    add(
         "--hint-noise",
         type=probability,
         default=0.0,

@@ -1,6 +1,6 @@
 """The options of translating and scoring."""
 
-from argparse import Namespace
+from argparse import BooleanOptionalAction, Namespace
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -95,6 +95,9 @@ def build_translate_parser() -> Parser:
     groups.add_reading(parser, "--input-graphs", "--source-graphs")
     add = parser.add_argument_group("Output").add_argument
     groups.add_search(add, "Default: the model's.")
+    help = "Write triples in small groups, check each, and repair what fails. Default: on, but for the papers' presets."
+    add("--plan", action=BooleanOptionalAction, help=help)
+    groups.add_checker(add, None)
     add("--max-output-length", type=at_least(1), metavar="N", help="In tokens. Default: in proportion to the graph.")
     add("--detokenize", action="store_true", help="Attach punctuation, by the rules of --language (by default, en).")
     add("--plot-attention", metavar="FOLDER", help="Also draw each translation's attention there, as N.png.")
@@ -176,6 +179,8 @@ def _translate_settings(parser: Parser, args: Namespace, chosen: set[str]) -> Tr
         raise OptionError("--nbest-size cannot be larger than --beam-size")
     if args.nbest_size > 1:
         args.output_type = C.OUTPUT_HANDLER_JSON
+    if args.output_type == C.OUTPUT_HANDLER_BEAM_STORE:
+        args.plan = False
     if args.json_input:
         args.source_format = "jsonl"
     if args.beam_search_stop == C.BEAM_SEARCH_STOP_FIRST:
@@ -218,6 +223,7 @@ def _translate_rules(args: Namespace) -> Iterator[rules.Rule]:
     yield stops_late or args.batch_size == 1, "batch_size", "--beam-search-stop all"
     yield args.nbest_size == 1 or args.output_type == "json", "output_type", "to be json with --nbest-size"
     yield not args.strip_unknown_words, "replace_unk", "<unk> to be kept, so no --strip-unknown-words"
+    yield args.output_type != C.OUTPUT_HANDLER_BEAM_STORE or not args.plan, "plan", "another --output-type"
     yield args.sample is not None, "seed", "--sample"
     yield not args.max_output_length, "max_output_length_num_stds", "a search without --max-output-length"
     aligns = args.nbest_size > 1 or args.output_type in ("translation_with_alignments", "align_text")

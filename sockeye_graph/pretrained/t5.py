@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 T5 = "t5"  # its `model_type`, and the name of its encoder, decoder and tokeniser
+SMALL = "google-t5/t5-small"
 PIECES_NAME = "spiece.model"
 EMBEDDINGS = ("shared.weight", "encoder.embed_tokens.weight", "decoder.embed_tokens.weight")
 OUTPUT = "lm_head.weight"

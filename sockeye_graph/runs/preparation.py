@@ -16,6 +16,7 @@ from ..codec.t5_pieces import T5Pieces
 from ..codec.tokenizers import Words
 from ..counting import plural
 from ..errors import InputError, Origin
+from ..facts.parts import Parts
 from ..formats.corpus import Corpus
 from ..graph import Term
 from ..model.folder import CodecFiles, save_codec
@@ -80,13 +81,13 @@ def prepare(
 
     pretrained = Pretrained(checkpoint.name, checkpoint.revision, checkpoint.shape) if checkpoint else info.pretrained
     info = replace(info, edge_types=list(codec.edge_types), tokenizer=codec.tokenizer.name, pretrained=pretrained)
-    save_codec(folder, replace(info, unspelled=list(codec.unspelled)), codec)
+    save_codec(folder, replace(info, habits=codec.habits), codec)
 
 
 def _examples(corpus: Corpus, settings: DataSettings, flag: str, record: TextIO | None = None) -> Iterator[Example]:
     """Yields the examples that have a target, and notes each in `record` for decoding."""
     kept = empty = 0
-    tally = EntityTally()
+    tally, parts = EntityTally(), Parts() if settings.graph_parts and not record else None
     for graph in progress_bar(f"reading {corpus.name}", unit="graphs", iterable=corpus):
         if graph is None:
             continue
@@ -103,6 +104,7 @@ def _examples(corpus: Corpus, settings: DataSettings, flag: str, record: TextIO 
             as_written = {"target": graph.text, "others": graph.other_texts, "markers": [*example.markers]}
             print(json.dumps(example.to_json() | as_written | {"terms": example.terms}), file=record)
         yield example
+        yield from map(settings.info.pipeline, parts.of(graph) if parts else ())
     for count, what in ((empty, "with an empty target"), (len(corpus.skipped), "whose graph is invalid or missing")):
         if count:
             logger.warning("%s: left out %s %s", corpus.name, plural(count, "pair"), what)

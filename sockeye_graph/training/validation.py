@@ -9,7 +9,7 @@ from sockeye import constants as C
 from sockeye.evaluate import raw_corpus_rouge1
 
 from ..evaluation.metrics import Metrics
-from ..inference.ensemble import Ensemble
+from ..inference.sockeye.ensemble import Ensemble
 from ..model.folder import ModelFolder
 from ..options.settings import SearchSettings
 from ..runs.preparation import PreparedData

@@ -6,25 +6,21 @@ are no longer computed, words are ruled out or penalised, and only each hypothes
 
 from collections.abc import Sequence
 from copy import copy
-from typing import Any, NamedTuple
+from typing import Any
 
 import mxnet as mx
 import numpy as np
 from sockeye import constants as C
 from sockeye import inference
 
-from ..codec.vocabulary import BOS, EOS, PAD, UNK
-from ..options.settings import SearchSettings
+from ...codec.vocabulary import BOS, EOS, PAD, UNK
+from ...options.settings import SearchSettings
+from ..batching import Batch
+from ..steering import Steering
 from .member import Member, Selection
-from .steering import Steering
 
 _LEAST_COST = 1e-30  # Sockeye rules hypotheses out by multiplying their cost by infinity
 _CACHED = 130_000  # numbers that stay in the processor's cache from one pass over them to the next
-
-
-class Batch(NamedTuple):
-    source: np.ndarray
-    copy_ids: np.ndarray | None  # (graphs, nodes): what pointing at each node writes, if any member points
 
 
 class _Decoding:
@@ -137,9 +133,14 @@ class Search(inference.Translator):
     _update_scores: Any
 
     def __init__(
-        self, members: Sequence[Member], vocab: dict[str, int], settings: SearchSettings, is_constrained: bool = False
+        self,
+        members: Sequence[Member],
+        vocab: dict[str, int],
+        settings: SearchSettings,
+        is_constrained: bool = False,
+        keeps_all: bool = False,
     ) -> None:
-        """Nothing in `settings` may be left to the model's choice."""
+        """Nothing in `settings` may be left to the model's choice. With `keeps_all`, the whole beam is returned."""
         kind, ratio = settings.brevity_penalty_type, -1.0
         if kind == C.BREVITY_PENALTY_CONSTANT:
             observed = sum(member.length_ratio_mean for member in members) / len(members)
@@ -158,7 +159,7 @@ class Search(inference.Translator):
             models=members,
             source_vocabs=[],
             target_vocab=vocab,
-            nbest_size=settings.nbest_size,
+            nbest_size=settings.beam_size if keeps_all else settings.nbest_size,
             store_beam=settings.store_beam,
             sample=0 if sample and sample >= len(vocab) else sample,
             constant_length_ratio=ratio,

@@ -7,34 +7,34 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import asdict, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 from sockeye import constants as C
 from sockeye.utils import seed_rngs
 
-from ..codec.codec import Encoded
-from ..codec.detokenizing import detokenize
-from ..codec.packing import num_columns, pack
-from ..codec.tokenizers import Words
-from ..codec.vocabulary import EOS, UNK
-from ..counting import plural, round_up
-from ..errors import InputError, OptionError
-from ..model.folder import ModelFolder
-from ..options.settings import SearchSettings
-from ..system.devices import DeviceSettings, choose_devices
-from ..system.heap import HeapTrimmer
-from ..system.runtime import memory_advice
-from ..system.threads import one_thread_pool
-from ..transforms.pipeline import Example
+from ...codec.codec import Encoded
+from ...codec.detokenizing import detokenize
+from ...codec.tokenizers import Words
+from ...codec.vocabulary import EOS, UNK
+from ...counting import plural
+from ...errors import InputError, OptionError
+from ...model.folder import ModelFolder
+from ...options.settings import SearchSettings
+from ...system.devices import DeviceSettings, choose_devices
+from ...system.heap import HeapTrimmer
+from ...system.runtime import memory_advice
+from ...system.threads import one_thread_pool
+from ...transforms.pipeline import Example
+from ..batching import Batch, Needs, batches
+from ..steering import Steering
+from ..translation import Translation
 from .member import Member
-from .search import Batch, Search
-from .steering import Steering
-from .translation import Translation
+from .search import Search
 
 logger = logging.getLogger(__name__)
 
-_NODES_PER_ROW = 200  # a batch of graphs larger than this has fewer rows, to bound its memory
 _SMALLEST_GRAPH = 10  # below this size, the ratio of words to nodes says too little to limit the output
 _LONGEST_OUTPUT, _BEYOND_TRAINING = 200, 4  # tokens, or times the longest target of training if that is more
 _ADVICE = "lower --batch-size or --beam-size"
@@ -45,7 +45,7 @@ class Ensemble:
         info, codec = folders[0].info, folders[0].codec
         if settings.join_bpe is not None and not codec.tokenizer.model:
             codec = replace(codec, tokenizer=Words(join_bpe=settings.join_bpe))
-        self.codec = codec
+        self.codec, self.context = codec, context
         defaults = asdict(info.search)
         defaults["beam_size"] = max(settings.nbest_size, min(defaults["beam_size"], len(codec.target_vocab) - 1))
         self.settings = replace(settings, **{k: v for k, v in defaults.items() if getattr(settings, k) is None})
@@ -65,13 +65,15 @@ class Ensemble:
             raise OptionError(
                 "--brevity-penalty-type learned does not apply: it needs a model trained with --length-task"
             )
-        self.copies = any(member.config.num_pointers for member in self.members)
         self.unknown: Counter[str] = Counter()
         graph_encoders = [member.encoder for member in self.members if member.encoder.reads_structure]
-        self._max_diameter = max((encoder.max_diameter(vars(encoder.config)) for encoder in graph_encoders), default=0)
-        self._is_quadratic = any(encoder.is_quadratic for encoder in graph_encoders)
-        self._max_nodes = min(member.max_nodes or math.inf for member in self.members)
-        self._searches: dict[tuple[int, bool, bool], Search] = {}
+        self._needs = Needs(
+            max_nodes=min(member.max_nodes or math.inf for member in self.members),
+            max_diameter=max((encoder.max_diameter(vars(encoder.config)) for encoder in graph_encoders), default=0),
+            is_quadratic=any(encoder.is_quadratic for encoder in graph_encoders),
+            copies=any(member.config.num_pointers for member in self.members),
+        )
+        self._searches: dict[tuple[int, bool, bool, bool], Search] = {}
         self._trim_heap = HeapTrimmer()
 
     @classmethod
@@ -86,22 +88,39 @@ class Ensemble:
             seed_rngs(int.from_bytes(os.urandom(4), "big") if settings.seed is None else settings.seed)
         return cls(folders, context, settings)
 
-    @one_thread_pool()
     def translate(self, examples: Sequence[Example]) -> list[Translation]:
-        results = {}
-        for indices, graphs, batch in self._batches(examples):
-            constraints = [self._constraints(graph) for graph in graphs]
+        """The model's own text for each example, with its n-best list."""
+        results = []
+        for graph, output, _ in self._decode(examples, keeps_all=False):
+            nbest = tuple(self._hypotheses(graph, output))
+            for history in output.beam_histories:
+                history["predicted_tokens"] = [
+                    [self.codec.token(graph, id) or C.VOCAB_SYMBOLS[id if id <= EOS else UNK] for id in ids]
+                    for ids in history["predicted_ids"]
+                ]
+            results.append(replace(nbest[0], nbest=nbest, beam_histories=output.beam_histories))
+        return results
+
+    def drafts(self, examples: Sequence[Example]) -> list[Iterator[Translation]]:
+        """For each example, all of the beam that ended by itself. Their words are put together only when asked for."""
+        keeps_all = self.settings.beam_search_stop == C.BEAM_SEARCH_STOP_ALL
+        return [self._hypotheses(*found) for found in self._decode(examples, keeps_all)]
+
+    @one_thread_pool()
+    def _decode(self, examples: Sequence[Example], keeps_all: bool) -> list[tuple[Encoded, Any, int]]:
+        """Each example with Sockeye's output, and the limit that its length had."""
+        results: dict[int, tuple[Encoded, Any, int]] = {}
+        for batch in self._batches(examples):
+            constraints = [self._constraints(graph) for graph in batch.graphs]
             limits = [
                 self._max_output_length(len(graph.graph.nodes), sum(map(len, phrases or ())))
-                for graph, phrases in zip(graphs, constraints, strict=True)
+                for graph, phrases in zip(batch.graphs, constraints, strict=True)
             ]
-            search = self._search(graphs, is_constrained=any(constraints))
+            search = self._search(batch.graphs, is_constrained=any(constraints), keeps_all=keeps_all)
+            steering = Steering(self.codec, batch.graphs, self.settings, constraints)
             with memory_advice(_ADVICE):
-                outputs = search.decode(
-                    batch, Steering(self.codec, graphs, self.settings, constraints), limits, constraints
-                )
-            for index, graph, output in zip(indices, graphs, outputs, strict=True):
-                results[index] = self._translation(graph, output)
+                outputs = search.decode(batch, steering, limits, constraints)
+            results |= dict(zip(batch.indices, zip(batch.graphs, outputs, limits, strict=True), strict=True))
         self._trim_heap()
         return [results[index] for index in range(len(examples))]
 
@@ -110,8 +129,11 @@ class Ensemble:
         """Scores each example's first target. An empty one scores infinity."""
         scores = [math.inf] * len(examples)
         places = [index for index, example in enumerate(examples) if example.targets[0]]
-        for indices, graphs, batch in self._batches([examples[place] for place in places]):
-            ids = [[*self.codec.target_ids(graph, graph.example.targets[0], self.copies), EOS] for graph in graphs]
+        for batch in self._batches([examples[place] for place in places]):
+            indices, graphs = batch.indices, batch.graphs
+            ids = [
+                [*self.codec.target_ids(graph, graph.example.targets[0], self._needs.copies), EOS] for graph in graphs
+            ]
             targets = np.zeros((len(ids), max(map(len, ids))), np.int32)
             for row, target in enumerate(ids):
                 targets[row, : len(target)] = target
@@ -130,27 +152,24 @@ class Ensemble:
             logger.warning("the input has %s that training lacked, or had too rarely to learn", " and ".join(counts))
         self.unknown.clear()
 
-    def _translation(self, graph: Encoded, output: Any) -> Translation:
-        settings, found = self.settings, output.nbest_translations
-        nbest = []
+    def _hypotheses(self, graph: Encoded, output: Any, limit: int | None = None) -> Iterator[Translation]:
+        """With a limit, not those that reached it or were ruled out."""
+        settings, found, example = self.settings, output.nbest_translations, graph.example
         for ids, attention, score in zip(found.target_ids_list, found.attention_matrices, found.scores, strict=True):
+            if limit and (len(ids) >= limit or not math.isfinite(score)):
+                continue
             words, rows = self.codec.decode(
                 graph, ids, attention, bool(settings.replace_unk), settings.strip_unknown_words
             )
             if settings.detokenizer:
                 words, rows = detokenize(words, rows, settings.detokenizer)
-            nbest.append(Translation(" ".join(words), score, tuple(graph.example.nodes), rows))
-        for history in output.beam_histories:
-            history["predicted_tokens"] = [
-                [self.codec.token(graph, id) or C.VOCAB_SYMBOLS[id if id <= EOS else UNK] for id in ids]
-                for ids in history["predicted_ids"]
-            ]
-        return replace(nbest[0], nbest=tuple(nbest), beam_histories=output.beam_histories)
+            id = example.origin.id if example.origin else None
+            yield Translation(" ".join(words), score, tuple(example.nodes), partial(np.asarray, rows), id=id)
 
     def _constraints(self, graph: Encoded) -> list[list[int]] | None:
         if graph.example.constraints and self.settings.sample is not None:
             raise InputError("constraints do not go with --sample", graph.example.origin)
-        return self.codec.constraint_ids(graph, self.copies) or None
+        return self.codec.constraint_ids(graph, self._needs.copies) or None
 
     def _max_output_length(self, num_nodes: int, num_forced: int) -> int:
         """In proportion to the graph, but not far beyond what a model has ever written: that would be a loop."""
@@ -163,43 +182,29 @@ class Ensemble:
         length = self.settings.max_output_length or min(length, longest) + num_forced
         return min(length, *((member.max_supported_seq_len_target or length + 1) - 1 for member in members))
 
-    def _search(self, graphs: list[Encoded], is_constrained: bool = False, is_scoring: bool = False) -> Search:
-        room = max(32, 1 << max(len(graph.new_tokens) for graph in graphs).bit_length()) if self.copies else 0
-        key = room, is_constrained, is_scoring
+    def _search(
+        self, graphs: list[Encoded], is_constrained: bool = False, is_scoring: bool = False, keeps_all: bool = False
+    ) -> Search:
+        room = max(32, 1 << max(len(graph.new_tokens) for graph in graphs).bit_length()) if self._needs.copies else 0
+        key = room, is_constrained, is_scoring, keeps_all
         if key not in self._searches:
-            vocab = self.codec.target_vocab.with_pointers(room)
-            self._searches[key] = Search(
-                self.members, vocab, self._scoring if is_scoring else self.settings, is_constrained
+            vocab, settings = (
+                self.codec.target_vocab.with_pointers(room),
+                self._scoring if is_scoring else self.settings,
             )
+            self._searches[key] = Search(self.members, vocab, settings, is_constrained, keeps_all)
         return self._searches[key]
 
-    def _batches(self, examples: Sequence[Example]) -> Iterator[tuple[list[int], list[Encoded], Batch]]:
-        """Yields the largest first, with their indices."""
-        encoded = [self._encode(example) for example in examples]
-        order = sorted(range(len(encoded)), key=lambda index: len(encoded[index].graph.nodes))
-        width, most_rows, codec = self.settings.bucket_width, self.settings.batch_size, self.codec
-        while order:
-            nodes = int(min(round_up(len(encoded[order[-1]].graph.nodes), width or 1), self._max_nodes))
-            share = (_NODES_PER_ROW / nodes) ** (2 if self._is_quadratic else 1)
-            indices = [order.pop() for _ in range(min(len(order), most_rows, max(1, int(most_rows * share))))]
-            graphs = [encoded[index] for index in indices]
-            edges = max(len(graph.graph.edges) for graph in graphs)
-            columns = num_columns(nodes, edges, codec.pipeline.has_edges, len(codec.factor_vocabs))
-            source = pack(
-                [graph.graph.with_diameter(self._max_diameter) for graph in graphs], (len(graphs), nodes, columns)
-            )
-            copy_ids = np.full(source.shape[:2], UNK)  # pointing at a role says no more than <unk> does
-            for row, graph in enumerate(graphs if self.copies else ()):
-                copy_ids[row, : len(graph.graph.nodes)] = codec.copy_ids(graph)
-            yield indices, graphs, Batch(source, copy_ids if self.copies else None)
+    def _batches(self, examples: Sequence[Example]) -> Iterator[Batch]:
+        return batches(list(map(self._encode, examples)), self.codec, self.settings, self._needs)
 
     def _encode(self, example: Example) -> Encoded:
-        encoded = self.codec.encode(example, self.settings.limits, with_new_tokens=self.copies)
+        encoded = self.codec.encode(example, self.settings.limits, with_new_tokens=self._needs.copies)
         graph, most = encoded.graph, self.settings.limits.max_nodes
-        if len(graph.nodes) > self._max_nodes:
-            cause = f"the graph has {len(graph.nodes)} nodes, and this model has positions for {self._max_nodes}"
+        if len(graph.nodes) > self._needs.max_nodes:
+            cause = f"the graph has {len(graph.nodes)} nodes, and this model has positions for {self._needs.max_nodes}"
             raise InputError(cause, example.origin)
-        if self._is_quadratic and len(graph.nodes) > most:
+        if self._needs.is_quadratic and len(graph.nodes) > most:
             cause = f"the encoder would see {len(graph.nodes)} nodes, and its memory grows with their square"
             raise InputError(f"{cause}; that is past the limit of {most} (--max-nodes raises it)", example.origin)
         slots = encoded.split.slots

@@ -12,13 +12,13 @@ from sockeye.decoder import TransformerDecoder
 from sockeye.inference import InferenceModel
 from sockeye.model import ModelConfig
 
-from ..codec.packing import num_columns, pack
-from ..codec.vocabulary import BOS
-from ..decoders.transformer import SearchingTransformerDecoder
-from ..encoders.attention import GROUPING
-from ..model import config_file
-from ..model.folder import ModelFolder
-from ..system.files import damage_to
+from ...codec.packing import num_columns, pack
+from ...codec.vocabulary import BOS
+from ...decoders.transformer import SearchingTransformerDecoder
+from ...encoders.attention import GROUPING
+from ...model import config_file
+from ...model.folder import ModelFolder
+from ...system.files import damage_to
 
 logger = logging.getLogger(__name__)
 

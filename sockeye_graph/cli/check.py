@@ -1,0 +1,44 @@
+"""sockeye-graph-check"""
+
+import json
+import logging
+from contextlib import ExitStack
+from itertools import islice
+
+from ..facts.verdicts import Tally
+from ..formats.corpus import Corpus
+from ..inference.checking import judge_texts, load_judge, require_checkable
+from ..options.checking import parse
+from ..system.progress import progress_bar
+from ..system.threads import planned_threads
+from .command import Arguments, command
+
+logger = logging.getLogger(__name__)
+
+_CHUNK = 64
+
+
+@command
+def main(argv: Arguments) -> None:
+    settings = parse(argv)
+    graphs = list(Corpus(settings.source, settings.reading, settings.input))
+    for graph in filter(None, graphs):
+        require_checkable(graph)
+    tally = Tally()
+    with planned_threads(is_large=True), ExitStack() as stack:
+        judge = load_judge(settings.checker, settings.devices, stack) if settings.checker else None
+        numbered = enumerate(progress_bar("checking", unit="texts", iterable=graphs), 1)
+        while chunk := list(islice(numbered, _CHUNK)):
+            verdicts = iter(judge_texts([graph for _, graph in chunk if graph], judge))
+            for number, graph in chunk:
+                if not graph:
+                    print(end="null\n" if settings.json else "")
+                    continue
+                tally.add(verdict := next(verdicts))
+                if settings.json:
+                    print(json.dumps(verdict.to_json(), ensure_ascii=False))
+                elif not verdict.ok:
+                    name = f"{number} ({verdict.id})" if verdict.id else number
+                    lines = f"text {name}, score {verdict.score:.2f}: {verdict.text}", *verdict.reasons()
+                    print(*("".join(c if c.isprintable() else " " for c in line) for line in lines), sep="\n  - ")
+    logger.info("%s", tally.line(with_literal=False))

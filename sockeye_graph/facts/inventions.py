@@ -1,0 +1,82 @@
+"""Signs that a model's draft says something other than its facts, although every value is in it.
+
+They would be unfair to a person's text. A draft that shows one is merely passed over.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Iterator
+from itertools import pairwise
+
+from ..graph import Graph, Term
+from ..names.forms import TRUTH, spelling
+from .habits import Habits
+from .reading import Reading
+from .statements import state
+from .surroundings import AND, owners, share_beside
+from .wording import FUNCTION_WORDS, is_locative, licensed, stem
+
+_GENDERED = {"he": "He", "his": "He", "him": "He", "she": "She", "her": "She"}
+_ENOUGH = 0.6  # of a predicate's words
+
+
+def inventions(graph: Graph, reading: Reading, habits: Habits, genders: Collection[str]) -> Iterator[str]:
+    """For a small graph, whose values the text holds. `genders` are those that the whole graph gives."""
+    uses = Counter(node for a, b, _ in graph.edges for node in (a, b))
+    subjects = {subject for subject, _, _ in graph.edges}
+    if not graph.constraints and any(len(at) > uses[node] + (node in subjects) for node, at in reading.right.items()):
+        yield "a value is used again"
+    for topic in {(a, predicate) for a, _, predicate in graph.edges}:
+        firsts = [reading.right[b][0] for a, b, p in graph.edges if (a, p) == topic and reading.right.get(b)]
+        gaps = [reading.text[a.end : b.start] for a, b in pairwise(sorted(firsts))]
+        if any(
+            "." in gap or habits.is_english and topic[1] not in habits.predicates and not AND.fullmatch(gap)
+            for gap in gaps
+        ):
+            yield "a list is torn apart"
+    if habits.is_english:
+        yield from _in_english(graph, reading, habits, genders)
+
+
+def _in_english(graph: Graph, reading: Reading, habits: Habits, genders: Collection[str]) -> Iterator[str]:
+    words = [word[0].lower() for word in reading.words]
+    if any(_GENDERED[word] not in genders for word in words if word in _GENDERED):
+        yield "a gender is guessed"
+    new = [edge for edge in graph.edges if edge[2] not in habits.predicates]
+    if len(new) == len(graph.edges):
+        allowed = licensed([*(predicate for _, _, predicate in new), *graph.nodes, *graph.constraints, "not"])
+        if any(word not in FUNCTION_WORDS and stem(word) not in allowed for word in words):
+            yield "a word is none of the graph's"
+    for subject, object_, predicate in new:
+        mentions = reading.right.get(object_, ())
+        if graph.nodes[object_].lower() in TRUTH:
+            if mentions:
+                yield "a boolean is left as it is"
+        elif not any(share_beside(graph, reading, mention, subject, predicate) >= _ENOUGH for mention in mentions):
+            yield "a predicate that the model never learned is not beside its value"
+        elif _is_misused(graph, reading.text, subject, predicate):
+            yield "a predicate that the model never learned is not used as its kind of word"
+    if any(mention.form == "lower" and mention.term in {a for a, _, _ in graph.edges} for mention in reading.mentions):
+        yield "a subject has lost its capital"
+    if len({subject for subject, _, _ in graph.edges}) > 1:
+        pairs = set(owners(graph, reading))
+        if any((a, b) not in pairs for a, b, _ in graph.edges if reading.right.get(b)):
+            yield "a value may belong to another subject"
+
+
+def _is_misused(graph: Graph, text: str, subject: int, predicate: str) -> bool:
+    """As in "Ur mayor Ola", "Ola is a senators of Ur" and "Ur is the mayor of Ola" after other facts."""
+    plain, name = state(graph.terms[subject], predicate, [Term("x")]), spelling(graph.terms[subject])
+    if any(f"{lead} {predicate} " in text for lead in (name, " and", ",")) and f"{name} {predicate} " not in plain:
+        return True
+    has_direction = predicate.endswith((" by", " of", " to")) or " its " in predicate
+    if has_direction and not is_locative(predicate) and re.sub("^(?:is|was) ", "", predicate) not in text:
+        return True
+    word = re.escape(predicate)
+    if " include " in plain and re.search(rf"\ban? {word}\b", text):
+        return True
+    is_noun = plain.startswith(f"The {predicate} of ") and not is_locative(predicate)
+    reverse = rf"(?:\band|\bwhich|\bwho|\bIt|{re.escape(name)}) (?:is|was) (?:the|an?) {word} (?:of|in|for) "
+    return is_noun and any(
+        not text[found.end() :].removeprefix("the ").startswith(name) for found in re.finditer(reverse, text)
+    )

@@ -1,0 +1,125 @@
+"""The way from graphs to texts, for the command and for `Translator`."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
+from dataclasses import replace
+from difflib import SequenceMatcher
+from functools import partial
+from statistics import fmean
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ..errors import InputError, OptionError
+from ..facts.meaning import check_meaning
+from ..facts.values import check_values
+from ..facts.writing import Paragraph, Writer, write_faithfully
+from ..formats.table import format_of
+from ..graph import Graph
+from ..model.folder import ModelFolder
+from ..options.presets import is_of_a_paper
+from ..options.settings import SearchSettings
+from ..system.devices import DeviceSettings
+from .translation import Translation
+
+if TYPE_CHECKING:
+    from .sockeye.ensemble import Ensemble
+
+
+class Generator:
+    """Plans, writes, checks and repairs the texts of triples. Other graphs get the model's own text."""
+
+    def __init__(self, folder: ModelFolder, ensemble: "Ensemble") -> None:
+        self.ensemble, settings, codec = ensemble, ensemble.settings, ensemble.codec
+        self._plans = not is_of_a_paper(folder.info.preset) if settings.plan is None else settings.plan
+        judge = None
+        if settings.checker:
+            if not codec.habits.is_english:
+                raise OptionError(f"--checker reads English only, and {folder.path} does not write it")
+            from .sockeye.entailment import Entailment
+
+            judge = Entailment(settings.checker, ensemble.context)
+        self._writer = Writer(
+            self._drafts,
+            codec.habits,
+            keeps_order=codec.pipeline.view in ("sequence", "joined"),
+            lowercase=codec.pipeline.lowercase,
+            avoided=settings.avoided,
+            judge=judge,
+        )
+
+    @classmethod
+    def load(
+        cls, folders: Sequence[ModelFolder], devices: DeviceSettings, settings: SearchSettings, stack: ExitStack
+    ) -> "Generator":
+        """Takes a device, whose lock `stack` holds."""
+        from .sockeye.ensemble import Ensemble
+
+        return cls(folders[0], Ensemble.load(folders, devices, settings, stack))
+
+    def translate(self, graphs: Sequence[Graph]) -> list[Translation]:
+        for graph in graphs:
+            if self.ensemble.settings.plan and not format_of(graph).has_facts:
+                raise InputError("--plan is for triples, and this graph is of another kind", graph.origin)
+        is_planned = [self._plans and format_of(graph).has_facts for graph in graphs]
+        planned = iter(self._planned([graph for graph, is_so in zip(graphs, is_planned, strict=True) if is_so]))
+        whole = iter(self._whole([graph for graph, is_so in zip(graphs, is_planned, strict=True) if not is_so]))
+        return [next(planned if is_so else whole) for is_so in is_planned]
+
+    def _whole(self, graphs: list[Graph]) -> list[Translation]:
+        """The model's own text, with what the checks make of it."""
+        writer, results = self._writer, self.ensemble.translate(list(map(self.ensemble.codec.pipeline, graphs)))
+        places = [index for index, graph in enumerate(graphs) if format_of(graph).has_facts]
+        verdicts = [check_values(graphs[index], results[index].text, writer.habits.unspelled) for index in places]
+        if writer.judge:
+            verdicts = check_meaning([graphs[index] for index in places], verdicts, writer.judge)
+        for index, verdict in zip(places, verdicts, strict=True):
+            results[index] = replace(results[index], verdict=verdict)
+        return results
+
+    def _drafts(self, groups: list[Graph]) -> list[Iterator[Translation]]:
+        return self.ensemble.drafts(list(map(self.ensemble.codec.pipeline, groups)))
+
+    def _planned(self, graphs: list[Graph]) -> list[Translation]:
+        results = []
+        for graph, paragraphs in zip(
+            graphs, write_faithfully(graphs, self._writer, self.ensemble.settings.nbest_size), strict=True
+        ):
+            nodes = (*graph.nodes, *(predicate for _, _, predicate in graph.edges))
+            nbest = [
+                Translation(
+                    each.verdict.text,
+                    fmean([passage.draft.score for passage in each.passages if passage.draft] or [0]),
+                    nodes,
+                    partial(_attention, graph, each),
+                    id=each.verdict.id,
+                    verdict=each.verdict,
+                )
+                for each in paragraphs
+            ]
+            results.append(replace(nbest[0], nbest=tuple(nbest)))
+        return results
+
+
+def _attention(graph: Graph, paragraph: Paragraph) -> np.ndarray:
+    """A word that the model wrote keeps its attention. Any other attends evenly to its passage's facts."""
+    text = paragraph.verdict.text
+    matrix = np.zeros((len(text.split()), len(graph.nodes) + len(graph.edges)), np.float32)
+    top = 0
+    for passage, (start, end) in zip(paragraph.passages, paragraph.spans, strict=True):
+        words = text[start:end].split()
+        columns: dict[str, int] = {}
+        for edge in passage.edges:
+            subject, object_, predicate = graph.edges[edge]
+            columns |= {graph.nodes[node].lower(): node for node in (subject, object_)}
+            columns[predicate.lower()] = len(graph.nodes) + edge
+        rows = matrix[top : top + len(words)]
+        rows[:, list(columns.values())] = 1e-9
+        if draft := passage.draft:
+            before, after = ([word.rstrip(".,") for word in each] for each in (draft.text.split(), words))
+            for old, new, size in SequenceMatcher(None, before, after, autojunk=False).get_matching_blocks():
+                for node, label in enumerate(draft.nodes):
+                    if label.lower() in columns:
+                        rows[new : new + size, columns[label.lower()]] += draft.attention[old : old + size, node]
+        top += len(words)
+    return matrix / np.maximum(matrix.sum(axis=1, keepdims=True), 1e-30)

@@ -1,0 +1,69 @@
+"""T5 as a judge of entailment. As it is published, it has learned MNLI, and answers in one decoder step."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+from functools import lru_cache
+from types import SimpleNamespace
+from typing import Any
+
+import mxnet as mx
+import numpy as np
+from anyascii import anyascii
+from sockeye import constants as C
+
+from ...codec.vocabulary import BOS, EOS
+from ...counting import round_up
+from ...decoders.t5 import T5Decoder, T5DecoderConfig
+from ...encoders.t5 import T5Config, T5Encoder
+from ...pretrained.checkpoint import Checkpoint
+from ...system.threads import one_thread_pool
+from .member import Program
+
+_ANSWERS = ("entailment", "neutral", "contradiction")
+_LONGEST, _WIDTH_STEP, _PIECES_IN_BATCH = 384, 4, 1500
+
+
+class Entailment:
+    """Called with (premise, hypothesis) pairs, it gives the probability that each premise entails its hypothesis."""
+
+    def __init__(self, name: str, context: Any) -> None:
+        checkpoint = Checkpoint(name)
+        self._shape, self._processor, self._context = checkpoint.shape, checkpoint.processor, context
+        pieces = self._processor.id_to_piece(list(range(len(self._processor))))
+        weights = dict(checkpoint.weights([*[None] * len(C.VOCAB_SYMBOLS), *pieces]))
+        self._embeddings = weights.pop(f"{C.SHARED_EMBEDDING_PREFIX}weight")
+        output = weights.pop(f"{C.DEFAULT_OUTPUT_LAYER_PREFIX}weight", self._embeddings)
+        self._answers = output[[self._ids(answer)[0] for answer in _ANSWERS]]
+        self._parameters = {key: mx.nd.array(weights.pop(key), context) for key in list(weights)}
+        self._program = lru_cache(maxsize=None)(self._new_program)
+
+    def _ids(self, text: str) -> list[int]:
+        return [id + len(C.VOCAB_SYMBOLS) for id in self._processor.encode(anyascii(text))]
+
+    def _new_program(self, width: int) -> Program:
+        shape = asdict(self._shape)
+        source, lengths, start = map(mx.sym.var, names := ("source", "lengths", "start"))
+        config = T5Config(num_embed=0, num_hidden=0, num_layers=0, edge_types=[], shape=shape, graph_adapter=False)
+        texts: Any = SimpleNamespace(num_nodes=width, lengths=lengths, compact=lambda x: x, spread=lambda x: x)
+        encoded = T5Encoder(config).forward(source, texts)
+        decoder = T5Decoder(T5DecoderConfig(shape, 0, 0, 0), f"{C.DECODER_PREFIX}t5_")
+        return Program(decoder.first_state(encoded, lengths, width, start), names, self._parameters)
+
+    @one_thread_pool()
+    def __call__(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
+        prompts = [
+            self._ids(f"mnli hypothesis: {claim} premise: {premise}")[: _LONGEST - 1] for premise, claim in pairs
+        ]
+        order = sorted(range(len(prompts)), key=lambda index: len(prompts[index]))
+        chances = np.zeros(len(prompts))
+        while order:
+            width = round_up(len(prompts[order[-1]]) + 1, _WIDTH_STEP)
+            batch = [order.pop() for _ in range(min(len(order), _PIECES_IN_BATCH // width))]
+            ids = np.array([[*prompts[index], *[EOS] * (width - len(prompts[index]))] for index in batch])
+            lengths, start = [len(prompts[index]) + 1 for index in batch], np.full((len(batch), 1), BOS)
+            inputs = self._embeddings[ids], lengths, self._embeddings[start]
+            [states] = self._program(width)(*(mx.nd.array(each, self._context) for each in inputs))
+            logits = states.asnumpy() @ self._answers.T
+            odds = np.exp(logits - logits.max(axis=1, keepdims=True))
+            chances[batch] = odds[:, 0] / odds.sum(axis=1)
+        return chances.tolist()
