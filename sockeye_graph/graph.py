@@ -27,7 +27,7 @@ class Term(NamedTuple):
     # A name identifies something, and may be tidied. A value may not. A code is a value whose digits are no quantity.
     role: str = VALUE
     unit: str = ""  # as the predicate gives it, in `height in feet`
-    namesake: int = 0  # tells apart things that have one label
+    namesake: int = 0  # numbers the resources that have one label, from 1
 
 
 def _aside(default: Any) -> Any:

@@ -16,16 +16,18 @@ from .statements import state
 from .surroundings import AND, owners, share_beside
 from .wording import FUNCTION_WORDS, is_locative, licensed, stem
 
-_GENDERED = {"he": "He", "his": "He", "him": "He", "she": "She", "her": "She"}
+_GENDERED = {"he": "His", "his": "His", "him": "His", "she": "Her", "her": "Her", "they": "Their", "their": "Their"}
 _ENOUGH = 0.6  # of a predicate's words
 
 
 def inventions(graph: Graph, reading: Reading, habits: Habits, genders: Collection[str]) -> Iterator[str]:
-    """For a small graph, whose values the text holds. `genders` are those that the whole graph gives."""
+    """For a small graph, whose values the text holds. `genders` are the possessives that the whole graph gives."""
     uses = Counter(node for a, b, _ in graph.edges for node in (a, b))
     subjects = {subject for subject, _, _ in graph.edges}
     if not graph.constraints and any(len(at) > uses[node] + (node in subjects) for node, at in reading.right.items()):
         yield "a value is used again"
+    if not habits.unspelled and len(reading.mentions) > sum(map(len, reading.right.values())):
+        yield "a value is there in part too"
     for topic in {(a, predicate) for a, _, predicate in graph.edges}:
         firsts = [reading.right[b][0] for a, b, p in graph.edges if (a, p) == topic and reading.right.get(b)]
         gaps = [reading.text[a.end : b.start] for a, b in pairwise(sorted(firsts))]
@@ -47,6 +49,8 @@ def _in_english(graph: Graph, reading: Reading, habits: Habits, genders: Collect
         allowed = licensed([*(predicate for _, _, predicate in new), *graph.nodes, *graph.constraints, "not"])
         if any(word not in FUNCTION_WORDS and stem(word) not in allowed for word in words):
             yield "a word is none of the graph's"
+        if _repeats_itself(graph, reading):
+            yield "a predicate or a subject comes twice"
     for subject, object_, predicate in new:
         mentions = reading.right.get(object_, ())
         if graph.nodes[object_].lower() in TRUTH:
@@ -64,6 +68,19 @@ def _in_english(graph: Graph, reading: Reading, habits: Habits, genders: Collect
             yield "a value may belong to another subject"
 
 
+def _repeats_itself(graph: Graph, reading: Reading) -> bool:
+    topics = {(subject, predicate) for subject, _, predicate in graph.edges}
+    allowed = Counter(each for _, predicate in topics for each in licensed([predicate]))
+    stems = Counter(stem(word[0]) for word in reading.words if word[0].lower() not in FUNCTION_WORDS)
+    in_sentences = Counter((mention.term, reading.sentence_at(mention.start)) for mention in reading.mentions)
+    is_doubled = any(re.search(rf"\b({re.escape(p)}) \1\b", reading.text, re.IGNORECASE) for _, p in topics)
+    return (
+        is_doubled
+        or max(in_sentences.values(), default=0) > 1
+        or any(count > allowed[each] > 0 for each, count in stems.items())
+    )
+
+
 def _is_misused(graph: Graph, text: str, subject: int, predicate: str) -> bool:
     """As in "Ur mayor Ola", "Ola is a senators of Ur" and "Ur is the mayor of Ola" after other facts."""
     plain, name = state(graph.terms[subject], predicate, [Term("x")]), spelling(graph.terms[subject])
@@ -75,8 +92,14 @@ def _is_misused(graph: Graph, text: str, subject: int, predicate: str) -> bool:
     word = re.escape(predicate)
     if " include " in plain and re.search(rf"\ban? {word}\b", text):
         return True
-    is_noun = plain.startswith(f"The {predicate} of ") and not is_locative(predicate)
-    reverse = rf"(?:\band|\bwhich|\bwho|\bIt|{re.escape(name)}) (?:is|was) (?:the|an?) {word} (?:of|in|for) "
+    is_noun = plain.startswith(f"The {predicate} of ")
+    if is_noun and re.search(rf"\b(?:is|was) {word} (?!of )", text):
+        return True
+    if is_noun and " include " not in plain and re.search(rf"(?:Its|The) {word}(?: of {re.escape(name)})? are ", text):
+        return True
+    if not is_noun and re.search(rf"\b[Tt]he {word} of ", text) and predicate.split()[0] in FUNCTION_WORDS:
+        return True
+    reverse = rf"(?:,|\band|\bwhich|\bwho|\bIt|{re.escape(name)}) (?:is|was) (?:the|an?) {word} (?:of|in|for) "
     return is_noun and any(
         not text[found.end() :].removeprefix("the ").startswith(name) for found in re.finditer(reverse, text)
     )

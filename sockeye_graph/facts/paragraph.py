@@ -11,10 +11,13 @@ from ..graph import Graph
 from ..names.finder import shared_parts
 from ..names.forms import forms, spelling
 
+_ONLY_OF_PEOPLE = re.compile(
+    r"\b(?:birth|born|death|died|spouse|married|occupation|profession|citizenship|alma mater|educated|father|mother|"
+    r"children|sibling|gender|sex|employer|given name|surname|doctoral|job)\b"
+)
 _OF_PEOPLE = re.compile(
-    r"\b(?:birth|born|death|died|spouse|married|occupation|profession|nationality|citizenship|alma mater|educated|"
-    r"father|mother|child|children|sibling|gender|sex|party|clubs?|team|residence|employer|works|age|office|"
-    r"instrument|religion|award|awards|mission|position|job|email|given name|surname|doctoral|background|knows)\b"
+    r"\b(?:nationality|child|party|clubs?|team|residence|works|age|office|instrument|religion|awards?|mission|"
+    r"position|email|background|knows|band|record label)\b"
 )
 _ARE_PEOPLE = re.compile(
     r"\b(?:leader|author|writer|creator|mayor|director|founder|architect|president|manager|coach|spouse|father|mother|"
@@ -29,7 +32,6 @@ _OF_THINGS = re.compile(
 )
 _PERSONAL_NAME = regex.compile(r"\p{Lu}[\p{L}.'’-]*(?: (?:\p{Lu}[\p{L}.'’-]*|van|von|de|den|der|da|di|bin|al)){1,4}")
 _GENDERS = {"male": ("He", "His"), "female": ("She", "Her")}
-_THING = ("It", "Its")
 _VERB = re.compile(r" (?:is|was|has|had|can|does|did|won|wrote|died|[a-z]+ed|[a-z]+[^su\W]s) ")
 _MOST_UNNAMED = 3  # sentences in a row
 _SHORT = 12  # words, in a sentence that another may be joined to
@@ -41,20 +43,34 @@ class Sentence(NamedTuple):
     is_fixed: bool = False  # it holds a constraint
 
 
-def pronouns(graph: Graph) -> dict[int, tuple[str, str] | None]:
-    """For each subject. None where it may be a person whose gender the graph does not give."""
+class Referent(NamedTuple):
+    """What may stand for a subject, as a sentence starts. With None, its name must."""
+
+    subject: str | None = None
+    possessive: str | None = None
+
+
+def referents(graph: Graph) -> dict[int, Referent]:
+    """A person whose gender the graph does not give goes by their surname, or by "their"."""
     said: dict[int, dict[str, str]] = defaultdict(dict)
     people = {object_ for _, object_, predicate in graph.edges if _ARE_PEOPLE.search(predicate)}
     for subject, object_, predicate in graph.edges:
         said[subject][predicate] = graph.nodes[object_].lower()
-    found: dict[int, tuple[str, str] | None] = {}
+    found, shared = {}, shared_parts(graph.terms)
     for subject, facts in said.items():
         gender = next((value for predicate, value in facts.items() if re.search(r"gender|\bsex\b", predicate)), "")
-        is_person = subject in people or any(map(_OF_PEOPLE.search, facts)) or {"human", "person"} & {*facts.values()}
-        may_be_person = _PERSONAL_NAME.fullmatch(spelling(graph.terms[subject])) and not any(
-            map(_OF_THINGS.search, facts)
-        )
-        found[subject] = _GENDERS.get(gender, None if is_person or may_be_person else _THING)
+        name, last = spelling(graph.terms[subject]), forms(graph.terms[subject]).get("last", "")
+        is_personal = _PERSONAL_NAME.fullmatch(name)
+        is_human = any(map(_ONLY_OF_PEOPLE.search, facts)) or not {"human", "person"}.isdisjoint(facts.values())
+        is_thing = any(map(_OF_THINGS.search, facts))
+        if gender in _GENDERS:
+            found[subject] = Referent(*_GENDERS[gender])
+        elif is_human and is_personal and last.isalpha() and last.istitle() and last not in shared:
+            found[subject] = Referent(last, f"{last}'s")
+        elif is_human or not is_thing and any(map(_OF_PEOPLE.search, facts)):
+            found[subject] = Referent(None, "Their")
+        else:
+            found[subject] = Referent("It", "Its") if is_thing or not (is_personal or subject in people) else Referent()
     return found
 
 
@@ -67,7 +83,7 @@ def join(graph: Graph, sentences: Sequence[Sentence], is_allowed: Callable[[str]
     >>> list(join(graph, [Sentence(text, 0) for text in texts], bool))
     [('', 'Ur is led by Ola.'), (', and', 'its area is 5.'), ('', 'It was built in 1820.')]
     """
-    words, labels, shared = pronouns(graph), Counter(graph.nodes), shared_parts(graph.terms)
+    words, labels = referents(graph), Counter(graph.nodes)
     previous, topic, unnamed, is_open = "", None, 0, False
     for sentence in sentences:
         link, text, node = "", sentence.text, sentence.topic
@@ -76,8 +92,6 @@ def join(graph: Graph, sentences: Sequence[Sentence], is_allowed: Callable[[str]
             name = spelling(graph.terms[node])
             is_short = is_open and _is_simple(text)
             link, text = _shortened(text, name, words[node], previous if is_short else "")
-            if not link and words[node] is None and (last := _surname(graph, node, shared)):
-                text = text.replace(name, last, 1)
             if not link and unnamed >= _MOST_UNNAMED or not is_allowed(f"{previous[:-1]}{link or '.'} {text}"):
                 link, text = "", sentence.text
         unnamed = 0 if text == sentence.text else unnamed + (not link)
@@ -92,26 +106,20 @@ def _is_simple(text: str) -> bool:
     return is_short and not re.search(r"\b(?:and|which|who|where|whose)\b|;", text)
 
 
-def _shortened(text: str, name: str, pronoun: tuple[str, str] | None, previous: str) -> tuple[str, str]:
+def _shortened(text: str, name: str, referent: Referent, previous: str) -> tuple[str, str]:
     """`previous` is given if the two sentences may become one."""
     subject = rf"(?:[Tt]he )?{re.escape(name)}"
+    owned = re.match(rf"{subject}['’]s? |The ((?:(?!of )[^\s,]+ ){{1,5}})of {subject} (?=is |are |was |include )", text)
     if (start := re.match(subject, text)) and _VERB.match(text, start.end()):
         rest = text[start.end() :]
-        if re.match(rf"(?:{subject}|It|He|She){_VERB.pattern}", previous):
+        if re.match(rf"(?:{subject}|{referent.subject}){_VERB.pattern}", previous):
             return " and", rest.lstrip()
-        text = pronoun[0] + rest if pronoun else text
-    elif pronoun and (
-        start := re.match(rf"{subject}['’]s? |The ((?:(?!of )[^\s,]+ ){{1,4}})of {subject} (?=is |are |was )", text)
-    ):
-        text = f"{pronoun[1]} {start[1] or ''}{text[start.end() :]}"
+        if not referent.subject:
+            return "", text
+        text = referent.subject + rest
+    elif owned and referent.possessive:
+        text = f"{referent.possessive} {owned[1] or ''}{text[owned.end() :]}"
     else:
         return "", text
-    return (", and", text[0].lower() + text[1:]) if previous and pronoun else ("", text)
-
-
-def _surname(graph: Graph, node: int, shared: set[str]) -> str | None:
-    term = graph.terms[node]
-    last = forms(term).get("last", "")
-    is_plain = all(word.istitle() and word.rstrip(".").isalpha() for word in spelling(term).split())
-    is_born = any(subject == node and "birth" in predicate for subject, _, predicate in graph.edges[:200])
-    return last if last.isalpha() and is_plain and is_born and last not in shared else None
+    is_pronoun = text.split()[0] in ("It", "Its", "He", "His", "She", "Her", "Their")
+    return (", and", text[0].lower() + text[1:]) if previous and is_pronoun else ("", text)

@@ -85,8 +85,8 @@ def cut(topics: Group, most: int) -> list[Group]:
             if not index or size_of(groups[-1]) + len(topic.edges) > even:
                 groups.append([])
             groups[-1].append(topic)
-            for node in topic.objects:
-                first_named_in.setdefault(node, groups[-1])
+        for node in (node for topic in groups[-1] for node in topic.objects):  # an earlier one would be interrupted
+            first_named_in.setdefault(node, groups[-1])
     return list(map(tuple, groups))
 
 

@@ -1,6 +1,7 @@
 """Plain statements of facts, for what a model cannot say, and for asking whether a text says it."""
 
 import re
+from collections import Counter
 from collections.abc import Collection, Sequence
 
 from ..graph import Term
@@ -31,6 +32,7 @@ _ADJECTIVE = re.compile(
 _NOUNS = _set("parent student resident president participant opponent component ingredient capital rival variant")
 _NOUNS |= _set("descendant ancestor recipient tenant occupant agent client event topic music executive representative")
 _ONE_OF_MANY = _set("member instance subclass child student citizen type kind friend participant variant example")
+_ORDINALS = ("second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
 _KINDS = ("type", "instance of", "is a", "is")
 _EVENTS = {"birth": "was born", "death": "died"}
 _EVENT = re.compile(r"(birth|death) (date|place|year)|(date|place|year) of (birth|death)")
@@ -58,11 +60,29 @@ def state(subject: Term, predicate: str, objects: Sequence[Term], is_english: bo
     """
     if is_english:
         text = _english(_named(subject), predicate, objects)
-        text = f"T{text[1:]}" if text.startswith("the ") and not subject.label.startswith("the ") else text
+        text = f"T{text[1:]}" if text.startswith("the ") else text
     else:
         values = [forms(term)["full" if as_date(term.label) else USUAL] for term in objects]
         text = f"{spelling(subject)} — {predicate}: {'; '.join(values)}"
     return text if text.endswith((".", "!", "?")) else f"{text}."
+
+
+def told_apart(terms: Sequence[Term], in_order: Sequence[int]) -> dict[int, Term]:
+    """New labels for all but the first of the resources that share one.
+
+    >>> told_apart([Term("Ola", namesake=1), Term("Ola", namesake=2)], [0, 1])[1].label
+    'the second Ola'
+    """
+    seen: Counter[str] = Counter()
+    found = {}
+    for node in dict.fromkeys(node for node in in_order if terms[node].namesake):
+        name = spelling(terms[node])
+        if seen[name]:
+            found[node] = Term(
+                f"the {_ORDINALS[seen[name] - 1]} {name}" if seen[name] <= len(_ORDINALS) else f"another {name}"
+            )
+        seen[name] += 1
+    return found
 
 
 def _named(term: Term) -> str:
@@ -73,7 +93,7 @@ def _named(term: Term) -> str:
 def _listed(items: Sequence[str]) -> str:
     if len(items) == 1:
         return items[0]
-    if any(", " in item for item in items) and len(items) > 2:
+    if any(", " in item or " and " in item for item in items) and len(items) > 2:
         return f"{'; '.join(items[:-1])}; and {items[-1]}"
     return f"{', '.join(items[:-1])} and {items[-1]}"
 
@@ -89,6 +109,8 @@ def _english(subject: str, predicate: str, objects: Sequence[Term]) -> str:
         return f"{subject} is {_listed([_indefinite(item) for item in items])}"
     if verb := _verb(predicate, objects):
         return f"{subject} {verb} {_listed(items)}"
+    if predicate.split()[0] in _PREPOSITIONS:
+        return f"For {subject}, “{predicate}” is {_listed(items)}"
     noun = re.sub(r"^(?:has|have) (?:an? |the )?|^the ", "", predicate)
     if len(objects) > 1:
         return f"the {_plural(noun)} of {subject} are {_listed(items)}"
@@ -109,7 +131,7 @@ def with_right_particles(text: str, words: Collection[str]) -> str:
     >>> with_right_particles("It got a escape hatch and an main part in May 5, 1990.", ["escape", "main"])
     'It got an escape hatch and a main part on May 5, 1990.'
     """
-    text = _IN_A_DAY.sub("on ", text)
+    text = re.sub(r"(?<=[!?])\.(?= |$)", "", _IN_A_DAY.sub("on ", text))
     return re.sub(r"\ban? ([a-z]{3,})\b", lambda found: _indefinite(found[1]) if found[1] in words else found[0], text)
 
 

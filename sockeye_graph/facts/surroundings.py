@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from ..graph import Graph
 from ..names.finder import Mention
 from .reading import Reading
-from .wording import FUNCTION_WORDS, WORD, cues, is_locative, licensed, share_expressed, stem
+from .wording import FUNCTION_WORDS, WORD, cues, is_locative, share_expressed, stem
 
 AND = re.compile(r" ?(?:,|,? and|,? as well as) (?:the )?")
 _RELATIVE = re.compile(r" ?,? ?\(?(?:which|who|where|whose|that)\b")
 _CLAUSE_END = re.compile(r"[,;.]|\b(?:and|but|while|which|who|where)\b")
-_COMMA = re.compile(r" ?,? (?:(?:in|of) )?(?:the )?")
+_COMMA = re.compile(r" ?(?:,|,? (?:in|of)) (?:the )?")
 _IDLE = set(map(stem, FUNCTION_WORDS))
 
 
@@ -29,8 +29,8 @@ def share_beside(graph: Graph, reading: Reading, mention: Mention, subject: int,
     if stop := _CLAUSE_END.search(reading.text, mention.end, end):
         end = stop.start()
     near = {stem(word[0]) for word in WORD.finditer(reading.text, start, end) if not reading.mention_at(word.start())}
-    if near.isdisjoint(licensed(other for _, _, other in graph.edges if not is_locative(other)) - _IDLE):
-        near |= {stem(word) for word in WORD.findall(reading.text[mention.start : mention.end])[-1:]}  # Greek language
+    if near <= _IDLE and reading.text[: mention.end].endswith(f" {predicate}"):  # Greek language
+        return 1.0
     return share_expressed(predicate, near)
 
 

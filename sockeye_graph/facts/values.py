@@ -122,7 +122,11 @@ class _Facts:
         inside = re.search(rf", {re.escape(spelling(term))}\b", self.reading.text, re.IGNORECASE)  # Abilene, Texas
         if inside and not self.is_strict:
             return inside.end() - 1, 1.0
-        if self.is_strict or term.namesake or not all(word.isalpha() or self._word(word) is not None for word in words):
+        if (
+            self.is_strict
+            or term.namesake > 1
+            or not all(word.isalpha() or self._word(word) is not None for word in words)
+        ):
             return None, min(share, 0.9)
         for word, country in _PEOPLES.items():
             if term.label.startswith(country) and (found := re.search(rf"(?i:\b{word}\b)(?<!\bus)", self.reading.text)):
@@ -273,7 +277,7 @@ def _units(graph: Graph, reading: Reading, source: str) -> Iterator[str]:
     text = reading.text
     for mention in reading.mentions:
         term = graph.terms[mention.term]
-        if not as_amount(term.label) or unit_of(term):
+        if not text[mention.end - 1].isdigit() or unit_of(term):
             continue
         if _CURRENCY.fullmatch(sign := text[mention.start - 1 : mention.start]) and sign not in source:
             yield sign

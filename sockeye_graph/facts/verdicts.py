@@ -91,7 +91,7 @@ class Tally:
         self._checks: dict[str, None] = {}
 
     def add(self, verdict: Verdict) -> None:
-        self.counts.update(texts=1, failing=not verdict.ok, facts=len(verdict.facts))
+        self.counts.update(texts=1, failing=int(not verdict.ok), facts=len(verdict.facts))
         for fact in verdict.facts:
             self.counts.update(literal=fact.literal, doubtful=fact.doubtful, unchecked=not fact.checks)
         self._checks |= dict.fromkeys(verdict.checks)

@@ -39,6 +39,8 @@ _PARAPHRASES = f"""
     | 1st: first | 2nd: second | 3rd: third | 4th: fourth | 5th: fifth | start: began started | end: ended until
     | former: formerly previously played | runtime duration: runs lasts long | publication: published
     | course: dish served | mission: crew member | served: serves city | affiliation: affiliated
+    | source: rises begins starts | mouth: flows empties | media format: available published | product: makes offers
+    | maiden: first | final: last | launch: launched | industry: company | ethnic: people live
 """
 
 

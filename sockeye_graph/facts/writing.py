@@ -6,21 +6,21 @@ So it always ends, whatever the model writes.
 
 import math
 import re
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import Any, NamedTuple, Protocol
 
-from ..graph import Graph
+from ..graph import Graph, Term
 from ..names.finder import mentioned
 from ..names.phrases import any_of
 from .habits import Habits
 from .inventions import inventions
 from .meaning import Judge, check_meaning
-from .paragraph import Sentence, join, pronouns
+from .paragraph import Sentence, join, referents
 from .planning import Group, cut, is_connected, outline, size_of, subgraph
 from .reading import Reading
-from .statements import state, with_right_particles
+from .statements import state, told_apart, with_right_particles
 from .values import judge_reading
 from .verdicts import MEANING, VALUES, Fact, Verdict
 
@@ -73,6 +73,7 @@ class _Task:
     group: Group
     constraints: Sequence[str]
     genders: Collection[str]
+    namesakes: Mapping[int, Term]  # as a statement calls them
     choices: list[Passage] = field(default_factory=list)
     parts: list["_Task"] = field(default_factory=list)
 
@@ -102,17 +103,22 @@ def write_faithfully(graphs: Sequence[Graph], writer: Writer, count: int = 1) ->
 def _root(graph: Graph, writer: Writer) -> _Task:
     if writer.lowercase:
         graph = graph.changed(constraints=[phrase.lower() for phrase in graph.constraints])
-    genders = {words[0] for words in pronouns(graph).values() if words}
+    genders = {referent.possessive or "" for referent in referents(graph).values()}
     constraints = [" ".join(phrase.split()) for phrase in graph.constraints if phrase.strip()]
-    return _Task(graph, outline(graph, writer.keeps_order), constraints, genders)
+    topics = outline(graph, writer.keeps_order)
+    in_order = [node for topic in topics for node in (topic.subject, *topic.objects)]
+    return _Task(
+        graph, topics, constraints, genders, told_apart(graph.terms, in_order) if writer.habits.is_english else {}
+    )
 
 
 def _writable(task: _Task, writer: Writer, most: int) -> list[_Task]:
     """The task itself if the model may try it, or else its parts. What cannot be cut is stated literally."""
     group, size = task.group, size_of(task.group)
     if size <= most and all(len(topic.edges) <= _GROUP for topic in group) and is_connected(group):
-        labels = [task.graph.nodes[node] for topic in group for node in (topic.subject, *topic.objects)]
-        if max(map(len, [*labels, *(topic.predicate for topic in group)])) <= _LONGEST_LABEL:
+        nodes = [node for topic in group for node in (topic.subject, *topic.objects)]
+        labels = [*map(task.graph.nodes.__getitem__, nodes), *(topic.predicate for topic in group)]
+        if max(map(len, labels)) <= _LONGEST_LABEL and task.namesakes.keys().isdisjoint(nodes):
             return [task]
     if len(group) == 1:
         task.choices = [_literal(task, writer)]
@@ -168,7 +174,8 @@ def _literal(task: _Task, writer: Writer) -> Passage:
 
     def statements(nodes: Sequence[int]) -> Iterator[str]:
         for is_english in (writer.habits.is_english, False) if nodes else ():
-            text = state(subject, topic.predicate, [graph.terms[node] for node in nodes], is_english)
+            first, *values = (task.namesakes.get(node, graph.terms[node]) for node in (topic.subject, *nodes))
+            text = state(first, topic.predicate, values, is_english)
             text = text.lower() if writer.lowercase else text
             if not (avoided and avoided.search(text)):
                 yield text

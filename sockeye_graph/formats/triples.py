@@ -96,8 +96,9 @@ def _terms(labels: Sequence[Sequence[Label]], edges: Sequence[tuple[int, int, st
         if as_amount(words):
             units = set(map(unit_in, predicates[node]))
             role, unit = CODE if any(map(is_code, predicates[node])) else VALUE, units.pop() if len(units) == 1 else ""
-        terms.append(Term(words, role, unit, namesakes[words]))
-        namesakes[words] += 1
+        is_resource = any(label.identity for label in own)
+        terms.append(Term(words, role, unit, namesakes[words] + 1 if is_resource else 0))
+        namesakes[words] += is_resource
     # Mercury_(planet) and Mercury_(element) need their brackets in one text.
     tidied = Counter(usual for usual, _ in {(forms(term)[USUAL], term.label) for term in terms})
     return [t._replace(role=VALUE) if t.role == NAME and tidied[forms(t)[USUAL]] > 1 else t for t in terms]

@@ -159,7 +159,7 @@ def is_faithful(term: Term, form: str) -> bool:
         first = usual.split()[0] if usual.strip() else ""
         return bool(_PLAIN_WORDS.fullmatch(first.rstrip(","))) and first.islower()
     if form == "listed":  # "Hanoi, Vietnam" is no list
-        return usual.rpartition(", ")[2][:1].islower()
+        return usual.rpartition(", ")[2][:1].islower() and " and " not in usual
     if form == "grouped":
         return term.role != CODE and not (len(usual) == 4 and usual.isdigit() and int(usual) in _YEARS)
     if form == "full":  # its brackets tell namesakes apart, and there are none here

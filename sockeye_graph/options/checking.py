@@ -3,12 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from sockeye import arguments
-
 from ..errors import OptionError
 from ..formats.row import ReadSettings
 from ..pretrained.t5 import SMALL
-from ..system.devices import DeviceSettings
+from ..system.devices import ANY_GPU, DeviceSettings
 from . import groups
 from .parser import Parser
 
@@ -38,8 +36,8 @@ def build_parser() -> Parser:
     add("--json", action="store_true", help="Print a line of JSON for every text, instead of the failing ones.")
     parser.collect("source", "input")
     groups.add_reading(parser, parses=False)
-    arguments.add_device_args(parser)
-    groups.add_locking(parser)
+    add("--use-cpu", action="store_true", help="Even if there is a GPU.")
+    add("--device-ids", type=int, nargs=1, default=ANY_GPU, metavar="N", help="The GPU. Default: any that is free.")
     return parser
 
 

@@ -1,6 +1,7 @@
 """Every flag of every command has a case in cases.txt that shows its effect, or is refused."""
 
 import io
+import json
 import re
 import shutil
 from argparse import BooleanOptionalAction
@@ -14,7 +15,7 @@ import pytest
 from support.commands import ROOT, error_of, run
 
 from sockeye_graph.cli import average, demo, export
-from sockeye_graph.options import evaluation, preparing, training_flags, translation
+from sockeye_graph.options import checking, evaluation, preparing, training_flags, translation
 from sockeye_graph.runs.history import read_history
 
 PARSERS = {
@@ -23,6 +24,7 @@ PARSERS = {
     "score": translation.build_score_parser(),
     "prepare": preparing.build_parser(),
     "evaluate": evaluation.build_parser(),
+    "check": checking.build_parser(),
     "export": export.build_parser(),
     "demo": demo.build_parser(),
     "average": average.build_parser(),
@@ -35,6 +37,7 @@ BASES = {
     "score": "--model @first --source @bank.amr --use-cpu",
     "prepare": "--source @bank.amr",
     "evaluate": "--references @bank.amr --hypotheses @targets",
+    "check": "--source @facts.jsonl",
     "export": "@first --output @model-out",
     "average": "@first --output @model-out",
 }
@@ -115,6 +118,11 @@ FILES = {
     "languages.xml": f"<entries>{ENTRY * 8}</entries>",
     "vocabulary.json": '{"<pad>": 0, "<unk>": 1, "<s>": 2, "</s>": 3, "boy": 4, "a": 5, "b": 6, "c": 7}',
     "edges.json": '{"more": 0}',
+    "facts.jsonl": json.dumps(
+        {"triples": [["Ur", "in", "Iraq"], ["Ur", "area", 5]], "text": "Ur is in Iraq. It has 5.", "alt": "a"}
+    )
+    + "\n",
+    "one-text": "Ur is old.\n",
     "avoided": "the\n",
     "training.yaml": "seed: 5\n",
     "search.yaml": "softmax_temperature: 3\n",

@@ -112,6 +112,7 @@ def test_dropped_facts_and_categories(evaluate, write):
     flags = "-s", source, "--protocol", "webnlg", "--seen-categories", "Food"
     [scores] = evaluate(["Ola Velmor leads Ur.", "CAFE is from Ur ."], references=[source], flags=flags)
     assert scores["bleu"] == pytest.approx(100) and scores["entities_mentioned"] == 80
+    assert scores["facts_stated"] == pytest.approx(200 / 3)
     assert {row["range"]: round(row["entities_mentioned"]) for row in scores["by_category"]} == {
         "Food": 100,
         "Town": 67,

@@ -54,7 +54,7 @@ def test_what_a_text_mentions(text, labels, found):
 
 
 def test_namesakes_need_a_mention_each():
-    both = Term("Ola"), Term("Ola", namesake=1)
+    both = Term("Ola", namesake=1), Term("Ola", namesake=2)
     assert len(mentioned("Ola was born.", both)) == 1 and len(mentioned("Ola is Ola's father.", both)) == 2
 
 

@@ -49,6 +49,11 @@ class Entailment:
         decoder = T5Decoder(T5DecoderConfig(shape, 0, 0, 0), f"{C.DECODER_PREFIX}t5_")
         return Program(decoder.first_state(encoded, lengths, width, start), names, self._parameters)
 
+    def first_states(self, ids: np.ndarray, lengths: Sequence[int]) -> np.ndarray:
+        """What the decoder would give to the output layer for its first word."""
+        inputs = self._embeddings[ids], lengths, self._embeddings[np.full((len(ids), 1), BOS)]
+        return self._program(ids.shape[1])(*(mx.nd.array(each, self._context) for each in inputs))[0].asnumpy()
+
     @one_thread_pool()
     def __call__(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
         prompts = [
@@ -60,10 +65,7 @@ class Entailment:
             width = round_up(len(prompts[order[-1]]) + 1, _WIDTH_STEP)
             batch = [order.pop() for _ in range(min(len(order), _PIECES_IN_BATCH // width))]
             ids = np.array([[*prompts[index], *[EOS] * (width - len(prompts[index]))] for index in batch])
-            lengths, start = [len(prompts[index]) + 1 for index in batch], np.full((len(batch), 1), BOS)
-            inputs = self._embeddings[ids], lengths, self._embeddings[start]
-            [states] = self._program(width)(*(mx.nd.array(each, self._context) for each in inputs))
-            logits = states.asnumpy() @ self._answers.T
+            logits = self.first_states(ids, [len(prompts[index]) + 1 for index in batch]) @ self._answers.T
             odds = np.exp(logits - logits.max(axis=1, keepdims=True))
             chances[batch] = odds[:, 0] / odds.sum(axis=1)
         return chances.tolist()
