@@ -16,6 +16,8 @@ BENCHMARKS = {
     "scaling": encoders.scaling,
     "g2s": models.g2s,
     "t5-training": models.t5_training,
+    "t5-memory": models.t5_memory,
+    "meaning": models.meaning,
     "t5-search": models.t5_search,
     "triples": models.triples,
     "batching": models.batching,

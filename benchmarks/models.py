@@ -1,14 +1,18 @@
 """Whole updates and searches, against the same models in other frameworks."""
 
-import gzip
 import json
 import sys
 from collections.abc import Iterator
-from pathlib import Path
+
+import numpy as np
+from anyascii import anyascii
 
 from sockeye_graph import Translator, read_graphs, train
+from sockeye_graph.facts.statements import state
 from sockeye_graph.formats.row import ReadSettings
 from sockeye_graph.model.folder import ModelFolder
+from sockeye_graph.pretrained.low_rank import merged
+from sockeye_graph.pretrained.t5 import weight_names
 
 from .measuring import PRINCE, WEBNLG, Row, Setting, contest, run_command, side_by_side
 
@@ -30,60 +34,78 @@ def g2s(setting: Setting) -> Iterator[Row]:
     yield _against("training `amr-g2s`, against PyTorch", graphs, seconds, peer, "at least 1.15x")
 
 
+def _webnlg(setting: Setting) -> list[object]:
+    return ["-s", setting.data / WEBNLG.format("train"), "-vs", setting.data / WEBNLG.format("dev")]
+
+
 def t5_training(setting: Setting) -> Iterator[Row]:
-    batches, flags = setting.scratch / "batches", [*_prince(setting), "--pretrained", T5]
-    ours = [
-        (sys.executable, "ours.py", "train", 6, batches, *flags, adapter)
-        for adapter in ("--graph-adapter", "--no-graph-adapter")
-    ]
-    has_bfloat16 = any(flag in Path("/proc/cpuinfo").read_text() for flag in ("avx512_bf16", "amx_bf16"))
-    peers = [(setting.peers, "transformers_t5.py", task, batches) for task in ("train", "train-bfloat16")]
-    (adapted, graphs), (plain, _), (peer, _), *more = contest(ours + peers[: 1 + has_bfloat16], setting.rounds)
-    yield _against("training T5-small, against transformers", graphs, plain, peer, "at least 1.3x")
-    yield _against("the same, with our graph adapters", graphs, adapted, peer)
-    for seconds, _ in more:
-        yield _against("the same, without them, against bfloat16", graphs, plain, seconds)
-    _, memory = run_command("train", *flags, "-o", setting.scratch / "model", "--max-num-epochs", 1, "--quiet")
-    yield Row("training T5-small for an epoch: memory", f"{memory:.1f} GB", "", "at most 4 GB")
+    """The peers get our batches. Parts of graphs are left out, so that an epoch has the same pairs for all."""
+    batches, flags = setting.scratch / "batches", [*_webnlg(setting), "--pretrained", T5, "--low-rank", 16]
+    ours = sys.executable, "ours.py", "train", 10, batches, *flags, "--no-graph-parts"
+    peers = [(setting.peers, "transformers_t5.py", task, batches) for task in ("train", "train-low-rank")]
+    (seconds, pairs), (full, _), (low_rank, _) = contest([ours, *peers], setting.rounds)
+    yield _against("training T5-small with low rank and adapters, against fine-tuning", pairs, seconds, full, "2x")
+    yield _against("the same, against low-rank training in transformers", pairs, seconds, low_rank)
+
+
+def t5_memory(setting: Setting) -> Iterator[Row]:
+    for name, target in ((T5, "2.5 GB"), ("google/flan-t5-base", "6 GB")):
+        flags = "--pretrained", name, "--low-rank", 16, "--max-updates", 40, "--quiet", "--overwrite-output"
+        data = "-s", setting.data / WEBNLG.format("dev"), "-vs", setting.data / WEBNLG.format("dev/1triples")
+        _, memory = run_command("train", *data, *flags, "-o", setting.scratch / "model")
+        yield Row(f"training {name} with low rank: peak memory", f"{memory:.1f} GB", "", target)
 
 
 def t5_search(setting: Setting) -> Iterator[Row]:
-    """T5 as it comes translates into German, so all three write real sentences with the same weights."""
-    sentences = gzip.decompress((setting.data / "multi30k/val.en.gz").read_bytes()).decode().splitlines()[:64]
-    prompts, pieces = setting.scratch / "prompts", setting.scratch / "pieces"
-    records = ({"nodes": [f"translate English to German: {each}"], "edges": [], "text": each} for each in sentences)
-    prompts.write_text("\n".join(map(json.dumps, records)))
-    options = {"pretrained": T5, "graph_adapter": False, "linearize": "plain", "max_updates": 0}
-    model = train(prompts, prompts, setting.scratch / "model", no_repeat_ngram=0, coverage_penalty=0, **options)
-    codec = ModelFolder(model).codec
-    encoded = (codec.encode(codec.pipeline(graph), ReadSettings().limits) for graph in read_graphs(prompts))
+    """All three have the same weights: plain T5-small after a few updates on WebNLG. Nothing steers or plans."""
+    dev, count = setting.data / WEBNLG.format("dev"), 64
+    options = {"pretrained": T5, "low_rank": 16, "graph_adapter": False, "no_repeat_ngram": 0, "coverage_penalty": 0}
+    data = setting.data / WEBNLG.format("train"), dev / "1triples"
+    folder = ModelFolder(train(*data, setting.scratch / "model", max_updates=30, **options))
+    codec, graphs, weights = folder.codec, read_graphs(dev), setting.scratch / "weights.npz"
+    assert folder.info.pretrained
+    arrays = merged({name: array.asnumpy() for name, array in folder.parameters().items()}, np.dot)
+    np.savez(weights, **{theirs: arrays[ours] for theirs, ours in weight_names(folder.info.pretrained.shape).items()})
+    encoded = (
+        codec.encode(codec.pipeline(each), ReadSettings().limits) for each in graphs[:: len(graphs) // count][:count]
+    )
+    pieces = setting.scratch / "pieces"
     pieces.write_text(json.dumps([list(map(codec.target_vocab.decode, e.graph.nodes.tolist())) for e in encoded]))
-    ours = sys.executable, "ours.py", "translate", model, prompts, len(sentences)
-    peers = [(setting.peers, "transformers_t5.py", task, pieces) for task in ("generate", "ctranslate2")]
+    ours = sys.executable, "ours.py", "translate", folder.path, dev, count
+    peers = [(setting.peers, "transformers_t5.py", task, pieces, weights) for task in ("generate", "ctranslate2")]
     (seconds, texts), *others = contest([ours, *peers], setting.rounds)
-    for name, (peer, theirs) in zip(("transformers", "CTranslate2"), others, strict=True):
-        row = _against(f"T5-small's beam search, against {name}", len(texts), seconds, peer)
+    for name, target, (peer, theirs) in zip(("transformers", "CTranslate2"), ("2.2x", "0.9x"), others, strict=True):
+        row = _against(f"T5-small's beam search, against {name}", len(texts), seconds, peer, target)
         same = sum(a == b for a, b in zip(texts, theirs, strict=True))
-        target = "at least 2x" if name == "transformers" else ""
-        yield row._replace(beside=f"{row.beside}; {same} of {len(texts)} texts the same", target=target)
+        yield row._replace(beside=f"{row.beside}; {same} of {len(texts)} texts the same")
+
+
+def meaning(setting: Setting) -> Iterator[Row]:
+    """Each fact of every tenth dev graph, against its first reference."""
+    pairs = [
+        (graph.text or "", state(graph.terms[a], predicate, [graph.terms[b]]))
+        for graph in read_graphs(setting.data / WEBNLG.format("dev"))[::10]
+        for a, b, predicate in graph.edges
+    ]
+    (path := setting.scratch / "pairs").write_text(json.dumps([list(map(anyascii, pair)) for pair in pairs]))
+    commands = (sys.executable, "ours.py", "judge", path), (setting.peers, "transformers_t5.py", "judge", path)
+    (seconds, ours), (peer, theirs) = contest(commands, setting.rounds)
+    row = _against("the check of meaning, against transformers", len(pairs), seconds, peer, "1.5x")
+    difference = np.abs(np.subtract(ours, theirs)).max()
+    yield row._replace(beside=f"{row.beside.replace('graphs', 'facts')}; they differ by at most {difference:.0e}")
 
 
 def triples(setting: Setting) -> Iterator[Row]:
-    """The default model for WebNLG. It translates after one epoch."""
-    training, dev = (setting.data / WEBNLG.format(part) for part in ("train", "dev"))
-    model = train(training, dev, setting.scratch / "model", max_num_epochs=1)
-    tasks = {
-        "training": ("train", 40, setting.scratch / "batches", "-s", training, "-vs", dev),
-        "translating": ("translate", model, dev, 256),
-    }
-    for name, arguments in tasks.items():
-        commands = [(python, "ours.py", *arguments) for python in (sys.executable, setting.baseline) if python]
-        (seconds, answer), *others = contest(commands, setting.rounds)
-        graphs = answer if name == "training" else len(answer)
-        if others:
-            yield _against(f"{name} WebNLG, against the baseline", graphs, seconds, others[0][0], "at least 1.3x")
-        else:
-            yield Row(f"{name} WebNLG", f"{graphs / seconds:.0f} graphs/s", "", "")
+    """The default model for WebNLG, without parts of graphs."""
+    arguments = "ours.py", "train", 120, setting.scratch / "batches", *_webnlg(setting)
+    commands = [
+        (sys.executable, *arguments, "--no-graph-parts"),
+        *([(setting.baseline, *arguments)] * bool(setting.baseline)),
+    ]
+    (seconds, pairs), *others = contest(commands, setting.rounds)
+    yield Row("training the graph transformer on WebNLG", f"{pairs / seconds:.0f} pairs/s", "", "")
+    for peer, theirs in others:
+        yield _against("the same, against the baseline", pairs, seconds, peer * pairs / theirs, "1.25x")
 
 
 def batching(setting: Setting) -> Iterator[Row]:

@@ -1,4 +1,4 @@
-"""Usage: ours.py train BATCHES FILE FLAGS..., or ours.py translate MODEL GRAPHS COUNT.
+"""Usage: ours.py train BATCHES FILE FLAGS..., ours.py translate MODEL GRAPHS COUNT, or ours.py judge PAIRS.
 
 Training writes its batches to FILE, for the peers.
 """
@@ -64,13 +64,23 @@ def _known(ids: list[int], codec: Any) -> list[int]:
 
 
 def translate(model: str, path: str, count: int) -> None:
-    translator, graphs = Translator(model, use_cpu=True, batch_size=32, max_output_length=100), read_graphs(path)
+    translator = Translator(model, use_cpu=True, batch_size=32, max_output_length=100, plan=False, checker="")
+    graphs = read_graphs(path)
     graphs = graphs[:: max(1, len(graphs) // count)][:count]
     take_turns(lambda: [translation.text for translation in translator.translate(graphs)])
+
+
+def judge(path: Path) -> None:
+    from sockeye_graph.inference.sockeye.entailment import Entailment
+
+    entailment, pairs = Entailment.named("google-t5/t5-small", mx.cpu()), json.loads(path.read_text())
+    take_turns(lambda: entailment(pairs))
 
 
 if __name__ == "__main__":
     if sys.argv[1] == "train":
         train(int(sys.argv[2]), Path(sys.argv[3]), sys.argv[4:])
+    elif sys.argv[1] == "judge":
+        judge(Path(sys.argv[2]))
     else:
         translate(sys.argv[2], sys.argv[3], int(sys.argv[4]))

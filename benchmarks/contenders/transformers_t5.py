@@ -1,6 +1,6 @@
 """T5-small in transformers and CTranslate2.
 
-Usage: transformers_t5.py train|train-bfloat16 FILE_OF_BATCHES, or generate|ctranslate2 FILE_OF_PIECES
+Usage: transformers_t5.py train|train-low-rank BATCHES, generate|ctranslate2 PIECES WEIGHTS, or judge PAIRS
 """
 
 import json
@@ -10,7 +10,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+import numpy as np
 import torch
+from peft import LoraConfig, get_peft_model
 from torch.nn.utils.rnn import pad_sequence
 from transformers import AutoTokenizer, T5ForConditionalGeneration
 from turns import take_turns
@@ -25,10 +27,12 @@ def padded(rows: list[list[str | None]], filler: int = 0) -> torch.Tensor:
     return pad_sequence(list(map(torch.tensor, ids)), True, filler)
 
 
-def training(data: dict[str, Any], in_bfloat16: bool) -> Callable[[], int]:
-    """As ours is by default: frozen embeddings, and the gradient's norm clipped."""
+def training(data: dict[str, Any], is_low_rank: bool) -> Callable[[], int]:
+    """With frozen embeddings, and the gradient's norm clipped."""
     model = T5ForConditionalGeneration.from_pretrained(NAME).train()
     model.shared.requires_grad_(False)
+    if is_low_rank:
+        model = get_peft_model(model, LoraConfig(r=16, target_modules=["q", "k", "v", "o", "wi", "wo"]))
     parameters = [parameter for parameter in model.parameters() if parameter.requires_grad]
     optimizer = torch.optim.Adam(parameters, 0.00001, fused=True)
 
@@ -39,8 +43,7 @@ def training(data: dict[str, Any], in_bfloat16: bool) -> Callable[[], int]:
                 padded([pair["target"] for pair in pairs], -100),
             )
             optimizer.zero_grad()
-            with torch.autocast("cpu", torch.bfloat16, enabled=in_bfloat16):
-                loss = model(source, attention_mask=source > 0, labels=target, use_cache=False).loss
+            loss = model(input_ids=source, attention_mask=source > 0, labels=target, use_cache=False).loss
             loss.backward()
             torch.nn.utils.clip_grad_norm_(parameters, 1.0)
             optimizer.step()
@@ -49,8 +52,32 @@ def training(data: dict[str, Any], in_bfloat16: bool) -> Callable[[], int]:
     return work
 
 
-def generating(rows: list[list[str | None]]) -> Callable[[], list[str]]:
+def tuned() -> Any:
     model = T5ForConditionalGeneration.from_pretrained(NAME).eval()
+    model.load_state_dict({name: torch.tensor(array) for name, array in np.load(sys.argv[3]).items()}, strict=False)
+    return model
+
+
+def judging(pairs: list[list[str]]) -> Callable[[], list[float]]:
+    model = T5ForConditionalGeneration.from_pretrained(NAME).eval()
+    answers = [tokenizer(answer).input_ids[0] for answer in ("entailment", "neutral", "contradiction")]
+
+    @torch.inference_mode()
+    def work() -> list[float]:
+        rows = tokenizer([f"mnli hypothesis: {claim} premise: {premise}" for premise, claim in pairs]).input_ids
+        order, chances = sorted(range(len(rows)), key=lambda index: len(rows[index])), torch.zeros(len(rows))
+        for start in range(0, len(order), BATCH):
+            indices = order[start : start + BATCH]
+            source = pad_sequence([torch.tensor(rows[index]) for index in indices], True)
+            output = model(source, source > 0, decoder_input_ids=source[:, :1] * 0, use_cache=False)
+            chances[indices] = output.logits[:, 0, answers].softmax(1)[:, 0]
+        return chances.tolist()
+
+    return work
+
+
+def generating(rows: list[list[str | None]]) -> Callable[[], list[str]]:
+    model = tuned()
 
     def work() -> list[str]:
         order = sorted(range(len(rows)), key=lambda index: -len(rows[index]))
@@ -69,7 +96,9 @@ def with_ctranslate2(rows: list[list[str | None]]) -> Callable[[], list[str]]:
     import ctranslate2
 
     with TemporaryDirectory() as folder:
-        ctranslate2.converters.TransformersConverter(NAME).convert(folder, force=True)
+        for part in (tuned(), tokenizer):
+            part.save_pretrained(f"{folder}/tuned")
+        ctranslate2.converters.TransformersConverter(f"{folder}/tuned").convert(folder := f"{folder}/converted")
         model = ctranslate2.Translator(folder, compute_type="float32", intra_threads=torch.get_num_threads())
 
     def work() -> list[str]:
@@ -83,6 +112,8 @@ def with_ctranslate2(rows: list[list[str | None]]) -> Callable[[], list[str]]:
 if __name__ == "__main__":
     task, content = sys.argv[1], json.loads(Path(sys.argv[2]).read_text())
     if task.startswith("train"):
-        take_turns(training(content, in_bfloat16=task.endswith("bfloat16")))
+        take_turns(training(content, is_low_rank=task.endswith("low-rank")))
+    elif task == "judge":
+        take_turns(judging(content))
     else:
         take_turns(generating(content) if task == "generate" else with_ctranslate2(content))

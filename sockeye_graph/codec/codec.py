@@ -2,7 +2,7 @@
 
 from bisect import bisect
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
@@ -70,6 +70,11 @@ class Codec:
     edge_types: Sequence[str]
     factor_vocabs: Sequence[Vocabulary] = ()
     habits: Habits = Habits()
+    is_short: bool = False
+
+    def shortened(self, size: int) -> "Codec":
+        """For a search among only the first ids of a shared vocabulary. A graph's other pieces are its new tokens."""
+        return replace(self, target_vocab=self.target_vocab.first(size), is_short=True)
 
     @cached_property
     def slot_ids(self) -> list[list[int]]:
@@ -110,6 +115,8 @@ class Codec:
             factors=np.array(factors, np.int32).T[labels] if factors else None,
         )
         copied = [token for token in split.copies if token is not None] if with_new_tokens else []
+        if self.is_short:
+            copied = [token for token in split.likely_pieces() if token in self.source_vocab.ids]
         new_tokens = [token for token, id in zip(copied, self.target_vocab.encode(copied), strict=True) if id == UNK]
         return Encoded(split, graph, list(dict.fromkeys(new_tokens)))
 
@@ -194,11 +201,12 @@ class Codec:
                 tokens.append(token)
                 steps.append(step)
         attention = _by_label(attention, encoded)
-        words, rows = [], []
+        words: list[str] = []
+        rows: list[np.ndarray | float] = []
         for phrase, indices in self.phrases(encoded, tokens):
-            for word in phrase.split():
-                words.append(word)
-                rows.append(attention[[steps[index] for index in indices]].mean(axis=0))
+            row = sum(attention[steps[index]] for index in indices) / len(indices)
+            words += phrase.split()
+            rows += [row] * (len(words) - len(rows))
         return words, np.array(rows, np.float32).reshape(len(words), len(example.nodes))
 
     def phrases(self, encoded: Encoded, tokens: Sequence[str]) -> list[Phrase]:

@@ -4,7 +4,7 @@ Sockeye's source is (batch, nodes, columns), and its first columns hold the node
 Graph encoders get more after those:
 
     first       the node's distance from the root, plus 1; 0 if it is unreached
-    second      the graph's diameter, in every row
+    second      the graph's diameter; where encodings are shared, the last row has the graph to take this one's from
     the rest    the edges as (from, to, type + 1), or zeros, running on from row to row
 
 The edges fill only the first quarter of the rows. That lets their room grow in steps of a quarter of the
@@ -70,6 +70,16 @@ def _pack_structure(graph: Numbered, structure: np.ndarray) -> None:
     structure[:rows, _FIRST_EDGE:] = edges.reshape(rows, -1)
 
 
+def mark_repeats(source: np.ndarray, owners: Sequence[int], num_factors: int) -> None:
+    """Notes for each graph the one whose encoding serves for it. One that is a repeat shrinks to a single node."""
+    source[np.array(owners) != np.arange(len(source))] = pack([], (1, *source.shape[1:]))
+    source[:, -1, 1 + num_factors + _DIAMETER] = owners
+
+
+def owners_in(structure: Any) -> Any:
+    return structure.slice(begin=(None, -1, _DIAMETER), end=(None, None, _DIAMETER + 1)).reshape((-1,))
+
+
 def unpack(structure: Any, num_nodes: int) -> tuple[Any, ...]:
     """Splits the symbol for the columns after the ids and factors.
 
@@ -82,7 +92,10 @@ def unpack(structure: Any, num_nodes: int) -> tuple[Any, ...]:
 
     edges = structure.slice(begin=(None, 0, _FIRST_EDGE), end=(None, _edge_rows(num_nodes), None))
     edges = edges.reshape((0, -1, 3))
-    per_node = column(structure, _POSITION), column(structure, _DIAMETER)
+    per_node = (
+        column(structure, _POSITION),
+        column(structure, _DIAMETER).slice_axis(axis=1, begin=0, end=1).broadcast_to((0, num_nodes)),
+    )
     return *per_node, column(edges, 0), column(edges, 1), column(edges, 2) - 1
 
 

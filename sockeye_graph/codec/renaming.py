@@ -1,5 +1,7 @@
 """Noise for training with placeholders, so that a model learns how graphs are told and not what they are about."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from .codec import Codec, Pair
@@ -21,13 +23,16 @@ class Renamer:
         ids = np.array(codec.source_vocab.encode(codec.tokenizer.inventory()))
         self._pieces = ids[ids > EOS]
 
-    def __call__(self, pair: Pair, random: np.random.Generator) -> Pair:
-        nodes, labels = pair.graph.nodes, pair.graph.labels
+    def __call__(self, pairs: Sequence[Pair], random: np.random.Generator) -> list[Pair]:
+        """The pairs are of one graph, and go on sharing it."""
+        graph = pairs[0].graph
+        nodes, labels = graph.nodes, graph.labels
         is_slot = self._is_slot[nodes]
         is_drawn = random.random(self._size) < self.hint_noise  # for each placeholder, so that repeats agree
-        noisy = labels[is_slot & is_drawn[nodes] & np.isin(nodes, pair.tokens)]
+        is_written = np.all([np.isin(nodes, pair.tokens) for pair in pairs], axis=0)
+        noisy = labels[is_slot & is_drawn[nodes] & is_written]
         nodes = np.where(np.isin(labels, noisy) & ~is_slot, random.choice(self._pieces, len(nodes)), nodes)
         renamed = np.arange(self._size)
         for ids in self._slots:
             renamed[ids] = random.permutation(ids)
-        return Pair(pair.graph._replace(nodes=renamed[nodes]), renamed[pair.tokens], pair.pointers)
+        return [Pair(graph._replace(nodes=renamed[nodes]), renamed[pair.tokens], pair.pointers) for pair in pairs]

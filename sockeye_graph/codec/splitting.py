@@ -74,6 +74,13 @@ class Split:
             return [None if is_syntax(self.example, node) else token for token, node in pairs]
         return [None if node in self.example.markers else self.tokenizer.whole(token) for token, node in pairs]
 
+    def likely_pieces(self) -> list[str]:
+        """Those of the labels, in any case and also inside a word, and those of the constraints."""
+        words = [word for node in range(len(self.example.nodes)) for word, _ in self.label_words(node)]
+        words += [word for phrase in self.example.constraints for word in respell(phrase, self.stand_ins).split()]
+        forms = dict.fromkeys(form for word in words for form in (word, word.lower(), word.capitalize(), f"({word}"))
+        return [piece for form in forms for piece in self.tokenizer.split(form)]
+
     def target_words(
         self, text: str, copy: bool, verbatim: bool = False
     ) -> tuple[list[Word], list[int], list[list[str]]]:

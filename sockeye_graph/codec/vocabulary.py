@@ -51,9 +51,15 @@ class Vocabulary:
             return token
         return token[1:] if token[0] == "\\" else None
 
+    def by_id(self) -> list[str | None]:
+        return list(map(self.decode, range(len(self))))
+
+    def first(self, count: int) -> "Vocabulary":
+        return Vocabulary({token: id for id, token in enumerate(self._tokens[:count])})
+
     def tokens(self) -> list[str]:
         """All but Sockeye's symbols."""
-        return [token for token in map(self.decode, range(len(self))) if token is not None]
+        return [token for token in self.by_id() if token is not None]
 
     def with_pointers(self, count: int) -> dict[str, int]:
         """The ids as Sockeye wants them, with `count` pointers at the end."""

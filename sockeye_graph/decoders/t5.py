@@ -22,13 +22,16 @@ from ..pretrained.t5 import T5Shape
 class T5DecoderConfig(Config):
     """This class's name and fields are part of the model format."""
 
-    def __init__(self, shape: dict[str, Any], dropout: float, attention_dropout: float, inner_dropout: float) -> None:
+    def __init__(
+        self, shape: dict[str, Any], dropout: float, attention_dropout: float, inner_dropout: float, low_rank: int = 0
+    ) -> None:
         super().__init__()
         self.shape = shape
         self.num_layers = shape["decoder_layers"]
         self.dropout = dropout
         self.attention_dropout = attention_dropout
         self.inner_dropout = inner_dropout
+        self.low_rank = low_rank
 
 
 @Decoder.register(T5DecoderConfig, f"{C.DECODER_PREFIX}t5_")

@@ -8,9 +8,10 @@ for each pair of positions.
 from dataclasses import dataclass
 from functools import cached_property
 
+from ..pretrained.low_rank import DOWN, UP
 from ..system.runtime import mx
 from .batch import GraphBatch
-from .layers import Layers, Symbol, activate, drop
+from .layers import Layers, Symbol, activate, drop, multiply
 
 MASKED = -1e9
 # The inputs of a search's step that group its hypotheses by graph: the rows of each graph, filled up to a matrix
@@ -31,12 +32,22 @@ class Stack:
     dropout: float = 0.0  # of what each part adds
     attention_dropout: float = 0.0
     inner_dropout: float = 0.0
+    low_rank: int = 0
+
+    def project(self, name: str, states: Symbol, inputs: int, outputs: int) -> Symbol:
+        """W x, and with a low rank, W x + B A x."""
+        result = self.layers.project(name, states, inputs, outputs)
+        if not self.low_rank:
+            return result
+        down = self.layers.parameter(f"{name}{DOWN}_weight", self.low_rank, inputs, init=mx.init.Normal(inputs**-0.5))
+        up = self.layers.parameter(f"{name}{UP}_weight", outputs, self.low_rank, init=mx.init.Zero())
+        return result + multiply(multiply(states, down, self.low_rank), up, outputs)
 
     def normalize(self, name: str, states: Symbol) -> Symbol:
         return self.layers.normalize(name, states, self.width, self.epsilon)
 
     def to_heads(self, name: str, states: Symbol) -> Symbol:
-        return self.layers.project(name, states, self.width, self.heads * self.head_size)
+        return self.project(name, states, self.width, self.heads * self.head_size)
 
     def split(self, states: Symbol) -> Symbol:
         """From (batch, length, heads * size) to (batch, heads, length, size)."""
@@ -69,7 +80,7 @@ class Stack:
         return [mx.sym.Variable(name) for name in GROUPING]
 
     def add_heads(self, name: str, states: Symbol, mixed: Symbol) -> Symbol:
-        added = self.layers.project(f"{name}_output", mixed, self.heads * self.head_size, self.width)
+        added = self.project(f"{name}_output", mixed, self.heads * self.head_size, self.width)
         return states + drop(added, self.dropout)
 
     def encoder_layer(self, layer: int, states: Symbol, bias: Symbol, graphs: GraphBatch) -> Symbol:
@@ -81,7 +92,7 @@ class Stack:
         return self.add_feed(f"{layer}_feed", self.add_heads(name, states, graphs.compact(mixed)))
 
     def add_feed(self, name: str, states: Symbol) -> Symbol:
-        normal, project = self.normalize(name, states), self.layers.project
+        normal, project = self.normalize(name, states), self.project
         inner = project(f"{name}_inner", normal, self.width, self.feed_forward)
         if self.is_gated:
             inner = inner * _gelu(project(f"{name}_gate", normal, self.width, self.feed_forward))

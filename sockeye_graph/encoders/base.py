@@ -5,6 +5,8 @@ from typing import Any, ClassVar
 
 from sockeye import constants as C
 
+from ..codec.packing import owners_in
+from ..system.runtime import mx
 from ..transforms.pipeline import View
 from .batch import GraphBatch
 from .config import EncoderConfig
@@ -23,7 +25,8 @@ class GraphEncoder(Layers):
     is_quadratic: ClassVar[bool] = False  # in the number of nodes, so that large graphs need care
     has_model_size: ClassVar[bool] = False  # as wide as its embeddings, unless --graph-num-hidden is given
     reads_structure = True
-    real_nodes = 0  # training sets this before each `encode`; see GraphBatch
+    # Training sets these before each `encode`: see GraphBatch, and the iterator's Shape.
+    real_nodes = distinct_graphs = 0
 
     def __init__(self, config: Any, prefix: str = "") -> None:
         super().__init__(f"{prefix}{C.ENCODER_PREFIX}graph_")
@@ -42,8 +45,16 @@ class GraphEncoder(Layers):
         return 0
 
     def encode(self, data: Symbol, data_length: Symbol, seq_len: int, structure: Symbol) -> tuple[Symbol, Symbol, int]:
-        graphs = GraphBatch(structure, data_length, seq_len, self.config.num_edge_types, self.real_nodes)
-        return self.forward(data, graphs), data_length, seq_len
+        """A graph that comes once for each of its references is encoded only once."""
+        count, inputs = self.distinct_graphs, (data, data_length, structure)
+        embeddings, lengths, own = (each.slice_axis(axis=0, begin=0, end=count) for each in inputs) if count else inputs
+        states = self.forward(
+            embeddings, GraphBatch(own, lengths, seq_len, self.config.num_edge_types, self.real_nodes)
+        )
+        if not count:
+            return states, data_length, seq_len
+        owners = mx.sym.BlockGrad(owners_in(structure))
+        return states.take(owners), mx.sym.BlockGrad(data_length.take(owners)), seq_len
 
     def get_encoded_seq_len(self, seq_len: int) -> int:
         return seq_len

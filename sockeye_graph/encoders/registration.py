@@ -31,7 +31,7 @@ def _encoder_config(args: Namespace, num_embed: int) -> GraphEncoderRecord:
 
 
 def _t5_decoder_config(args: Namespace) -> T5DecoderConfig:
-    names = ("shape", "dropout", "attention_dropout", "inner_dropout")
+    names = ("shape", "dropout", "attention_dropout", "inner_dropout", "low_rank")
     return T5DecoderConfig(**{name: args.encoder_options[name] for name in names})
 
 

@@ -29,6 +29,9 @@ ADAPTER = "adapter_"
 class T5Config(EncoderConfig):
     shape: Mapping[str, Any]  # the fields of a T5Shape
     graph_adapter: bool = option("--graph-adapter", True, "Add a GGNN step, of --graph-num-hidden, after each layer.")
+    low_rank: int = option(
+        "--low-rank", 0, "Leave T5 as it is, and learn an addition of this rank to each matrix.", lowest=0
+    )
     dropout: float = sockeye_option("--transformer-dropout-prepost", 0.0)
     attention_dropout: float = sockeye_option("--transformer-dropout-attention", 0.0)
     inner_dropout: float = sockeye_option("--transformer-dropout-act", 0.0)
@@ -84,6 +87,7 @@ def t5_stack(layers: Layers, shape: T5Shape, config: Any) -> Stack:
         dropout=config.dropout,
         attention_dropout=config.attention_dropout,
         inner_dropout=config.inner_dropout,
+        low_rank=config.low_rank,
     )
 
 

@@ -26,12 +26,14 @@ class Habits:
     predicates: Sequence[str] = ()  # those that it has learned to say
 
     @classmethod
-    def guessed(cls, tokens: Sequence[str]) -> "Habits":
+    def guessed(cls, tokens: Sequence[str], is_pretrained: bool = False) -> "Habits":
         """From the target vocabulary, by frequency, of a model whose training did not measure them."""
         kinds = Counter(kind_of(token) for token in tokens if any(map(str.isalpha, token)))
         if kinds["latin"] < 2 / 3 * kinds.total():  # it has learned to translate English labels
             return cls(TRANSLATED, is_english=False)
-        return cls(is_english="the" in [token.lstrip("▁").lower() for token in tokens[:100]])
+        is_english = "the" in [token.lstrip("▁").lower() for token in tokens[:100]]
+        # No predicate is known to be learned, so English drafts are judged strictly, and larger ones seldom pass.
+        return cls(is_english=is_english, most_facts=2 if is_english and not is_pretrained else _MOST_FACTS)
 
 
 class HabitCounter:

@@ -17,6 +17,10 @@ from .surroundings import AND, owners, share_beside
 from .wording import FUNCTION_WORDS, is_locative, licensed, stem
 
 _GENDERED = {"he": "His", "his": "His", "him": "His", "she": "Her", "her": "Her", "they": "Their", "their": "Their"}
+_VERB = re.compile(
+    r"[a-z]+(?:s|ed)|are|were|ha[dv]e?|can|did|do|won|wrote|built|made|began|led|ran|took|went|became|speak|live|play|"
+    r"include|come|contain|use|fought|held|sang|flew|cost|spent|left|got|\w+n['’]t"
+)
 _ENOUGH = 0.6  # of a predicate's words
 
 
@@ -44,6 +48,9 @@ def _in_english(graph: Graph, reading: Reading, habits: Habits, genders: Collect
     words = [word[0].lower() for word in reading.words]
     if any(_GENDERED[word] not in genders for word in words if word in _GENDERED):
         yield "a gender is guessed"
+    with_verbs = {reading.sentence_at(word.start()) for word in reading.words if _VERB.fullmatch(word[0])}
+    if len(with_verbs) < len(reading.sentences) and not graph.constraints:
+        yield "a sentence has no verb"
     new = [edge for edge in graph.edges if edge[2] not in habits.predicates]
     if len(new) == len(graph.edges):
         allowed = licensed([*(predicate for _, _, predicate in new), *graph.nodes, *graph.constraints, "not"])
@@ -84,7 +91,10 @@ def _repeats_itself(graph: Graph, reading: Reading) -> bool:
 def _is_misused(graph: Graph, text: str, subject: int, predicate: str) -> bool:
     """As in "Ur mayor Ola", "Ola is a senators of Ur" and "Ur is the mayor of Ola" after other facts."""
     plain, name = state(graph.terms[subject], predicate, [Term("x")]), spelling(graph.terms[subject])
-    if any(f"{lead} {predicate} " in text for lead in (name, " and", ",")) and f"{name} {predicate} " not in plain:
+    if (
+        any(f"{lead} {predicate} ".lower() in text.lower() for lead in (name, " and", ","))
+        and f"{name} {predicate} " not in plain
+    ):
         return True
     has_direction = predicate.endswith((" by", " of", " to")) or " its " in predicate
     if has_direction and not is_locative(predicate) and re.sub("^(?:is|was) ", "", predicate) not in text:

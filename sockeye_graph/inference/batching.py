@@ -7,7 +7,7 @@ import numpy as np
 
 from ..codec.codec import Codec, Encoded
 from ..codec.packing import num_columns, pack
-from ..codec.vocabulary import UNK
+from ..codec.vocabulary import PAD, UNK
 from ..counting import round_up
 from ..options.settings import SearchSettings
 
@@ -19,6 +19,9 @@ class Batch(NamedTuple):
     graphs: list[Encoded]
     source: np.ndarray
     copy_ids: np.ndarray | None  # (graphs, nodes): what pointing at each node writes, if any member points
+    common: int  # ids from here on stand for a graph's `new_tokens`
+    own_ids: np.ndarray | None  # (graphs, room): the model's ids of those, if it has them; then PAD
+    room: int  # for new tokens
 
 
 class Needs(NamedTuple):
@@ -47,4 +50,11 @@ def batches(encoded: Sequence[Encoded], codec: Codec, settings: SearchSettings, 
         copy_ids = np.full(source.shape[:2], UNK)  # pointing at a role says no more than <unk> does
         for row, graph in enumerate(graphs if needs.copies else ()):
             copy_ids[row, : len(graph.graph.nodes)] = codec.copy_ids(graph)
-        yield Batch(indices, graphs, source, copy_ids if needs.copies else None)
+        most, own_ids = max(len(graph.new_tokens) for graph in graphs), None
+        room = max(32, 1 << most.bit_length()) if needs.copies or codec.is_short else 0
+        if codec.is_short:
+            own_ids = np.full((len(graphs), room), PAD)
+            for row, graph in enumerate(graphs):
+                own_ids[row, : len(graph.new_tokens)] = codec.source_vocab.encode(graph.new_tokens)
+        copies = copy_ids if needs.copies else None
+        yield Batch(indices, graphs, source, copies, len(codec.target_vocab), own_ids, room)

@@ -46,7 +46,7 @@ def check(graphs: Iterable[Any], texts: Iterable[str] | None = None, *, checker:
 def load_judge(name: str, devices: DeviceSettings, stack: ExitStack) -> Judge:
     from .sockeye.entailment import Entailment
 
-    return Entailment(name, choose_devices(devices, stack)[0])
+    return Entailment.named(name, choose_devices(devices, stack)[0])
 
 
 def require_checkable(graph: Graph) -> None:

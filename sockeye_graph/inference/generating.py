@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ..errors import InputError, OptionError
-from ..facts.meaning import check_meaning
+from ..facts.meaning import Judge, check_meaning
 from ..facts.values import check_values
 from ..facts.writing import Paragraph, Writer, write_faithfully
 from ..formats.table import format_of
@@ -32,20 +32,13 @@ class Generator:
     def __init__(self, folder: ModelFolder, ensemble: "Ensemble") -> None:
         self.ensemble, settings, codec = ensemble, ensemble.settings, ensemble.codec
         self._plans = not is_of_a_paper(folder.info.preset) if settings.plan is None else settings.plan
-        judge = None
-        if settings.checker:
-            if not codec.habits.is_english:
-                raise OptionError(f"--checker reads English only, and {folder.path} does not write it")
-            from .sockeye.entailment import Entailment
-
-            judge = Entailment(settings.checker, ensemble.context)
         self._writer = Writer(
             self._drafts,
             codec.habits,
             keeps_order=codec.pipeline.view in ("sequence", "joined"),
             lowercase=codec.pipeline.lowercase,
             avoided=settings.avoided,
-            judge=judge,
+            judge=_judge(folder, ensemble),
         )
 
     @classmethod
@@ -99,6 +92,21 @@ class Generator:
             ]
             results.append(replace(nbest[0], nbest=tuple(nbest)))
         return results
+
+
+def _judge(folder: ModelFolder, ensemble: "Ensemble") -> Judge | None:
+    """That of --checker, or else the model's own T5, if that is untouched."""
+    from .sockeye.entailment import Entailment
+
+    name, codec, base, pretrained = ensemble.settings.checker, ensemble.codec, ensemble.base, folder.info.pretrained
+    ensemble.base = None
+    if name and not codec.habits.is_english:
+        raise OptionError(f"--checker reads English only, and {folder.path} does not write it")
+    if name:
+        return Entailment.named(name, ensemble.context)
+    if name is None and base and pretrained and codec.habits.is_english:
+        return Entailment.inside(codec, pretrained.shape, base)
+    return None
 
 
 def _attention(graph: Graph, paragraph: Paragraph) -> np.ndarray:

@@ -12,13 +12,14 @@ from sockeye import constants as C
 
 from ..codec.codec import TOKENIZERS, Codec
 from ..codec.tokenizers import WORD_START
-from ..codec.vocabulary import Vocabulary
-from ..errors import ModelError
+from ..codec.vocabulary import EOS, Vocabulary
+from ..errors import ModelError, OptionError
 from ..facts.habits import Habits
 from ..system.files import PathLike, damage_to, whole_file, write_json
 from ..system.runtime import mx
 from ..transforms.pipeline import Pipeline
 from . import config_file
+from .base import BASE_NAME, LEARNED_NAME, put_together, split_off
 from .info import FORMAT, ModelInfo
 from .storage import INFO_NAME, OUR_FILES, RUN_NAME, Storage
 from .upgrades import upgraded_config, upgraded_info
@@ -41,7 +42,7 @@ class CodecFiles:
         source, *factors, target = (storage.read(name, parse_vocabulary) for name in _vocabulary_names(info))
         kind = TOKENIZERS[info.tokenizer]
         tokenizer = storage.read(kind.file_name, kind) if kind.file_name else kind(join_bpe=info.join_bpe)
-        habits = info.habits or Habits.guessed(target.tokens())
+        habits = info.habits or Habits.guessed(target.tokens(), bool(info.pretrained))
         self.codec = Codec(info.pipeline, info.codec, tokenizer, source, target, info.edge_types, factors, habits)
 
     def _verify(self) -> None:
@@ -89,11 +90,31 @@ class ModelFolder(CodecFiles):
     def file_names(self) -> list[str]:
         """All that translating needs."""
         manifest = [MANIFEST_NAME] if self.storage.has(MANIFEST_NAME) else []
-        return [INFO_NAME, *manifest, *_pinned_names(self.info), C.PARAMS_BEST_NAME]
+        weights = [LEARNED_NAME, BASE_NAME] if self._lacks_base else [C.PARAMS_BEST_NAME]
+        return [INFO_NAME, *manifest, *_pinned_names(self.info), *weights]
+
+    @property
+    def _lacks_base(self) -> bool:
+        return self.storage.has(BASE_NAME) and bool(self.info.pretrained)
+
+    @property
+    def has_untouched_base(self) -> bool:
+        """Whether its pretrained weights are still as they were published."""
+        return bool(self.config["config_encoder"].get("options", {}).get("low_rank"))
+
+    def without_base(self) -> dict[str, bytes]:
+        if not (self.info.pretrained and self.has_untouched_base):
+            raise OptionError(f"--without-base does not apply: {self.path} was not trained with --low-rank")
+        arrays = {name: array.asnumpy() for name, array in self.parameters().items()}
+        return split_off(arrays, self.info.pretrained, self._own_rows())
+
+    def _own_rows(self) -> list[int]:
+        pieces = set(self.codec.tokenizer.inventory())
+        return [id for id, token in enumerate(self.codec.target_vocab.by_id()) if id > EOS and token not in pieces]
 
     @property
     def is_large(self) -> bool:
-        return self.storage.size(C.PARAMS_BEST_NAME) >= _LARGE_BYTES
+        return self._lacks_base or self.storage.size(C.PARAMS_BEST_NAME) >= _LARGE_BYTES
 
     def paths(self) -> list[Path]:
         """All that the model and its run have on disk, which no output may replace."""
@@ -103,6 +124,12 @@ class ModelFolder(CodecFiles):
         return [file for path in ours for file in (path.rglob("*") if path.is_dir() else [path])]
 
     def parameters(self, name: str = C.PARAMS_BEST_NAME) -> dict[str, Any]:
+        if self.info.pretrained and self._lacks_base and name == C.PARAMS_BEST_NAME:
+            files = {file: self.storage.read(file, bytes) for file in (LEARNED_NAME, BASE_NAME)}
+            tokens = self.codec.target_vocab.by_id()
+            with damage_to(self.path / LEARNED_NAME):
+                found = put_together(files, self.info.pretrained, tokens, self._own_rows(), self.path.parent)
+            return {key: mx.nd.array(found.pop(key)) for key in list(found)}
         arrays = self.storage.read(name, lambda content: dict(mx.nd.load_frombuffer(content)))
         return {key.removeprefix("arg:"): array for key, array in arrays.items()}
 

@@ -42,6 +42,7 @@ class ModelInfo:
     edge_types: list[str] = field(default_factory=list)
 
     habits: Habits | None = None  # None if training did not measure them
+    output_size: int | None = None  # the first pieces, to which with a graph's own a search may be limited
     merges: int | None = None  # as --target-bpe asked for, where that is known
     source_format: str = ""
     parser: str | None = None

@@ -152,6 +152,7 @@ def add_search(add: Any, default: str) -> None:
 
 
 def add_checker(add: Any, default: str | None) -> None:
-    help = f"The T5 that checks the meaning of English text, such as {SMALL}. Default: {default or 'none'}."
+    said = default or "the model's own, after --low-rank"
+    help = f"The T5 that checks the meaning of English text, such as {SMALL}. Default: {said}."
     add("--checker", metavar="NAME", default=default, help=help)
     add("--no-checker", dest="checker", action="store_const", const="", help="Check only values, which needs no model.")

@@ -6,7 +6,7 @@ from typing import Any
 from .parser import read_yaml
 
 FOLDER = Path(__file__).parent.parent / "presets"
-DEFAULT, PRETRAINED = "small", "pretrained"
+DEFAULT, PRETRAINED, LOW_RANK = "small", "pretrained", "low-rank"
 
 
 def names() -> list[str]:
@@ -21,4 +21,4 @@ def load(name: str) -> dict[str, Any]:
 
 def is_of_a_paper(preset: str | None) -> bool:
     """Such a model is trained and searched as its paper says, with nothing of ours added."""
-    return preset not in (None, "small", "triples", "pretrained")
+    return preset not in (None, "small", "triples", PRETRAINED, LOW_RANK)

@@ -103,7 +103,7 @@ def _preset(early: Namespace, base: ModelFolder | None, row: Format | None) -> s
     if base and base.info.preset in presets.names():
         return str(base.info.preset)
     if early.pretrained or early.encoder == T5:
-        return presets.PRETRAINED
+        return presets.LOW_RANK if getattr(early, "low_rank", 0) else presets.PRETRAINED
     return row.preset if row and not base else presets.DEFAULT
 
 

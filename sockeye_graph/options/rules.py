@@ -82,6 +82,7 @@ def _starting_rules(args: Namespace) -> Iterator[Rule]:
     yield is_t5 == (args.decoder == T5), "encoder decoder", "--pretrained, which brings both of T5's halves"
     yield not is_t5, _FROM_NOTHING, "a model that is not pretrained"
     yield is_t5, "freeze_*", "--pretrained"
+    yield not args.low_rank, "freeze_*", "a run without --low-rank, which freezes all of T5"
     yield args.graph_adapter is not False, "freeze_pretrained graph_num_hidden", "the graph adapters"
     yield bool(args.params), "allow_missing_params", "--params"
 

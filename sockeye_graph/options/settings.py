@@ -25,6 +25,7 @@ class DataSettings:
     base: ModelFolder | None  # --init-from
     pretrained: str | None
     graph_parts: bool
+    shares_encodings: bool  # between the references of a graph
 
 
 @dataclass(frozen=True)

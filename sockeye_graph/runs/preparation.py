@@ -31,6 +31,7 @@ from .store import Format1Store, Store, write_store
 logger = logging.getLogger(__name__)
 
 TRAINING, VALIDATION = "training", "validation"
+_SPARE_PIECES = 2000  # the commonest of T5's that the corpus lacks, which come next in the vocabulary
 _VALIDATION_EXAMPLES = "validation.jsonl"
 
 
@@ -76,11 +77,15 @@ def prepare(
         if not training.has_targets and training.format.is_sentence:
             logger.warning("%s: with no --target, each tree's own `# text` is its target", training.name)
         codec = known or fitter.codec()
-        write_store(folder / TRAINING, _pairs(training_spool, codec, settings, training))
+        write_store(folder / TRAINING, _pairs(training_spool, codec, settings, training), settings.shares_encodings)
         write_store(folder / VALIDATION, _pairs(validation_spool, codec, settings, validation))
 
     pretrained = Pretrained(checkpoint.name, checkpoint.revision, checkpoint.shape) if checkpoint else info.pretrained
     info = replace(info, edge_types=list(codec.edge_types), tokenizer=codec.tokenizer.name, pretrained=pretrained)
+    if pretrained and training.format.has_facts:  # other graphs leave more of the wording to what T5 knows
+        needed = max(Store(folder / name).highest_id for name in (TRAINING, VALIDATION)) + _SPARE_PIECES
+        needed = max(needed, base.info.output_size or len(codec.target_vocab)) if base else needed
+        info = replace(info, output_size=needed if needed < len(codec.target_vocab) else None)
     save_codec(folder, replace(info, habits=codec.habits), codec)
 
 

@@ -11,8 +11,10 @@ from ..codec.codec import Pair
 from ..codec.packing import Numbered
 
 
-def write_store(path: Path, pairs: Iterable[Pair]) -> None:
+def write_store(path: Path, pairs: Iterable[Pair], with_siblings: bool = False) -> None:
+    """`with_siblings` notes which pairs are of the same graph as the one before."""
     sizes, num_factors, highest_id = array("i"), 0, 0
+    is_sibling, previous = bytearray(), None
     with path.with_suffix(".pairs").open("wb") as records:
         for graph, tokens, pointers in pairs:
             parts = [graph.nodes, graph.positions, graph.labels, graph.edges.ravel(), tokens, pointers]
@@ -21,9 +23,12 @@ def write_store(path: Path, pairs: Iterable[Pair]) -> None:
                 parts.append(graph.factors.ravel())
             records.write(np.concatenate(parts, dtype=np.int32).data)
             sizes.extend((len(graph.nodes), len(graph.edges), len(tokens), graph.diameter))
+            is_sibling.append(with_siblings and graph is previous)
+            previous = graph
             highest_id = max(highest_id, *tokens.tolist())
     table = np.array(sizes, np.int32).reshape(-1, 4)
-    np.savez(path.with_suffix(".npz"), sizes=table, num_factors=num_factors, highest_id=highest_id)
+    counts = {"num_factors": num_factors, "highest_id": highest_id}
+    np.savez(path.with_suffix(".npz"), sizes=table, is_sibling=np.frombuffer(is_sibling, bool), **counts)
 
 
 class Store:
@@ -31,6 +36,8 @@ class Store:
         with np.load(path.with_suffix(".npz")) as tables:
             self._sizes = tables["sizes"]
             self.num_nodes, self.num_edges, self.target_lengths, _ = self._sizes.T
+            is_sibling = tables["is_sibling"] if "is_sibling" in tables else np.zeros(len(self._sizes), bool)
+            self.graph_numbers = np.cumsum(~is_sibling)
             self._records, lengths = self._open(path, tables)
         self._offsets = 4 * np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)])
         if self._records.stat().st_size != self._offsets[-1]:

@@ -3,6 +3,7 @@
 import json
 import warnings
 from dataclasses import dataclass
+from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,7 +11,8 @@ import mxnet as mx
 import numpy as np
 from sockeye import constants as C
 
-from ..codec.packing import num_columns, pack
+from ..codec.codec import Pair
+from ..codec.packing import mark_repeats, num_columns, pack
 from ..codec.pointers import NO_POINTER
 from ..codec.renaming import Renamer
 from ..codec.vocabulary import BOS, EOS
@@ -20,6 +22,8 @@ from ..runs.store import Store
 with warnings.catch_warnings():
     warnings.simplefilter("ignore")  # gluonnlp redefines an optimizer that MXNet has since gained
     from gluonnlp.data import FixedBucketSampler
+
+_SHARES = 8  # of its rows that a batch may encode, as each is one more shape to bind
 
 
 @dataclass(frozen=True)
@@ -44,6 +48,7 @@ class Shape(NamedTuple):
     rows: int
     columns: int
     real_nodes: int = 0  # on each device, at most; 0 if it is not worth telling
+    graphs: int = 0  # the first rows, which hold every distinct graph; 0 if all rows are encoded
 
 
 class GraphIterator(mx.io.DataIter):
@@ -67,6 +72,11 @@ class GraphIterator(mx.io.DataIter):
         self.store, self.batching, self.seed, self.renamer = store, batching, seed, renamer
         self.num_pairs = len(indices)
         lengths = np.stack([store.num_nodes[indices], store.target_lengths[indices] + 1], axis=1)
+        numbers = store.graph_numbers[indices]
+        if (numbers[1:] == numbers[:-1]).any():  # a graph's references go into one bucket, and stay together there
+            most = np.zeros(numbers.max() + 1, int)
+            np.maximum.at(most, numbers, lengths[:, 1])
+            lengths[:, 1] = most[numbers]
         longest = lengths.max(axis=0)
         keys = np.unique(np.minimum(_round_up(lengths, batching.bucket_width or 2 * longest.max()), longest), axis=0)
         sampler = FixedBucketSampler(
@@ -119,7 +129,7 @@ class GraphIterator(mx.io.DataIter):
 
         It need not be as long as the longest batch, which may have few rows.
         """
-        nodes, steps, rows, columns, _ = np.array(self.shapes + other.shapes).T
+        nodes, steps, rows, columns, *_ = np.array(self.shapes + other.shapes).T
         devices = self.batching.devices
         needed = round_up(max(ceil_div((rows * each).max(), each.max()) for each in (nodes, steps)), devices)
         length, duration = (ceil_div((rows * each).max(), needed) for each in (nodes, steps))
@@ -134,8 +144,13 @@ class GraphIterator(mx.io.DataIter):
         self._members, self._order = self._buckets, np.arange(len(self._plan))
         if self.seed is not None:
             random = np.random.default_rng([self.seed, epoch])
-            self._members = [random.permutation(bucket) for bucket in self._buckets]
+            self._members = [self._shuffled(bucket, random) for bucket in self._buckets]
             random.shuffle(self._order)
+
+    def _shuffled(self, bucket: np.ndarray, random: np.random.Generator) -> np.ndarray:
+        graphs, owners = np.unique(self.store.graph_numbers[bucket], return_inverse=True)
+        places = np.argsort(random.permutation(len(graphs)))
+        return bucket[np.argsort(places[owners], kind="stable")]
 
     def reset(self) -> None:
         self._start(self._epoch + 1)
@@ -150,10 +165,7 @@ class GraphIterator(mx.io.DataIter):
         self._place += 1
         indices = np.concatenate([self._members[bucket][places] for bucket, places in parts])
         own = indices[self.batching.rank :: self.batching.workers]
-        pairs = self.store.read(own)
-        if self.renamer:
-            randoms = (np.random.default_rng([self.seed or 0, self._epoch, index]) for index in own.tolist())
-            pairs = list(map(self.renamer, pairs, randoms))
+        pairs, owners = self._read(own)
 
         # A copied word is predicted as a pointer, but fed back as the word. Spare rows have no labels, so no loss.
         target, label = np.zeros((2, shape.rows, shape.steps), np.float32)
@@ -163,6 +175,11 @@ class GraphIterator(mx.io.DataIter):
             label[row, : len(tokens)] = np.where(pointers == NO_POINTER, tokens, self.batching.first_pointer + pointers)
             label[row, len(tokens)] = EOS
         source = pack([pair.graph for pair in pairs], (shape.rows, shape.nodes, shape.columns))
+        if self.batching.devices == 1 and self.batching.with_structure and len(set(owners)) < len(owners):
+            mark_repeats(source, [*owners, *[0] * (shape.rows - len(owners))], self.store.num_factors)
+            # Where only real nodes cost time, the repeats may stay, as they have next to none.
+            step = shape.rows if self.batching.counts_real_nodes else ceil_div(shape.rows, _SHARES)
+            shape = shape._replace(graphs=min(shape.rows, round_up(max(owners) + 1, step)))
         if self.batching.counts_real_nodes:
             shape = shape._replace(real_nodes=_real_nodes(source[:, :, 0], self.batching.devices))
         provide_data, provide_label = describe(shape)
@@ -177,6 +194,19 @@ class GraphIterator(mx.io.DataIter):
         )
         batch.num_tokens = int(self.store.target_lengths[indices].sum()) + len(indices)
         return batch
+
+    def _read(self, indices: np.ndarray) -> tuple[list[Pair], list[int]]:
+        """The first pair of each graph, and then the others; and for each, the row of its graph's first."""
+        families = []
+        for _, members in groupby(indices.tolist(), self.store.graph_numbers.__getitem__):
+            family = list(members)
+            pairs = self.store.read(family)
+            if self.renamer:
+                pairs = self.renamer(pairs, np.random.default_rng([self.seed or 0, self._epoch, family[0]]))
+            families.append(pairs)
+        rows = [(pairs[0], row) for row, pairs in enumerate(families)]
+        rows += [(pair, row) for row, pairs in enumerate(families) for pair in pairs[1:]]
+        return [pair for pair, _ in rows], [row for _, row in rows] or [0]
 
     def save_state(self, path: str) -> None:
         Path(path).write_text(json.dumps({"epoch": self._epoch, "place": self._place}))

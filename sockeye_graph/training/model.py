@@ -10,6 +10,7 @@ from ..counting import round_up
 from ..encoders.t5 import ADAPTER
 from ..errors import OptionError
 from ..options.settings import TrainSettings
+from ..pretrained.low_rank import is_low_rank
 from ..runs.preparation import PreparedData
 from .module import ForgettingModule, RewritingModule
 
@@ -65,8 +66,11 @@ class GraphTrainingModel(TrainingModel):
         if strategy != _PRETRAINED:
             return super()._generate_fixed_param_names(param_names, strategy)
         output = C.DEFAULT_OUTPUT_LAYER_PREFIX
-        if self.settings.freeze_pretrained:
-            fixed = [name for name in param_names if not name.startswith(self.encoder.prefix + ADAPTER)]
+        if self.settings.freeze_pretrained or self.settings.encoder_options["low_rank"]:
+            learning = [
+                name for name in param_names if name.startswith(self.encoder.prefix + ADAPTER) or is_low_rank(name)
+            ]
+            fixed = [name for name in param_names if name not in learning]
         elif self.settings.freeze_embeddings:
             fixed = [name for name in param_names if name.startswith((C.SHARED_EMBEDDING_PREFIX, output))]
         else:

@@ -26,7 +26,7 @@ class RewritingModule(mx.mod.BucketingModule):
         super().__init__(self._rewritten, state_names=self._deferral.taps, **arguments)
 
     def _rewriter(self, shape: Shape) -> tuple[Rewriter, list[str], list[str]]:
-        self._encoder.real_nodes = shape.real_nodes
+        self._encoder.real_nodes, self._encoder.distinct_graphs = shape.real_nodes, shape.graphs
         symbol, data_names, label_names = self._plain_symbol(shape)
         data, labels = describe(shape._replace(rows=shape.rows // self._devices))
         return Rewriter(symbol, {each.name: each.shape for each in data + labels}), data_names, label_names

@@ -74,8 +74,7 @@ class Trainer(EarlyStoppingTrainer):
             fresh = {name: array.asnumpy() for name, array in module.get_params()[0].items()}
             starting.assign(module, carried_over(base, fresh), str(base.path))
         elif self.checkpoint:
-            vocabulary = self.data.codec.target_vocab
-            tokens = list(map(vocabulary.decode, range(len(vocabulary))))
+            tokens = self.data.codec.target_vocab.by_id()
             starting.assign(module, self.checkpoint.weights(tokens), self.checkpoint.name)
 
     def _load_training_state(self, train_iter: Any) -> None:

@@ -94,7 +94,7 @@ def test_both_checks_give_each_case_its_verdict():
 
 def test_the_judges_single_step_is_the_decoders():
     figures = json.loads((ROOT / "test/pretrained/figures.json").read_text())["gated"]
-    judge = Entailment(str(ROOT / "test/pretrained/gated"), mx.cpu())
+    judge = Entailment.named(str(ROOT / "test/pretrained/gated"), mx.cpu())
     ids = np.array([[*figures["pairs"][0]["source"], 1, 1]]) + 4
     output = load_output(ROOT / "test/pretrained/gated")[figures["chosen"]]
     logits = judge.first_states(ids, [ids.shape[1] - 2]) @ output.T

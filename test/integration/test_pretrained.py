@@ -5,19 +5,24 @@ import json
 import logging
 import os
 import shutil
+import zipfile
 from types import SimpleNamespace
 
 import huggingface_hub.errors
+import numpy as np
 import pytest
 import sentencepiece
 from safetensors.numpy import load_file, save_file
 from support.commands import ROOT, error_of, run, spawn
 from support.samples import SAMPLES
 
-from sockeye_graph import ModelError, SockeyeGraphError, Translator
+from sockeye_graph import ModelError, SockeyeGraphError, Translator, read_graphs
 from sockeye_graph.codec.t5_pieces import T5Pieces
+from sockeye_graph.formats.limits import Limits
 from sockeye_graph.model.folder import ModelFolder
 from sockeye_graph.pretrained.checkpoint import Checkpoint
+from sockeye_graph.runs import preparation
+from sockeye_graph.runs.history import read_history
 
 T5 = ROOT / "test/pretrained/plain"
 
@@ -173,3 +178,58 @@ def test_the_hubs_refusals_are_told_apart(monkeypatch, kind, status, cause):
     with pytest.raises(SockeyeGraphError, match=cause):
         Checkpoint("some/model")
     assert logging.getLogger("huggingface_hub").level == level < logging.ERROR
+
+
+def test_low_rank_training_leaves_t5_alone_and_its_merged_weights_score_the_same(tune, tmp_path, monkeypatch):
+    monkeypatch.setattr("sockeye_graph.training.model.round_up", lambda *_: 999)  # so that training scores all pieces
+    flags = "--low-rank", 2, "--initial-learning-rate", 0.05, "--max-updates"
+    for updates in (0, 4):
+        tune(SAMPLES["amr"], *flags, updates, output=tmp_path / str(updates))
+    before, after = (ModelFolder(tmp_path / name).parameters() for name in "04")
+    changed = [name for name in before if (before[name] != after[name]).sum()]
+    assert all("adapter" in name or "_rank_" in name for name in changed)
+    assert {name for name in before if "_rank_" in name} <= set(changed)
+
+    graphs, codec = read_graphs(tmp_path / "input"), ModelFolder(tmp_path / "4").codec
+    lengths = [len(codec.target_ids(codec.encode(codec.pipeline(g), Limits()), g.text, False)) + 1 for g in graphs]
+    costs = Translator(tmp_path / "4", length_penalty_alpha=0).score(graphs)
+    assert np.exp(sum(costs) / sum(lengths)) == pytest.approx(read_history(tmp_path / "4")[-1]["perplexity-val"], 1e-3)
+
+
+def test_an_archive_without_its_base(tune, tmp_path):
+    source = shutil.copytree(T5, tmp_path / "t5")
+    tune(
+        json.dumps({"triples": [["Ur", "has", "a"]], "text": "the ☃ has a"}),
+        "--low-rank",
+        2,
+        "--max-updates",
+        2,
+        source=source,
+    )
+    run("export", tmp_path / "model", "-o", tmp_path / "small.zip", "--without-base")
+    whole, joined = (ModelFolder(tmp_path / name).parameters() for name in ("model", "small.zip"))
+    assert whole.keys() == joined.keys() and not any((whole[name] != joined[name]).sum() for name in whole)
+    assert Translator(tmp_path / "small.zip").translate([[("Ur", "has", "b")]])[0].checks == ("values", "meaning")
+    assert "params.best" not in zipfile.ZipFile(tmp_path / "small.zip").namelist()
+
+    arrays = load_file(source / "model.safetensors")
+    save_file(arrays | {"shared.weight": arrays["shared.weight"] + 1}, source / "model.safetensors")
+    assert "not those that this model was trained on" in error_of(
+        "translate", "-m", tmp_path / "small.zip", "-i", tmp_path / "input"
+    )
+
+
+def test_only_a_low_rank_model_can_leave_its_base_out(tmp_path):
+    flags = ROOT / "test/models/format-2/t5", "-o", tmp_path / "small.zip", "--without-base"
+    assert "was not trained with --low-rank" in error_of("export", *flags, status=2)
+
+
+def test_a_short_output_layer_has_each_graphs_own_pieces(tune, tmp_path, monkeypatch):
+    monkeypatch.setattr(preparation, "_SPARE_PIECES", 1)
+    tune(json.dumps({"triples": [["a", "to", "a"]], "text": "a to"}), "--max-updates", 0)
+    size = ModelFolder(tmp_path / "model").info.output_size
+    translator = Translator(tmp_path / "model", plan=False, max_output_length=8, beam_size=2)
+    graphs = [{"triples": [[name, "to", "a"]], "constraints": [name]} for name in ("Boris", "Chidi Farah")]
+    together, apart = translator.translate(graphs), [translator.translate([graph])[0] for graph in graphs]
+    assert size < 20 and "Boris" in together[0].text and "Chidi Farah" in together[1].text
+    assert [(each.text, pytest.approx(each.score, 1e-4)) for each in together] == [(e.text, e.score) for e in apart]

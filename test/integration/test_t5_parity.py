@@ -34,7 +34,7 @@ class Untrained:
         self.translator = Translator(folder / "model", max_output_length=16, use_cpu=True, **greedy)
         self.ensemble, self.graphs = self.translator._ensemble, read_graphs(folder / "source")
         [self.member], self.codec = self.ensemble.members, self.ensemble.codec
-        [batch] = self.ensemble._batches(list(map(self.codec.pipeline, self.graphs)))
+        [batch] = self.ensemble._batches(list(map(self.codec.pipeline, self.graphs)), self.codec)
         self.source = batch.source[np.argsort(batch.indices)]
         self.chosen, self.parameters = self.ids(FIGURES[name]["chosen"]), mx.nd.load(str(folder / "model/params.best"))
         self.fed = np.zeros((len(self.pairs), max(len(pair["target"]) for pair in self.pairs)))

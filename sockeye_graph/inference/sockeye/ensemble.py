@@ -14,7 +14,7 @@ import numpy as np
 from sockeye import constants as C
 from sockeye.utils import seed_rngs
 
-from ...codec.codec import Encoded
+from ...codec.codec import Codec, Encoded
 from ...codec.detokenizing import detokenize
 from ...codec.tokenizers import Words
 from ...codec.vocabulary import EOS, UNK
@@ -46,6 +46,8 @@ class Ensemble:
         if settings.join_bpe is not None and not codec.tokenizer.model:
             codec = replace(codec, tokenizer=Words(join_bpe=settings.join_bpe))
         self.codec, self.context = codec, context
+        sizes = [folder.info.output_size for folder in folders]
+        self._searching = codec.shortened(max(filter(None, sizes))) if all(sizes) else codec
         defaults = asdict(info.search)
         defaults["beam_size"] = max(settings.nbest_size, min(defaults["beam_size"], len(codec.target_vocab) - 1))
         self.settings = replace(settings, **{k: v for k, v in defaults.items() if getattr(settings, k) is None})
@@ -60,6 +62,9 @@ class Ensemble:
                 Member(folder, checkpoint, context, settings.softmax_temperature)
                 for folder, checkpoint in zip(folders, checkpoints, strict=True)
             ]
+        self.base = self.members[0].base  # for whoever wants a judge
+        for member in self.members:
+            member.base = None
         is_learned = settings.brevity_penalty_type == C.BREVITY_PENALTY_LEARNED
         if is_learned and all(member.length_ratio is None for member in self.members):
             raise OptionError(
@@ -95,7 +100,7 @@ class Ensemble:
             nbest = tuple(self._hypotheses(graph, output))
             for history in output.beam_histories:
                 history["predicted_tokens"] = [
-                    [self.codec.token(graph, id) or C.VOCAB_SYMBOLS[id if id <= EOS else UNK] for id in ids]
+                    [self._searching.token(graph, id) or C.VOCAB_SYMBOLS[id if id <= EOS else UNK] for id in ids]
                     for ids in history["predicted_ids"]
                 ]
             results.append(replace(nbest[0], nbest=nbest, beam_histories=output.beam_histories))
@@ -110,14 +115,14 @@ class Ensemble:
     def _decode(self, examples: Sequence[Example], keeps_all: bool) -> list[tuple[Encoded, Any, int]]:
         """Each example with Sockeye's output, and the limit that its length had."""
         results: dict[int, tuple[Encoded, Any, int]] = {}
-        for batch in self._batches(examples):
+        for batch in self._batches(examples, self._searching):
             constraints = [self._constraints(graph) for graph in batch.graphs]
             limits = [
                 self._max_output_length(len(graph.graph.nodes), sum(map(len, phrases or ())))
                 for graph, phrases in zip(batch.graphs, constraints, strict=True)
             ]
-            search = self._search(batch.graphs, is_constrained=any(constraints), keeps_all=keeps_all)
-            steering = Steering(self.codec, batch.graphs, self.settings, constraints)
+            search = self._search(batch, is_constrained=any(constraints), keeps_all=keeps_all)
+            steering = Steering(self._searching, batch.graphs, self.settings, constraints)
             with memory_advice(_ADVICE):
                 outputs = search.decode(batch, steering, limits, constraints)
             results |= dict(zip(batch.indices, zip(batch.graphs, outputs, limits, strict=True), strict=True))
@@ -129,7 +134,7 @@ class Ensemble:
         """Scores each example's first target. An empty one scores infinity."""
         scores = [math.inf] * len(examples)
         places = [index for index, example in enumerate(examples) if example.targets[0]]
-        for batch in self._batches([examples[place] for place in places]):
+        for batch in self._batches([examples[place] for place in places], self.codec):
             indices, graphs = batch.indices, batch.graphs
             ids = [
                 [*self.codec.target_ids(graph, graph.example.targets[0], self._needs.copies), EOS] for graph in graphs
@@ -138,7 +143,7 @@ class Ensemble:
             for row, target in enumerate(ids):
                 targets[row, : len(target)] = target
             with memory_advice(_ADVICE):
-                found = self._search(graphs, is_scoring=True).force(batch, targets)
+                found = self._search(batch, is_scoring=True).force(batch, targets)
             for index, score in zip(indices, found, strict=True):
                 scores[places[index]] = float(score)
         self._trim_heap()
@@ -158,7 +163,7 @@ class Ensemble:
         for ids, attention, score in zip(found.target_ids_list, found.attention_matrices, found.scores, strict=True):
             if limit and (len(ids) >= limit or not math.isfinite(score)):
                 continue
-            words, rows = self.codec.decode(
+            words, rows = self._searching.decode(
                 graph, ids, attention, bool(settings.replace_unk), settings.strip_unknown_words
             )
             if settings.detokenizer:
@@ -169,7 +174,7 @@ class Ensemble:
     def _constraints(self, graph: Encoded) -> list[list[int]] | None:
         if graph.example.constraints and self.settings.sample is not None:
             raise InputError("constraints do not go with --sample", graph.example.origin)
-        return self.codec.constraint_ids(graph, self._needs.copies) or None
+        return self._searching.constraint_ids(graph, self._needs.copies) or None
 
     def _max_output_length(self, num_nodes: int, num_forced: int) -> int:
         """In proportion to the graph, but not far beyond what a model has ever written: that would be a loop."""
@@ -183,23 +188,22 @@ class Ensemble:
         return min(length, *((member.max_supported_seq_len_target or length + 1) - 1 for member in members))
 
     def _search(
-        self, graphs: list[Encoded], is_constrained: bool = False, is_scoring: bool = False, keeps_all: bool = False
+        self, batch: Batch, is_constrained: bool = False, is_scoring: bool = False, keeps_all: bool = False
     ) -> Search:
-        room = max(32, 1 << max(len(graph.new_tokens) for graph in graphs).bit_length()) if self._needs.copies else 0
-        key = room, is_constrained, is_scoring, keeps_all
+        codec, key = self.codec if is_scoring else self._searching, (batch.room, is_constrained, is_scoring, keeps_all)
         if key not in self._searches:
             vocab, settings = (
-                self.codec.target_vocab.with_pointers(room),
+                codec.target_vocab.with_pointers(batch.room),
                 self._scoring if is_scoring else self.settings,
             )
             self._searches[key] = Search(self.members, vocab, settings, is_constrained, keeps_all)
         return self._searches[key]
 
-    def _batches(self, examples: Sequence[Example]) -> Iterator[Batch]:
-        return batches(list(map(self._encode, examples)), self.codec, self.settings, self._needs)
+    def _batches(self, examples: Sequence[Example], codec: Codec) -> Iterator[Batch]:
+        return batches([self._encode(example, codec) for example in examples], codec, self.settings, self._needs)
 
-    def _encode(self, example: Example) -> Encoded:
-        encoded = self.codec.encode(example, self.settings.limits, with_new_tokens=self._needs.copies)
+    def _encode(self, example: Example, codec: Codec) -> Encoded:
+        encoded = codec.encode(example, self.settings.limits, with_new_tokens=self._needs.copies)
         graph, most = encoded.graph, self.settings.limits.max_nodes
         if len(graph.nodes) > self._needs.max_nodes:
             cause = f"the graph has {len(graph.nodes)} nodes, and this model has positions for {self._needs.max_nodes}"

@@ -1,6 +1,6 @@
 """T5 as a judge of entailment. As it is published, it has learned MNLI, and answers in one decoder step."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict
 from functools import lru_cache
 from types import SimpleNamespace
@@ -11,11 +11,13 @@ import numpy as np
 from anyascii import anyascii
 from sockeye import constants as C
 
+from ...codec.codec import Codec
 from ...codec.vocabulary import BOS, EOS
 from ...counting import round_up
 from ...decoders.t5 import T5Decoder, T5DecoderConfig
 from ...encoders.t5 import T5Config, T5Encoder
 from ...pretrained.checkpoint import Checkpoint
+from ...pretrained.t5 import T5Shape
 from ...system.threads import one_thread_pool
 from .member import Program
 
@@ -26,19 +28,34 @@ _LONGEST, _WIDTH_STEP, _PIECES_IN_BATCH = 384, 4, 1500
 class Entailment:
     """Called with (premise, hypothesis) pairs, it gives the probability that each premise entails its hypothesis."""
 
-    def __init__(self, name: str, context: Any) -> None:
-        checkpoint = Checkpoint(name)
-        self._shape, self._processor, self._context = checkpoint.shape, checkpoint.processor, context
-        pieces = self._processor.id_to_piece(list(range(len(self._processor))))
-        weights = dict(checkpoint.weights([*[None] * len(C.VOCAB_SYMBOLS), *pieces]))
-        self._embeddings = weights.pop(f"{C.SHARED_EMBEDDING_PREFIX}weight")
-        output = weights.pop(f"{C.DEFAULT_OUTPUT_LAYER_PREFIX}weight", self._embeddings)
-        self._answers = output[[self._ids(answer)[0] for answer in _ANSWERS]]
-        self._parameters = {key: mx.nd.array(weights.pop(key), context) for key in list(weights)}
+    def __init__(self, shape: T5Shape, ids: Callable[[str], list[int]], parameters: Mapping[str, Any]) -> None:
+        """`ids` gives a text's rows of the embeddings. Parameters that T5 does not have are not used."""
+        self._shape, self._encode, self._parameters = shape, ids, dict(parameters)
+        self._embeddings = parameters[f"{C.SHARED_EMBEDDING_PREFIX}weight"]
+        self._context = self._embeddings.context
+        output = parameters.get(f"{C.DEFAULT_OUTPUT_LAYER_PREFIX}weight", self._embeddings)
+        self._answers = output[[self._ids(answer)[0] for answer in _ANSWERS]].asnumpy()
         self._program = lru_cache(maxsize=None)(self._new_program)
 
+    @classmethod
+    def named(cls, name: str, context: Any) -> "Entailment":
+        checkpoint = Checkpoint(name)
+        processor, first = checkpoint.processor, len(C.VOCAB_SYMBOLS)
+        weights = checkpoint.weights([*[None] * first, *processor.id_to_piece(list(range(len(processor))))])
+        parameters = {key: mx.nd.array(array, context) for key, array in weights}
+        return cls(checkpoint.shape, lambda text: [id + first for id in processor.encode(text)], parameters)
+
+    @classmethod
+    def inside(cls, codec: Codec, shape: T5Shape, parameters: Mapping[str, Any]) -> "Entailment":
+        """The T5 that low-rank training left untouched."""
+
+        def ids(text: str) -> list[int]:
+            return codec.source_vocab.encode(piece for word in text.split() for piece in codec.tokenizer.split(word))
+
+        return cls(shape, ids, parameters)
+
     def _ids(self, text: str) -> list[int]:
-        return [id + len(C.VOCAB_SYMBOLS) for id in self._processor.encode(anyascii(text))]
+        return self._encode(anyascii(text))
 
     def _new_program(self, width: int) -> Program:
         shape = asdict(self._shape)
@@ -51,8 +68,9 @@ class Entailment:
 
     def first_states(self, ids: np.ndarray, lengths: Sequence[int]) -> np.ndarray:
         """What the decoder would give to the output layer for its first word."""
-        inputs = self._embeddings[ids], lengths, self._embeddings[np.full((len(ids), 1), BOS)]
-        return self._program(ids.shape[1])(*(mx.nd.array(each, self._context) for each in inputs))[0].asnumpy()
+        source, sizes, start = (mx.nd.array(each, self._context) for each in (ids, lengths, [[BOS]] * len(ids)))
+        program = self._program(ids.shape[1])
+        return program(self._embeddings.take(source), sizes, self._embeddings.take(start))[0].asnumpy()
 
     @one_thread_pool()
     def __call__(self, pairs: Sequence[tuple[str, str]]) -> list[float]:

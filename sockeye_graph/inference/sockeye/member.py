@@ -17,8 +17,11 @@ from ...codec.vocabulary import BOS
 from ...decoders.transformer import SearchingTransformerDecoder
 from ...encoders.attention import GROUPING
 from ...model import config_file
+from ...model.config_file import Section, section
 from ...model.folder import ModelFolder
+from ...pretrained.low_rank import merged
 from ...system.files import damage_to
+from .output import Choices, ShortOutput
 
 logger = logging.getLogger(__name__)
 
@@ -52,6 +55,15 @@ class Selection(NamedTuple):
     is_regrouped: bool  # whether any row now belongs to another graph
 
 
+def _without_low_rank(config: Section) -> Section:
+    encoder, decoder = config["config_encoder"], config["config_decoder"]
+    if not decoder.get("low_rank"):
+        return config
+    encoder = section(encoder.kind, **encoder | {"options": encoder["options"] | {"low_rank": 0}})
+    decoder = section(decoder.kind, **decoder | {"low_rank": 0})
+    return section(config.kind, **config | {"config_encoder": encoder, "config_decoder": decoder})
+
+
 class Member(InferenceModel):
     """Sockeye's inference model, for source tensors of any shape and with pointers resolved into words.
 
@@ -63,11 +75,13 @@ class Member(InferenceModel):
     decoder: Any
 
     def __init__(self, folder: ModelFolder, checkpoint: int | None, context: Any, temperature: float | None) -> None:
+        """If its base is untouched, `base` holds that until someone takes it."""
         name = C.PARAMS_BEST_NAME if checkpoint is None else C.PARAMS_NAME % checkpoint
         with damage_to(folder.path / C.CONFIG_NAME):
-            config = ModelConfig.parse(config_file.to_yaml(folder.config))
+            config = ModelConfig.parse(config_file.to_yaml(_without_low_rank(folder.config)))
             config.disable_dropout()
             super().__init__(config, str(folder.path / name), context, 1, temperature)
+            self.decoder_return_logit_inputs = bool(folder.info.pretrained)  # its output layer is ShortOutput
             self.max_input_length = 1
             if type(self.decoder) is TransformerDecoder:
                 self.decoder = SearchingTransformerDecoder(self.decoder.config, self.decoder.prefix)
@@ -75,6 +89,10 @@ class Member(InferenceModel):
             decoder_symbol: Callable[..., Any] = self._get_decoder_module()[0]._sym_gen
         self.num_words = len(folder.codec.target_vocab)
         parameters = {key: array.as_in_context(context) for key, array in folder.parameters(name).items()}
+        self.base = parameters if folder.has_untouched_base else None
+        with damage_to(folder.path / name):
+            parameters = merged(parameters, mx.nd.dot)
+        self._output = ShortOutput(self.output_layer, parameters, temperature) if folder.info.pretrained else None
 
         @lru_cache(_KEPT_PROGRAMS)
         def encoder_program(nodes: int) -> Program:
@@ -132,14 +150,14 @@ class Member(InferenceModel):
         ]
 
     def step(
-        self, words: NDArray, nodes: int, step: int, states: list[NDArray]
+        self, words: NDArray, nodes: int, step: int, states: list[NDArray], choices: Choices | None = None
     ) -> tuple[NDArray, NDArray, list[NDArray]]:
         """From the last words to the probabilities of words and pointers, the attention, and the new states.
 
-        The inputs of `GROUPING` follow the states.
+        The inputs of `GROUPING` follow the states. A pretrained model may be limited to `choices`.
         """
-        probabilities, attention, *states = self._program(nodes, step)(words, *states)
-        return probabilities, attention, states
+        output, attention, *states = self._program(nodes, step)(words, *states)
+        return self._output(output, choices) if self._output else output, attention, states
 
     def merge_pointers(self, output: NDArray, destinations: NDArray, width: int) -> NDArray:
         """`destinations` is (2, rows, nodes): the row and the place of each node's label in the result."""

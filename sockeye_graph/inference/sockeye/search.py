@@ -18,6 +18,7 @@ from ...options.settings import SearchSettings
 from ..batching import Batch
 from ..steering import Steering
 from .member import Member, Selection
+from .output import Choices
 
 _LEAST_COST = 1e-30  # Sockeye rules hypotheses out by multiplying their cost by infinity
 _CACHED = 130_000  # numbers that stay in the processor's cache from one pass over them to the next
@@ -61,7 +62,13 @@ class _Decoding:
             self._regroup(graphs)
 
     def _regroup(self, graphs: np.ndarray) -> None:
-        self.graphs, self._destinations = graphs, None
+        self.graphs, self._destinations, self._choices = graphs, None, None
+        if self.batch.own_ids is not None:
+            own = self.batch.own_ids[graphs]
+            ids, places = np.unique(own, return_inverse=True)
+            places = np.stack([np.indices(own.shape)[0], places.reshape(own.shape)])
+            arrays = (mx.nd.array(each, self.search.device) for each in (ids, places, own == PAD))
+            self._choices = Choices(self.batch.common, *arrays)
         _, firsts, counts = np.unique(graphs, return_index=True, return_counts=True)
         ranks = np.arange(counts.max())
         rows = np.minimum(firsts[:, None] + ranks, len(graphs) - 1)
@@ -72,10 +79,12 @@ class _Decoding:
     def step(self, words: np.ndarray, step: int) -> tuple[np.ndarray, np.ndarray]:
         """The ensemble's probabilities and attention."""
         search, nodes = self.search, self.batch.source.shape[1]
-        fed = mx.nd.array(np.where(words < search.models[0].num_words, words, UNK), search.device)
+        fed = mx.nd.array(self._models_ids(words), search.device)
         outputs, attentions = [], []
         for index, member in enumerate(search.models):
-            output, attention, self.states[index] = member.step(fed, nodes, step, self.states[index] + self._grouping)
+            output, attention, self.states[index] = member.step(
+                fed, nodes, step, self.states[index] + self._grouping, self._choices
+            )
             if self.batch.copy_ids is not None:
                 output = member.merge_pointers(output, self._aims(self.batch.copy_ids), len(search.vocab_target))
             outputs.append(output)
@@ -84,6 +93,10 @@ class _Decoding:
             return outputs[0].asnumpy(), attentions[0].asnumpy()
         costs, attention = search._combine_predictions(outputs, attentions)
         return np.exp(-costs.asnumpy()), attention.asnumpy()
+
+    def _models_ids(self, words: np.ndarray) -> np.ndarray:
+        common, own = self.batch.common, self.batch.own_ids
+        return np.where(words < common, words, UNK if own is None else own[self.graphs, np.maximum(words - common, 0)])
 
     def _aims(self, copy_ids: np.ndarray) -> Any:
         if self._destinations is None:
