@@ -37,14 +37,14 @@ install: $(VENV)/.installed
 
 # An environment of its own, as the two builds of MXNet cannot share one.
 install-gpu: | .venv-gpu/bin/pip
-	SOCKEYE_GRAPH_GPU=1 .venv-gpu/bin/$(PIP_INSTALL) '.[pretrained]'
+	SOCKEYE_GRAPH_GPU=1 .venv-gpu/bin/$(PIP_INSTALL) .
 
 $(VENV)/.installed: $(SOURCES) | $(BIN)/pip
 	$(BIN)/$(PIP_INSTALL) .
 	touch $@
 
 $(VENV)/.developing: $(SOURCES) | $(BIN)/pip
-	$(BIN)/$(PIP_INSTALL) '.[dev,parser,pictures,pretrained,rdf,tensorboard]'
+	$(BIN)/$(PIP_INSTALL) '.[dev,parser,pictures,serve,tensorboard]'
 	touch $@ $(VENV)/.installed
 
 %/bin/pip:

@@ -33,6 +33,8 @@ unset PORT  # MXNet would have every process listen on it
 
 cluster=(DMLC_PS_ROOT_URI="$address" DMLC_PS_ROOT_PORT="${SCHEDULER_PORT:-9091}" DMLC_NUM_SERVER=1 DMLC_NUM_WORKER="${#hosts[@]}")
 train=("$(command -v sockeye-graph-train)" --kvstore dist_sync "$@")
+python=$(dirname "${train[0]}")/python
+[[ -x $python ]] || python=python3
 read -ra ssh <<<"${SSH:-ssh -tt -o BatchMode=yes -o ServerAliveInterval=15}"
 
 pids=()
@@ -41,7 +43,7 @@ trap 'kill -KILL "${pids[@]}" 2>/dev/null || true' EXIT
 trap 'exit 130' INT TERM
 
 for role in scheduler server; do
-    env "${cluster[@]}" DMLC_NODE_HOST="$address" OMP_NUM_THREADS=1 sockeye-graph-server "$role" &
+    env "${cluster[@]}" DMLC_NODE_HOST="$address" OMP_NUM_THREADS=1 "$python" -m sockeye_graph.cli.parameter_server "$role" &
     pids+=($!)
 done
 for host in "${hosts[@]}"; do

@@ -68,6 +68,7 @@ class Graph:
     markers: Collection[int] = _aside(())
     terms: Sequence[Term] = _aside(())  # one for each node, if the graph is of triples
     is_later_webnlg: bool = _aside(False)  # of a release after 2017's, which is scored by other rules
+    record: Sequence[tuple[str, Any]] = _aside(())  # the row that it comes from, by column
     keys: Sequence[str] = _aside(())  # of its record in the file, if none of them gave a text
 
     def __post_init__(self) -> None:

@@ -6,8 +6,9 @@ import math
 import os
 import sys
 import time
-from contextlib import redirect_stdout
+from contextlib import ExitStack, redirect_stdout
 from dataclasses import replace
+from itertools import chain, islice
 
 from sockeye import constants as C
 
@@ -18,11 +19,14 @@ from ..inference.translation import Translation
 from ..options.translation import TranslateSettings, parse_translate
 from ..pictures.plots import check_picture_file, plot_attention
 from ..system.files import open_output
+from ..system.progress import progress_bar
 from .batches import open_models, process
 from .command import Arguments, command
+from .tables import result_table, wants_table
 
 logger = logging.getLogger(__name__)
 
+_SLOW_BATCHES = 8  # in a chunk for a large model, so that its texts and its progress show soon
 _WITHOUT_ATTENTION = ("translation", "translation_with_score", "score", "json", "benchmark")
 
 
@@ -41,14 +45,26 @@ def main(argv: Arguments) -> None:
     folders = open_models(settings, settings.output)
     corpus, batch_size = settings.corpus_for(folders[0]), settings.search.batch_size
     one_by_one = batch_size == 1 or settings.source == ["-"] and sys.stdin.isatty()
-    chunk_size = settings.chunk_size or (1 if one_by_one else C.CHUNK_SIZE_PER_BATCH_SEGMENT * batch_size)
-    tally = Tally()
-    with open_output(settings.output) as output, redirect_stdout(output):
-        for number, result in enumerate(process(settings, folders, corpus, chunk_size, _timed_translations), 1):
-            translation, seconds = result or (None, 0.0)
+    batches = _SLOW_BATCHES if folders[0].is_large else C.CHUNK_SIZE_PER_BATCH_SEGMENT
+    chunk_size = settings.chunk_size or (1 if one_by_one else batches * batch_size)
+    tally, graphs = Tally(), iter(corpus)
+    first = list(islice(graphs, 1))
+    is_table = wants_table(settings, first[0] if first else None)
+    with ExitStack() as stack:
+        if is_table:
+            table = stack.enter_context(result_table(str(settings.output)))
+        else:
+            stack.enter_context(redirect_stdout(stack.enter_context(open_output(settings.output))))
+        results = process(settings, folders, chain(first, graphs), chunk_size, _timed_translations)
+        if (
+            settings.output or not sys.__stdout__ or not sys.__stdout__.isatty()
+        ):  # on a terminal, the texts show progress
+            results = progress_bar("writing", unit="texts", iterable=results)
+        for number, result in enumerate(results, 1):
+            graph, translation, seconds = result or (None, None, 0.0)
             if translation and translation.verdict:
                 tally.add(translation.verdict)
-            _print(settings, number, translation, seconds)
+            table(graph, translation) if is_table else _print(settings, number, translation, seconds)
             if translation and (words := translation.text.split()):
                 for path in (f"{prefix}{number}.png" for prefix in pictures):
                     settings.inputs.protect(path)
@@ -57,11 +73,11 @@ def main(argv: Arguments) -> None:
         logger.log(logging.WARNING if tally.counts["failing"] else logging.INFO, "%s", tally.line(with_literal=True))
 
 
-def _timed_translations(generator: Generator, graphs: list[Graph]) -> list[tuple[Translation, float]]:
+def _timed_translations(generator: Generator, graphs: list[Graph]) -> list[tuple[Graph, Translation, float]]:
     start = time.perf_counter()
     translations = generator.translate(graphs)
     seconds = time.perf_counter() - start
-    return [(translation, seconds / len(graphs)) for translation in translations]
+    return [(*pair, seconds / len(graphs)) for pair in zip(graphs, translations, strict=True)]
 
 
 def _print(settings: TranslateSettings, number: int, translation: Translation | None, seconds: float) -> None:

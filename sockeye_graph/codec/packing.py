@@ -72,7 +72,7 @@ def _pack_structure(graph: Numbered, structure: np.ndarray) -> None:
 
 def mark_repeats(source: np.ndarray, owners: Sequence[int], num_factors: int) -> None:
     """Notes for each graph the one whose encoding serves for it. One that is a repeat shrinks to a single node."""
-    source[np.array(owners) != np.arange(len(source))] = pack([], (1, *source.shape[1:]))
+    source[np.array(owners) != np.arange(len(source))] = pack([], (1, source.shape[1], source.shape[2]))
     source[:, -1, 1 + num_factors + _DIAMETER] = owners
 
 

@@ -12,7 +12,7 @@ from ..formats.limits import Limits
 from ..formats.lines import Lines
 from ..formats.paths import list_files
 from ..formats.row import ReadSettings
-from ..formats.table import detect
+from ..formats.table import FORMATS, detect
 from ..graph import Graph
 from ..system.files import PathLike
 
@@ -59,7 +59,7 @@ def read_references(path: PathLike, settings: ReadSettings, expected: int | None
     references: list[Reference] = []
     for file in list_files(path):
         lines = Lines(file, settings.limits)
-        row = detect(lines, expect_text=True)
+        row = FORMATS["table"] if settings.text_column else detect(lines, expect_text=True)
         if not row.has_edges:
             texts = _plain(lines, "each set of references in a file of its own")
             groups = [list(group) for is_text, group in groupby(texts, bool) if is_text]

@@ -14,13 +14,14 @@ from .habits import Habits
 from .reading import Reading
 from .statements import state
 from .surroundings import AND, owners, share_beside
-from .wording import FUNCTION_WORDS, is_locative, licensed, stem
+from .wording import FUNCTION_WORDS, has_paraphrases, is_locative, licensed, stem
 
 _GENDERED = {"he": "His", "his": "His", "him": "His", "she": "Her", "her": "Her", "they": "Their", "their": "Their"}
 _VERB = re.compile(
     r"[a-z]+(?:s|ed)|are|were|ha[dv]e?|can|did|do|won|wrote|built|made|began|led|ran|took|went|became|speak|live|play|"
     r"include|come|contain|use|fought|held|sang|flew|cost|spent|left|got|\w+n['’]t"
 )
+_DANGLING = re.compile(r"(?:^|\. |, and )(?:[Ii]ts|The [^.,]+ of|[^.,]+['’]s) [^.,]+ is [^,]+? and (?:is|has|was) ")
 _ENOUGH = 0.6  # of a predicate's words
 
 
@@ -51,6 +52,11 @@ def _in_english(graph: Graph, reading: Reading, habits: Habits, genders: Collect
     with_verbs = {reading.sentence_at(word.start()) for word in reading.words if _VERB.fullmatch(word[0])}
     if len(with_verbs) < len(reading.sentences) and not graph.constraints:
         yield "a sentence has no verb"
+    if _DANGLING.search(reading.text):
+        yield "a verb has taken a predicate for its subject"
+    leaves = {b for _, b, _ in graph.edges} - {a for a, _, _ in graph.edges}
+    if any(m.term in leaves and m.start and reading.text.startswith(", which ", m.end) for m in reading.mentions):
+        yield "something is said of a value"
     new = [edge for edge in graph.edges if edge[2] not in habits.predicates]
     if len(new) == len(graph.edges):
         allowed = licensed([*(predicate for _, _, predicate in new), *graph.nodes, *graph.constraints, "not"])
@@ -61,8 +67,8 @@ def _in_english(graph: Graph, reading: Reading, habits: Habits, genders: Collect
     for subject, object_, predicate in new:
         mentions = reading.right.get(object_, ())
         if graph.nodes[object_].lower() in TRUTH:
-            if mentions:
-                yield "a boolean is left as it is"
+            if mentions or not _has_boolean(graph, reading.text, object_, predicate):
+                yield "a boolean is left as it is, or said in other words"
         elif not any(share_beside(graph, reading, mention, subject, predicate) >= _ENOUGH for mention in mentions):
             yield "a predicate that the model never learned is not beside its value"
         elif _is_misused(graph, reading.text, subject, predicate):
@@ -73,6 +79,24 @@ def _in_english(graph: Graph, reading: Reading, habits: Habits, genders: Collect
         pairs = set(owners(graph, reading))
         if any((a, b) not in pairs for a, b, _ in graph.edges if reading.right.get(b)):
             yield "a value may belong to another subject"
+
+
+def _has_boolean(graph: Graph, text: str, node: int, predicate: str) -> bool:
+    """As a statement has it, or as in "allows dogs" for `dogs allowed`."""
+    plain, (*first, last) = state(Term("x"), predicate, [graph.terms[node]]), predicate.split()
+    is_verb = (
+        first
+        and last.endswith("ed")
+        and re.search(rf"\b{re.escape(stem(last))}e?s? {re.escape(' '.join(first))}", text)
+    )
+    return bool(is_verb) or plain.startswith("x ") and plain.split(" ", 2)[2].rstrip(".") in text
+
+
+def _is_out_of_frame(text: str, predicate: str) -> bool:
+    """A noun that has no known paraphrase is owned or had. In "forms a tablet" and "is a Kestrel airline" it is not."""
+    owned = r"(?:\b(?:[Ii]ts|[Hh]is|[Hh]er|[Tt]heir|whose|[Tt]he|an?)|['’]s?|[0-9]\S*(?: \w+)?)"
+    frame = rf"{owned} {re.escape(predicate)}\b(?! (?:to|from)\b)"
+    return not has_paraphrases(predicate) and not re.search(frame, text, re.IGNORECASE)
 
 
 def _repeats_itself(graph: Graph, reading: Reading) -> bool:
@@ -103,7 +127,7 @@ def _is_misused(graph: Graph, text: str, subject: int, predicate: str) -> bool:
     if " include " in plain and re.search(rf"\ban? {word}\b", text):
         return True
     is_noun = plain.startswith(f"The {predicate} of ")
-    if is_noun and re.search(rf"\b(?:is|was) {word} (?!of )", text):
+    if is_noun and (re.search(rf"\b(?:is|was) {word} (?!of )", text) or _is_out_of_frame(text, predicate)):
         return True
     if is_noun and " include " not in plain and re.search(rf"(?:Its|The) {word}(?: of {re.escape(name)})? are ", text):
         return True

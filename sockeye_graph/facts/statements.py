@@ -90,7 +90,7 @@ def _named(term: Term) -> str:
     return f"the {text}" if _NEEDS_ARTICLE.match(text) else text
 
 
-def _listed(items: Sequence[str]) -> str:
+def listed(items: Sequence[str]) -> str:
     if len(items) == 1:
         return items[0]
     if any(", " in item or " and " in item for item in items) and len(items) > 2:
@@ -106,14 +106,14 @@ def _english(subject: str, predicate: str, objects: Sequence[Term]) -> str:
         shorter = re.sub(rf"(?: in | ?\(| ){re.escape(unit)}\)?$", "", predicate)
         predicate, items = shorter or predicate, [f"{item} {unit}" for item in items]
     if predicate in _KINDS and not any(as_amount(term.label) for term in objects):
-        return f"{subject} is {_listed([_indefinite(item) for item in items])}"
+        return f"{subject} is {listed([indefinite(item) for item in items])}"
     if verb := _verb(predicate, objects):
-        return f"{subject} {verb} {_listed(items)}"
+        return f"{subject} {verb} {listed(items)}"
     if predicate.split()[0] in _PREPOSITIONS:
-        return f"For {subject}, “{predicate}” is {_listed(items)}"
+        return f"For {subject}, “{predicate}” is {listed(items)}"
     noun = re.sub(r"^(?:has|have) (?:an? |the )?|^the ", "", predicate)
     if len(objects) > 1:
-        return f"the {_plural(noun)} of {subject} are {_listed(items)}"
+        return f"the {plural_of(noun)} of {subject} are {listed(items)}"
     if _is_plural(noun) and not as_amount(objects[0].label) and not noun.endswith("headquarters"):
         return f"the {noun} of {subject} include {items[0]}"
     is_count = _is_plural(noun) and objects[0].label.replace(",", "").isdigit() and not unit_named(noun)
@@ -132,10 +132,10 @@ def with_right_particles(text: str, words: Collection[str]) -> str:
     'It got an escape hatch and a main part on May 5, 1990.'
     """
     text = re.sub(r"(?<=[!?])\.(?= |$)", "", _IN_A_DAY.sub("on ", text))
-    return re.sub(r"\ban? ([a-z]{3,})\b", lambda found: _indefinite(found[1]) if found[1] in words else found[0], text)
+    return re.sub(r"\ban? ([a-z]{3,})\b", lambda found: indefinite(found[1]) if found[1] in words else found[0], text)
 
 
-def _indefinite(noun: str) -> str:
+def indefinite(noun: str) -> str:
     if re.match(r"(?:an?|the) ", noun, re.IGNORECASE):
         return noun
     return f"{'an' if re.match(r'(?i)(?!uni|us[ae]|eu|one)[aeiou]|hour|hon', noun) else 'a'} {noun}"
@@ -169,7 +169,7 @@ def _verb(predicate: str, objects: Sequence[Term]) -> str | None:
             return f"{'is' if first in _STATES else 'was'} {predicate}"
         if len(words) == 1 or first == "part" or first.endswith("ly") or len(words) == 2 and _is_adjective(first):
             return f"is {predicate}"
-        return f"is {_indefinite(predicate)}" if words[-2] in _ONE_OF_MANY else f"is the {predicate}"
+        return f"is {indefinite(predicate)}" if words[-2] in _ONE_OF_MANY else f"is the {predicate}"
     if len(words) == 1 and (first in _ACTIVE_ALONE or _is_participle(first)):
         if is_time or first in ("born", "died"):
             return f"{'' if first in _ACTIVE_ALONE or first in ('opened', 'closed') else 'was '}{first} {when}"
@@ -190,7 +190,9 @@ def _boolean(subject: str, predicate: str, value: Term) -> str | None:
         return f"{subject} {first}{'' if is_true else 'not' if first == 'can' else ' not'} {' '.join(rest)}"
     if first == "has" and rest:
         return f"{subject} {'has' if is_true else 'does not have'} {' '.join(rest)}"
-    if _is_adjective([first, *rest][-1]) or first in _PREPOSITIONS and rest:
+    is_compound = rest and rest[-1] in ("friendly", "free", "only", "accessible", "proof", "compatible", "certified")
+    leads = first in _PREPOSITIONS if rest else False
+    if is_compound or leads or _is_adjective(first) and (not rest or rest[0] in (*_PREPOSITIONS, "up")):
         return f"{subject} is {'' if is_true else 'not '}{predicate}"
     return f"For {subject}, “{predicate}” is {value.label}"
 
@@ -210,7 +212,7 @@ def _is_plural(noun: str) -> bool:
     )
 
 
-def _plural(noun: str) -> str:
+def plural_of(noun: str) -> str:
     head, rest = _head(noun)
     if _is_plural(noun) or head.endswith(("series", "species")) or not head[-1:].isalpha():
         return noun

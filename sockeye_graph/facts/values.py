@@ -34,6 +34,7 @@ _CLAUSE_END = re.compile(r"[,;.]|\b(?:and|but|while|although)\b")
 _OPEN_END = re.compile(r"(?:[,;:(—-]|\b(?:the|an?|of|and|or|by|with|is|was|has|are|which|whose|its))\W*$")
 _COUNTS = {word: number for number, word in NUMBER_WORDS.items() if number > 1}
 _SORTS = ("type", "variation", "spouse", "sibling", "partner")  # S may be the spouse of O, or a type of it
+_ROLE = re.compile(r"(?:er|or|architect|organi[sz]ation)$")
 _SCALES = ("hundred", "thousand", "million", "billion")
 _LOOP_WORDS, _LOOP_TIMES = 4, 3
 _AKIN = 4  # letters with which "Italian" and "Italy" both begin
@@ -195,8 +196,12 @@ class _Facts:
             (previous, leading), after = reading.leading_to(mention), reading.around(mention.start)[1]
             if previous and previous.term == subject and "there" not in leading and is_the.search(leading):
                 return kind_of(self.graph.nodes[object_]) not in (NUMBER, AMOUNT, DATE) and not noun.endswith(_SORTS)
+            following = reading.text[mention.end : after[0].start] if after and after[0].term == subject else ""
+            passive = re.fullmatch(r" (?:is|was) (\w+) by (?:the )?", following)  # O is owned by S
+            if passive and _ROLE.search(noun) and stem(passive[1]) in licensed([noun]):
+                return True
             is_of = re.search(rf"\bthe {noun} of (?:the )?$", leading, re.IGNORECASE)
-            if is_of and after and after[0].term == subject and reading.text[mention.end : after[0].start] == " is ":
+            if is_of and following == " is ":
                 return True
         return False
 

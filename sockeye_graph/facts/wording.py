@@ -79,6 +79,10 @@ def share_expressed(predicate: str, stems: set[str]) -> float:
     return 0.0 if missing & _DECISIVE else 1 - len(missing) / max(1, len(cues(predicate)))
 
 
+def has_paraphrases(predicate: str) -> bool:
+    return any(len(ways) > 1 for ways in cues(predicate).values())
+
+
 def is_locative(predicate: str) -> bool:
     return all(word in _PLACES.split() for word in cues(predicate))
 

@@ -91,7 +91,7 @@ class _Task:
 def write_faithfully(graphs: Sequence[Graph], writer: Writer, count: int = 1) -> list[list[Paragraph]]:
     """For each graph, up to `count` paragraphs, the best first."""
     roots = [_root(graph, writer) for graph in graphs]
-    tasks = [task for root in roots for task in _writable(root, writer, writer.habits.most_facts)]
+    tasks = [task for root in roots if root.group for task in _writable(root, writer, writer.habits.most_facts)]
     while tasks:
         _attempt(tasks, writer, count)
         failed, tasks = [task for task in tasks if not task.choices], []
@@ -194,6 +194,9 @@ def _literal(task: _Task, writer: Writer) -> Passage:
 
 def _paragraphs(root: _Task, writer: Writer) -> list[Paragraph]:
     """The second has the second choice of each group that has one, and so on."""
+    if not root.group:  # a record with nothing but its name
+        graph = root.graph
+        return [Paragraph(Verdict(graph.origin and graph.origin.id, f"{graph.nodes[0].rstrip('.')}.", []), [], [])]
     choices = [leaf.choices for leaf in root.leaves()]
     ranks = range(max(map(len, choices)))
     return [_paragraph(root, [each[min(rank, len(each) - 1)] for each in choices], writer) for rank in ranks]

@@ -4,6 +4,7 @@ import hashlib
 import logging
 import os
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
 from itertools import chain, zip_longest
 from typing import Any
@@ -16,7 +17,7 @@ from .limits import Limits
 from .lines import Lines
 from .parsing import parse_sentences
 from .paths import Paths, list_files
-from .row import Format, ReadSettings, Record, attempt
+from .row import Format, ReadSettings, Record
 from .table import FORMATS, detect, format_of
 
 logger = logging.getLogger(__name__)
@@ -68,7 +69,7 @@ class Corpus:
         self._sources = [Lines(path, limits, cr_ends_lines=not settings.expect_text) for path in list_files(source)]
         self._targets = [Lines(path, limits) for path in list_files(target)]
         self._edges = [Lines(path, limits, cr_ends_lines=True) for path in list_files(edges)]
-        self._objects = [attempt(objects.as_graph, value, n, settings) for n, value in enumerate(graphs or (), 1)]
+        self._objects = list(objects.records_of(graphs or (), settings))
         self.name = _name(source) if source else objects.NAME
         if self._edges and settings.source_format not in (None, edge_list.FORMAT.name):
             raise OptionError(f"a separate file of edges does not go with --source-format {settings.source_format}")
@@ -219,6 +220,9 @@ def read_graphs(
     source_format: str | None = None,
     language: str | None = None,
     sentence_key: str | None = None,
+    subject_column: str | None = None,
+    text_column: str | None = None,
+    per_subject: bool = False,
     max_nodes: int = Limits.max_nodes,
     max_edges: int = Limits.max_edges,
     max_nesting: int = Limits.max_nesting,
@@ -232,6 +236,8 @@ def read_graphs(
         source_format: As for --source-format. By default it is told from the content.
         language: Which texts to take from WebNLG, or which labels from RDF.
         sentence_key: The key of the text in AMR or JSON, if it is none of the usual ones.
+        subject_column, text_column: A table's, if they are not the usual ones.
+        per_subject: Whether an RDF file gives a graph for each subject, instead of one in all.
 
     Raises:
         InputError: The file cannot be read, or holds a bad graph or one past the limits.
@@ -240,4 +246,5 @@ def read_graphs(
         raise OptionError(f"source_format must be one of {', '.join(FORMATS)}")
     limits = Limits(max_nodes, max_edges, max_nesting)
     settings = ReadSettings(source_format, language=language, sentence_key=sentence_key, limits=limits)
+    settings = replace(settings, subject_column=subject_column, text_column=text_column, per_subject=per_subject)
     return [graph for graph in Corpus(path, settings, target, edges) if graph]

@@ -9,12 +9,15 @@ from typing import Any
 
 from ..errors import InputError, Origin
 from ..graph import Graph
-from .json_graphs import EXPECTED, GRAPH_KEYS, build_graph, is_graph
+from .json_graphs import EXPECTED, GRAPH_KEYS, build_graph, by_key, is_graph
 from .labels import WrittenNumber
 from .lines import Lines
+from .records import NAMING
 from .row import Format, ReadSettings, Record, attempt
 from .triples import format_of_triples
 
+_FLAGS = ("sentence_key", "subject_column", "text_column")
+_LISTS_OF_RECORDS = ("data", "records", "items", "rows", "results", "entries")
 _SPACE = re.compile(r"\s*")
 _DECODER = json.JSONDecoder(parse_float=WrittenNumber)
 _LIST_OF_OBJECTS = re.compile(r"\[\s*\{")
@@ -125,7 +128,7 @@ def _read_document(lines: Lines, settings: ReadSettings) -> Iterator[Record]:
     window = _Window(lines)
     while first := window.next_character():  # files that were joined hold one document after another
         for value, origin in _in_object(window) if first == "{" else _in_array(window):
-            yield attempt(build_graph, value, origin, lines.limits, settings.sentence_key)
+            yield attempt(build_graph, value, origin, settings)
 
 
 def _in_array(window: _Window) -> Iterator[tuple[Any, Origin]]:
@@ -147,7 +150,7 @@ def _in_object(window: _Window) -> Iterator[tuple[Any, Origin]]:
             continue
         items = _in_array(window)
         first = next(items)
-        if is_graph(first[0]):
+        if is_graph(first[0]) or key in _LISTS_OF_RECORDS and by_key(fields).keys().isdisjoint(NAMING):
             has_graphs = True
             yield from chain([first], items)
         else:
@@ -187,7 +190,7 @@ def _parse_line(line: str, origin: Origin, settings: ReadSettings) -> Graph:
         raise InputError(f"each line must be one {EXPECTED}, and this is {_misplaced(line, 0) or 'none'}", origin)
     try:
         with _json_errors(origin):
-            return build_graph(_DECODER.decode(line), origin, settings.limits, settings.sentence_key)
+            return build_graph(_DECODER.decode(line), origin, settings)
     except json.JSONDecodeError as error:
         raise InputError(f"not valid JSON: {_cause(error)} at column {error.colno}", origin) from None
 
@@ -198,7 +201,7 @@ LINES = Format(
     _read_lines,
     recognises=lambda line, strictly: re.match(r'\{\s*"', line),
     openers="{",
-    flags=("sentence_key",),
+    flags=_FLAGS,
     has_word_order=True,
 )
 DOCUMENT = format_of_triples(
@@ -207,5 +210,5 @@ DOCUMENT = format_of_triples(
     # A bracket alone may also open Turtle, so the next line decides unless only the first may.
     recognises=lambda line, strictly: re.match(r'\[\s*\{\s*("|$)|\{$', line) or strictly and line == "[",
     openers="[",
-    flags=("sentence_key",),
+    flags=_FLAGS,
 )

@@ -11,10 +11,11 @@ from typing import Any
 
 from ..errors import InputError, Origin
 from ..graph import Graph
-from .limits import Limits
+from .records import record_graph
+from .row import ReadSettings
 from .triples import build_triples
 
-EXPECTED = 'JSON object with "nodes" and "edges", or with "triples"'
+EXPECTED = 'JSON object with "nodes" and "edges", with "triples", or of a record'
 _TRIPLES = ("triples", "tripleset", "modifiedtripleset", "input")
 _TEXTS = ("text", "references", "target", "annotations", "lexicalisations", "sent", "sentence")
 GRAPH_KEYS = ("nodes", *_TRIPLES)
@@ -25,17 +26,20 @@ def by_key(value: Mapping[Any, Any]) -> dict[str, Any]:
 
 
 def is_graph(value: Any) -> bool:
-    return isinstance(value, Mapping) and not by_key(value).keys().isdisjoint(GRAPH_KEYS)
+    fields = by_key(value) if isinstance(value, Mapping) else {}
+    return any(key in fields and (key != "input" or isinstance(fields[key], list | tuple)) for key in GRAPH_KEYS)
 
 
-def build_graph(value: Any, origin: Origin, limits: Limits, sentence_key: str | None = None) -> Graph:
+def build_graph(value: Any, origin: Origin, settings: ReadSettings) -> Graph:
+    """An object with none of a graph's keys is a record."""
+    limits, sentence_key = settings.limits, settings.sentence_key
     if not isinstance(value, Mapping):
         raise InputError(f"expected a {EXPECTED}", origin)
     fields = by_key(value)
     if isinstance(id := fields.get("id", fields.get("gem_id")), str | int):
         origin = origin._replace(id=str(id))
     if not is_graph(fields) and "edges" not in fields:
-        raise InputError(f"expected a {EXPECTED}; its keys are {', '.join(fields) or 'none':.200}", origin)
+        return record_graph(list(value.items()), origin, settings)
 
     def list_of(key: str) -> Any:
         if not isinstance(fields.get(key), list | tuple):

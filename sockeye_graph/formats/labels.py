@@ -147,11 +147,12 @@ def is_code(predicate: str) -> bool:
 
 def unit_in(predicate: str) -> str:
     """
-    >>> [unit_in(predicate) for predicate in ("height in feet", "area (sq km)", "weight kg", "birth year")]
+    >>> [unit_in(predicate) for predicate in ("height in feet", "area (sq km)", "weight kg", "model years")]
     ['feet', 'sq km', 'kg', '']
     """
     match = re.search(r"(?: in | ?\()([^()]+?)\)?$", predicate) or re.search(r" (\w{1,3}|\w+[a-z]s|feet)$", predicate)
-    return match[1] if match and unit_named(match[1]) and match[1] not in ("day", "min", "bar") else ""
+    is_noun = match and match[0][1:] in ("day", "min", "bar", "years", "days", "months")  # model years
+    return match[1] if match and unit_named(match[1]) and not is_noun else ""
 
 
 def _name(text: str, identity: str | None = None) -> Label:

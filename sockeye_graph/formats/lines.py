@@ -17,6 +17,7 @@ from typing import Any
 from ..errors import InputError, Origin
 from ..system.files import PathLike
 from .limits import Limits
+from .workbooks import sheet_lines
 
 _UNDECODED = re.compile("[\ud800-\udfff]")
 
@@ -36,6 +37,7 @@ class Lines:
     def __init__(self, path: PathLike, limits: Limits, cr_ends_lines: bool = False, content: str | None = None) -> None:
         self.name = "<stdin>" if path == "-" else os.fspath(path)
         self.limits = limits
+        self.is_workbook = False  # known once reading has begun
         self._hash = hashlib.sha256()
         raw = self._read(path, cr_ends_lines) if content is None else io.StringIO(content, newline="\n")
         self._lines = self._clean(raw)
@@ -82,7 +84,9 @@ class Lines:
                 line = line if is_fragment else line.rstrip("\r\n")
                 if not line.isascii():
                     if _UNDECODED.search(line):
-                        raise InputError("the text is not valid UTF-8", Origin(self.name, number))
+                        raise InputError(
+                            "the text is not valid UTF-8; save the file as UTF-8", Origin(self.name, number)
+                        )
                     line = unicodedata.normalize("NFC", line.lstrip("\ufeff"))
                 if "\0" in line:
                     raise InputError("a NUL byte: the file is not UTF-8 text", Origin(self.name, number))
@@ -104,6 +108,10 @@ class Lines:
             data: Any = raw
             if data.peek(2).startswith(b"\x1f\x8b"):
                 data = stack.enter_context(gzip.open(data))
+            if data.peek(4).startswith(b"PK\x03\x04"):
+                self.is_workbook = True
+                yield from sheet_lines(data.read(), self.name)
+                return
             utf16 = data.peek(2)[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
             encoding, errors = ("utf-16", "surrogatepass") if utf16 else ("utf-8", "surrogateescape")
             text = stack.enter_context(io.TextIOWrapper(data, encoding, errors, newline="\n"))

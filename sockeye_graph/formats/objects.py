@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from ..errors import InputError, Origin
@@ -10,13 +10,35 @@ from ..graph import Graph
 from .json_graphs import build_graph
 from .lines import Lines
 from .parsing import tree_of
-from .rdf import from_rdflib
-from .row import ReadSettings
+from .rdf import by_subject, from_rdflib
+from .row import ReadSettings, Record, attempt
+from .spreadsheets import graphs_of
 from .table import FORMATS, detect
 from .triples import build_triples
 
 NAME = "<graphs>"
 _KINDS = "a Graph, a PENMAN string, a list of triples, or a graph of penman, networkx, rdflib or spaCy"
+
+
+def records_of(values: Iterable[Any], settings: ReadSettings) -> Iterator[Record]:
+    """A DataFrame holds many graphs, and so does an RDF graph that is read by subject."""
+    for number, value in enumerate(values, 1):
+        if _is_a(value, "pandas", "DataFrame"):
+            yield from graphs_of(_rows_of(value), NAME, settings)
+        elif settings.per_subject and _is_a(value, "rdflib", "Graph"):
+            yield from by_subject(value.triples((None, None, None)), Origin(NAME), settings)
+        else:
+            yield attempt(as_graph, value, number, settings)
+
+
+def _rows_of(frame: Any) -> Iterator[tuple[Origin, list[Any]]]:
+    """pandas turns a column of whole numbers into floats where it has a gap."""
+    frame = frame.reset_index() if any(frame.index.names) else frame
+    columns = [values for _, values in frame.items()]
+    columns = [each.convert_dtypes() if each.hasnans and each.dtype.kind == "f" else each for each in columns]
+    cells = [each.astype(object).where(each.notna(), None) for each in columns]
+    yield Origin(NAME), list(map(str, frame.columns))
+    yield from ((Origin(NAME, None, str(n)), list(row)) for n, row in enumerate(zip(*cells, strict=True), 1))
 
 
 def as_graph(value: Any, number: int, settings: ReadSettings) -> Graph:
@@ -27,7 +49,7 @@ def as_graph(value: Any, number: int, settings: ReadSettings) -> Graph:
     if isinstance(value, str):
         return _from_text(value, number, settings)
     if isinstance(value, Mapping):
-        return build_graph(value, origin, limits, settings.sentence_key)
+        return build_graph(value, origin, settings)
     if _is_pair(value):
         texts = Graph(["text"], text=value[1], origin=origin).references
         return as_graph(value[0], number, settings).with_texts(texts)
@@ -36,9 +58,9 @@ def as_graph(value: Any, number: int, settings: ReadSettings) -> Graph:
     if _is_a(value, "penman", "Graph") or _is_a(value, "penman", "Tree"):
         return _from_text(_to_penman(value, origin), number, settings)
     if _is_a(value, "rdflib", "Graph"):
-        return from_rdflib(value, origin, limits, settings.language)
+        return from_rdflib(value, origin, settings)
     if _is_a(value, "networkx", "Graph"):
-        return build_graph(_networkx_fields(value), origin, limits)
+        return build_graph(_networkx_fields(value), origin, settings)
     if _is_a(value, "spacy.tokens", "Doc") or _is_a(value, "spacy.tokens", "Span"):
         limits.check(origin, len(value))
         if not all(token.dep_ for token in value):
@@ -68,7 +90,14 @@ def _is_pair(value: Any) -> bool:
 
 
 def _from_text(text: str, number: int, settings: ReadSettings) -> Graph:
-    lines = Lines(f"<graph {number}>", settings.limits, content=text)
+    graphs = graphs_in_text(text, name := f"graph {number}", settings)
+    if len(graphs) != 1:
+        raise InputError(f"expected one graph in the string, found {len(graphs)}", Origin(f"<{name}>"))
+    return graphs[0]
+
+
+def graphs_in_text(text: str, name: str, settings: ReadSettings) -> list[Graph]:
+    lines = Lines(f"<{name}>", settings.limits, content=text)
     row = FORMATS[settings.source_format] if settings.source_format else detect(lines, settings.expect_text)
     graphs = []
     for record in row.read(lines, settings):
@@ -76,9 +105,7 @@ def _from_text(text: str, number: int, settings: ReadSettings) -> Graph:
             raise record
         if record:
             graphs.append(record)
-    if len(graphs) != 1:
-        raise InputError(f"expected one graph in the string, found {len(graphs)}", Origin(lines.name))
-    return graphs[0]
+    return graphs
 
 
 def _to_penman(value: Any, origin: Origin) -> str:
@@ -105,6 +132,8 @@ def _networkx_fields(graph: Any) -> dict[str, Any]:
 
 
 def listed(graphs: Iterable[Any]) -> list[Any]:
+    if _is_a(graphs, "pandas", "DataFrame"):
+        return [graphs]
     if isinstance(graphs, os.PathLike) or is_one_graph(graphs):
         raise InputError("expected a list of graphs, so put a single one in brackets; read_graphs gets one from a file")
     return list(graphs)

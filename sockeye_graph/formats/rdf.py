@@ -1,15 +1,15 @@
-"""Turtle and N-Triples, through rdflib. A file is one graph."""
+"""Turtle and N-Triples, through rdflib. A file is one graph, or one for each subject."""
 
 import logging
 import re
 import threading
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from ..errors import InputError, Origin, SetupError
-from .limits import Limits
+from ..errors import InputError, Origin
 from .lines import Lines
 from .row import ReadSettings, Record, attempt
 from .triples import Triples, build_triples, format_of_triples
@@ -26,33 +26,51 @@ _NORMALIZING = threading.Lock()
 
 
 def _read(lines: Lines, settings: ReadSettings) -> Iterator[Record]:
-    pieces, size = [], 0
+    pieces, size, origin = [], 0, Origin(lines.name, 1)
     for piece in lines.pieces():
         pieces.append(piece)
         size += len(piece)
-        if size > lines.limits.max_characters:
-            raise lines.limits.too_long("the graph, which is the whole file,", Origin(lines.name))
-    yield attempt(_graph, "".join(pieces), Origin(lines.name, 1), settings)
-
-
-def _graph(text: str, origin: Origin, settings: ReadSettings) -> Triples:
-    return from_rdflib(_parse(text, origin), origin, settings.limits, settings.language)
-
-
-def _parse(text: str, origin: Origin) -> Any:
+        if size > lines.limits.max_characters and not settings.per_subject:
+            raise _as_one_graph(lines.limits.too_long("the graph, which is the whole file,", Origin(lines.name)))
+    text = "".join(pieces)
+    del pieces
     try:
-        import rdflib
-    except ImportError:
-        raise SetupError(
-            "Turtle and N-Triples need rdflib, the extra `rdf`; install it with: pip install rdflib"
-        ) from None
+        triples = _parse(text, origin)
+    except InputError as error:
+        yield error
+        return
+    del text
+    yield from (
+        by_subject(triples, Origin(lines.name), settings)
+        if settings.per_subject
+        else [attempt(_graph, triples, origin, settings)]
+    )
+
+
+def _as_one_graph(error: InputError) -> InputError:
+    return InputError(f"{error.cause}; --per-subject makes a graph of each subject", error.origin)
+
+
+def _parse(text: str, origin: Origin) -> list[Any]:
+    """Into a list, in which equal terms are one object. rdflib's own store takes several times the memory."""
+    import rdflib
+
+    triples: list[Any] = []
+    terms: dict[Any, Any] = {}
+
+    class Sink(rdflib.Graph):
+        def add(self, triple: Any) -> Any:
+            triples.append(tuple([terms.setdefault(term, term) for term in triple]))
+            return self
+
     path = Path(origin.file)
     base = path.absolute().as_uri() if path.is_file() else "file:///input"
     with _NORMALIZING, warnings.catch_warnings():
         warnings.simplefilter("ignore")  # of literals such as "yes"^^xsd:boolean, which stay as they are written
         normalizes, rdflib.NORMALIZE_LITERALS = rdflib.NORMALIZE_LITERALS, False
         try:
-            return rdflib.Graph().parse(data=text, format="turtle", publicID=base)
+            Sink().parse(data=text, format="turtle", publicID=base)
+            return triples
         except Exception as error:  # its parser fails in many ways, and some of them know the line
             cause, line = getattr(error, "_why", None) or "it is cut short or damaged", getattr(error, "lines", 0) + 1
             raise InputError(f"not valid Turtle: {cause}", origin._replace(line=line)) from None
@@ -60,18 +78,37 @@ def _parse(text: str, origin: Origin) -> Any:
             rdflib.NORMALIZE_LITERALS = normalizes
 
 
-def from_rdflib(graph: Any, origin: Origin, limits: Limits, language: str | None = None) -> Triples:
-    from .rdf_facts import facts_of  # which imports rdflib
+def from_rdflib(graph: Any, origin: Origin, settings: ReadSettings) -> Triples:
+    return _graph(graph.triples((None, None, None)), origin, settings)
 
-    facts = facts_of(graph, language or "en")
-    if len(graph) and not facts:
+
+def _graph(triples: Iterable[Any], origin: Origin, settings: ReadSettings) -> Triples:
+    from .rdf_facts import Statements  # which imports rdflib
+
+    statements = Statements(triples, settings.language or "en")
+    facts = statements.facts(statements.things())
+    if statements.about and not facts:
         raise InputError("the graph has no facts, only names and statements about its schema", origin)
-    return build_triples(facts, origin, limits)
+    if error := settings.limits.excess(origin, len({each for a, _, b in facts for each in (a, b)}), len(facts)):
+        raise _as_one_graph(error)
+    return build_triples(facts, origin, settings.limits)
+
+
+def by_subject(triples: Iterable[Any], origin: Origin, settings: ReadSettings) -> Iterator[Record]:
+    """In order of first mention, each with the blank nodes below it."""
+    from .rdf_facts import Statements
+
+    statements = Statements(triples, settings.language or "en")
+    for subject, nodes in statements.descriptions():
+        if facts := statements.facts(nodes):
+            id = subject and str(subject)
+            record = [("id", id), ("subject", statements.label(nodes[0]).words)]
+            yield attempt(partial(build_triples, record=record), facts, origin._replace(id=id), settings.limits)
 
 
 FORMAT = format_of_triples(
     name="rdf",
     read=_read,
     recognises=lambda line, strictly: _START.match(line) or not strictly and _LIKELY.match(line),
-    flags=("language",),
+    flags=("language", "per_subject"),
 )

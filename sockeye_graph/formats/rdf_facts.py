@@ -2,7 +2,8 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import cache
 from typing import Any
 
 from rdflib import DC, DCTERMS, FOAF, OWL, RDF, RDFS, SKOS, BNode, Literal, URIRef
@@ -26,16 +27,11 @@ _MEMBER = re.compile(rf"{re.escape(str(RDF))}_([0-9]{{1,9}})")
 Fact = tuple[Label, str, Label]
 
 
-def facts_of(graph: Any, language: str) -> list[Fact]:
-    """Sorted, so that they are the same in every run. The members of a list keep their order."""
-    return _Reader(graph, language).facts()
-
-
-class _Reader:
-    def __init__(self, graph: Any, language: str) -> None:
+class Statements:
+    def __init__(self, triples: Iterable[Any], language: str) -> None:
         self.language = language.lower().replace("_", "-")
         self.about: dict[Any, dict[Any, list[Any]]] = defaultdict(lambda: defaultdict(list))
-        for subject, predicate, object_ in graph.triples((None, None, None)):
+        for subject, predicate, object_ in triples:
             self.about[subject][predicate].append(object_)
         self.predicates = {predicate for statements in self.about.values() for predicate in statements}
         self.names = {thing: name for thing, statements in self.about.items() if (name := self._name(statements))}
@@ -43,18 +39,39 @@ class _Reader:
             for used in (*statements.get(_DIRECT_CLAIM, ()), URIRef(thing.replace("/entity/P", "/prop/direct/P"))):
                 if thing in self.names and used != thing:
                     self.names.setdefault(used, self.names[thing])
+        self._words = cache(lambda predicate: predicate_words(self.label(predicate)))
 
-    def facts(self) -> list[Fact]:
+    def things(self) -> list[Any]:
+        return [subject for subject, statements in self.about.items() if not self._is_no_thing(subject, statements)]
+
+    def descriptions(self) -> Iterator[tuple[Any, list[Any]]]:
+        """Each subject, or None for a blank node that hangs on no other; and it with the blank nodes below it."""
+        things = dict.fromkeys(self.things())
+        hanging = {node for thing in things for node in self._blanks_of(thing)}
+        for subject in (thing for thing in things if thing not in hanging):
+            nodes: dict[Any, None] = {}
+            stack = [subject]
+            while stack:
+                if (node := stack.pop()) in things and node not in nodes:
+                    nodes[node] = None
+                    stack += self._blanks_of(node)
+            yield None if isinstance(subject, BNode) else subject, list(nodes)
+
+    def _blanks_of(self, subject: Any) -> list[Any]:
+        blanks = (each for objects in self.about[subject].values() for each in objects if isinstance(each, BNode))
+        return [member for each in blanks for member in self._members(each) if isinstance(member, BNode)]
+
+    def facts(self, subjects: Iterable[Any]) -> list[Fact]:
+        """Sorted, so that they are the same in every run. The members of a list keep their order."""
         found = []
-        for subject, statements in self.about.items():
-            if self._is_no_thing(subject, statements):
-                continue
-            for predicate, objects in statements.items():
-                words = predicate_words(self._label(predicate))
+        for subject in subjects:
+            place, name = self._key(subject), self.label(subject)
+            for predicate, objects in self.about[subject].items():
+                words = self._words(predicate)
                 for object_ in self._in_language([each for each in objects if _is_fact(predicate, each)]):
                     for rank, member in enumerate(self._members(object_)):
-                        key = self._key(subject), words, self._key(object_), rank
-                        found.append((key, (self._label(subject), words, self._label(member, is_link(words)))))
+                        key = place, words, self._key(object_), rank
+                        found.append((key, (name, words, self.label(member, is_link(words)))))
         return [fact for _, fact in sorted(found, key=lambda pair: pair[0])]
 
     def _rank(self, text: Any) -> int:
@@ -109,7 +126,7 @@ class _Reader:
                 seen.add(node)
                 stack += reversed(members)
 
-    def _label(self, node: Any, as_link: bool = False) -> Label:
+    def label(self, node: Any, as_link: bool = False) -> Label:
         if isinstance(node, Literal):
             return literal(str(node), node.datatype and str(node.datatype))
         if node in self.names and not as_link:
@@ -122,7 +139,7 @@ class _Reader:
         content = sorted(
             (str(key), str(each)) for key, values in said for each in values if not isinstance(each, BNode)
         )
-        return self._label(node).words, content, len(node), str(node)
+        return self.label(node).words, content, len(node), str(node)
 
 
 def _is_fact(predicate: Any, object_: Any) -> bool:

@@ -22,6 +22,9 @@ class ReadSettings:
     pretokenized: bool = False
     language: str | None = None
     sentence_key: str | None = None
+    subject_column: str | None = None
+    text_column: str | None = None
+    per_subject: bool = False
     limits: Limits = field(default_factory=Limits)
     expect_text: bool = False
     needs_texts: bool = True  # false where the graphs' own sentences play no part

@@ -4,7 +4,7 @@ import re
 
 from ..errors import InputError, Origin
 from ..graph import Graph
-from . import amr, conllu, edge_list, json_files, rdf, text, umr, webnlg
+from . import amr, conllu, edge_list, json_files, rdf, spreadsheets, text, umr, webnlg
 from .lines import Lines
 from .row import Format
 
@@ -20,6 +20,7 @@ FORMATS = {
         webnlg.FORMAT,
         json_files.DOCUMENT,
         rdf.FORMAT,
+        spreadsheets.FORMAT,
         text.FORMAT,
     )
 }
@@ -40,6 +41,8 @@ def detect(lines: Lines, expect_text: bool = False) -> Format:
     guess, seen, start = text.FORMAT, 0, ""
     for number, line in lines.peek():
         line = line.strip()
+        if lines.is_workbook:
+            return spreadsheets.FORMAT
         if not line:
             continue
         for row in FORMATS.values():
@@ -59,7 +62,8 @@ def detect(lines: Lines, expect_text: bool = False) -> Format:
             seen += 1
         if seen == _LOOK_AHEAD:
             break
-    return guess
+    could_be_table = guess in (text.FORMAT, amr.FORMAT) and (seen or expect_text) and not start.startswith("(")
+    return spreadsheets.FORMAT if could_be_table and spreadsheets.is_table(lines, expect_text) else guess
 
 
 def _refuse_if_known(line: str, origin: Origin) -> None:

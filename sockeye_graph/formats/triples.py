@@ -18,7 +18,7 @@ from .row import Format
 
 logger = logging.getLogger(__name__)
 
-_PART_KEYS = (
+PART_KEYS = (
     ("subject", "subj", "sub", "s", "head", "h"),
     ("predicate", "property", "relation", "pred", "rel", "p", "r"),
     ("object", "obj", "o", "tail", "t", "value"),
@@ -63,7 +63,7 @@ def _parts(triple: Any, origin: Origin | None) -> Sequence[Any]:
         parts = [part for part in (spaced if len(spaced) == 3 else triple.split("|")) if part.strip()]
     elif isinstance(triple, Mapping):
         named = {str(key).strip().lower(): part for key, part in triple.items()}
-        parts = [named[keys[0]] for names in _PART_KEYS if (keys := [key for key in names if key in named])]
+        parts = [named[keys[0]] for names in PART_KEYS if (keys := [key for key in names if key in named])]
     if isinstance(parts, list | tuple) and len(parts) == 3 and all(map(is_label, parts)):
         return parts
     raise InputError(f"a triple must have three parts (subject, predicate, object), not {triple!r:.80}", origin)
@@ -124,13 +124,16 @@ def _walk(graph: Graph, scoped: bool) -> list[Step]:
     return steps
 
 
-def _to_levi(graph: Graph) -> Graph:
-    """Nodes come in the order of reading, each predicate between its entities, for encoders that heed order."""
-    levi = to_levi(graph)
+def reading_order(graph: Graph) -> list[int]:
+    """Of the Levi graph's nodes: each predicate between its entities."""
     triples = [(head, len(graph.nodes) + edge, tail) for edge, (head, tail, _) in enumerate(graph.edges)]
-    order = dict.fromkeys([*(node for triple in triples for node in triple), *range(len(levi.nodes))])
-    place = {node: index for index, node in enumerate(order)}
-    return levi.reordered([place[node] for node in range(len(levi.nodes))])
+    return list(dict.fromkeys([*(node for triple in triples for node in triple), *range(len(graph.nodes))]))
+
+
+def _to_levi(graph: Graph) -> Graph:
+    """Nodes come in the order of reading, for encoders that heed order."""
+    place = {node: index for index, node in enumerate(reading_order(graph))}
+    return to_levi(graph).reordered([place[node] for node in range(len(place))])
 
 
 format_of_triples = partial(Format, graph_class=Triples, preset="triples", has_facts=True, to_levi=_to_levi, walk=_walk)

@@ -129,7 +129,7 @@ def _read(lines: Lines, settings: ReadSettings) -> Iterator[Record]:
             cause = f"the texts are in several languages ({', '.join(sorted(languages))}); --language picks one"
             raise InputError(cause, entry.origin)
         yield attempt(_graph, entry, wanted, settings)
-    if wanted and marks and wanted not in languages and settings.needs_texts:
+    if wanted and marks and wanted not in languages and (settings.needs_texts or any(marks)):
         there = f"the languages are {', '.join(sorted(languages))}" if any(marks) else "none is marked with a language"
         raise InputError(f"no text is in {wanted}; {there}", Origin(lines.name))
 

@@ -15,6 +15,7 @@ from ..facts.meaning import Judge, check_meaning
 from ..facts.values import check_values
 from ..facts.writing import Paragraph, Writer, write_faithfully
 from ..formats.table import format_of
+from ..formats.triples import reading_order
 from ..graph import Graph
 from ..model.folder import ModelFolder
 from ..options.presets import is_of_a_paper
@@ -32,13 +33,14 @@ class Generator:
     def __init__(self, folder: ModelFolder, ensemble: "Ensemble") -> None:
         self.ensemble, settings, codec = ensemble, ensemble.settings, ensemble.codec
         self._plans = not is_of_a_paper(folder.info.preset) if settings.plan is None else settings.plan
+        self._is_ready, self.judge = folder.storage.is_ready, _judge(folder, ensemble)
         self._writer = Writer(
             self._drafts,
             codec.habits,
             keeps_order=codec.pipeline.view in ("sequence", "joined"),
             lowercase=codec.pipeline.lowercase,
             avoided=settings.avoided,
-            judge=_judge(folder, ensemble),
+            judge=self.judge,
         )
 
     @classmethod
@@ -54,6 +56,9 @@ class Generator:
         for graph in graphs:
             if self.ensemble.settings.plan and not format_of(graph).has_facts:
                 raise InputError("--plan is for triples, and this graph is of another kind", graph.origin)
+            if self._is_ready and not format_of(graph).has_facts:
+                cause = "the ready model reads triples, tables and RDF; AMR, trees and text need a model of their own"
+                raise InputError(f"{cause}, which sockeye-graph-train makes and -m names", graph.origin)
         is_planned = [self._plans and format_of(graph).has_facts for graph in graphs]
         planned = iter(self._planned([graph for graph, is_so in zip(graphs, is_planned, strict=True) if is_so]))
         whole = iter(self._whole([graph for graph, is_so in zip(graphs, is_planned, strict=True) if not is_so]))
@@ -78,7 +83,8 @@ class Generator:
         for graph, paragraphs in zip(
             graphs, write_faithfully(graphs, self._writer, self.ensemble.settings.nbest_size), strict=True
         ):
-            nodes = (*graph.nodes, *(predicate for _, _, predicate in graph.edges))
+            labels = (*graph.nodes, *(predicate for _, _, predicate in graph.edges))
+            nodes = tuple(labels[node] for node in reading_order(graph))
             nbest = [
                 Translation(
                     each.verdict.text,
@@ -130,4 +136,5 @@ def _attention(graph: Graph, paragraph: Paragraph) -> np.ndarray:
                     if label.lower() in columns:
                         rows[new : new + size, columns[label.lower()]] += draft.attention[old : old + size, node]
         top += len(words)
-    return matrix / np.maximum(matrix.sum(axis=1, keepdims=True), 1e-30)
+    matrix[top:] = 1
+    return matrix[:, reading_order(graph)] / np.maximum(matrix.sum(axis=1, keepdims=True), 1e-30)

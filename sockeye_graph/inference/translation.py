@@ -1,5 +1,6 @@
 """What translating returns."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -18,8 +19,8 @@ class Translation:
         text: The final sentence, or paragraph.
         score: Its negative log probability for each token, with any penalties of the search. Lower is better.
             For a planned text, the mean over the passages that the model wrote.
-        nodes: The nodes that the encoder saw, after preprocessing. For a planned text, the graph's entities and then
-            its predicates.
+        nodes: The nodes that the encoder saw, after preprocessing. For a planned text, the graph's entities and
+            predicates.
         attention: One row for each word of `text.split()`, and one column for each of `nodes`.
         nbest: Up to `nbest_size` translations, this one first. Their own `nbest` is empty.
         id: The graph's, if it has one.
@@ -49,6 +50,10 @@ class Translation:
     def checks(self) -> tuple[str, ...]:
         """Those that ran: "values", and perhaps "meaning"."""
         return self.verdict.checks if self.verdict else ()
+
+    def to_json(self) -> dict[str, Any]:
+        """JSON has no infinity."""
+        return {"translation": self.text, "score": self.score if math.isfinite(self.score) else None} | self.findings()
 
     def findings(self) -> dict[str, Any]:
         """The graph's id and what the checks found, for JSON."""

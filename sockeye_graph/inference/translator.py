@@ -13,6 +13,7 @@ from ..formats.corpus import Corpus
 from ..formats.objects import listed
 from ..graph import Graph
 from ..model.folder import open_ensemble
+from ..model.storage import READY
 from ..options import translation
 from ..system.files import PathLike
 from .generating import Generator
@@ -23,7 +24,7 @@ class Translator:
     """One trained model, or an ensemble of several. Threads may share it, and take turns.
 
     Args:
-        models: A model folder or an exported archive, or a list of them.
+        models: A model folder or an exported archive, or a list of them. By default, the ready model.
         options: Any search or device flag of sockeye-graph-translate, with underscores: `beam_size=1`,
             `nbest_size=3`, `plan=False`, `ensemble_mode="log_linear"`, `use_cpu=True`.
 
@@ -31,7 +32,7 @@ class Translator:
         SockeyeGraphError: A folder cannot be loaded, the models do not fit together, or an option is wrong.
     """
 
-    def __init__(self, models: PathLike | Sequence[PathLike], **options: Any) -> None:
+    def __init__(self, models: PathLike | Sequence[PathLike] = READY, **options: Any) -> None:
         paths = [models] if isinstance(models, str | os.PathLike) else list(models)
         settings = translation.from_python(paths, options)
         folders = open_ensemble(paths)
@@ -54,10 +55,10 @@ class Translator:
         """Each sentence's negative log probability for each token. By default the sentence is the graph's `text`."""
         graphs = listed(graphs)
         texts = [sentences] if isinstance(sentences, str) else None if sentences is None else list(sentences)
-        if texts is not None and len(texts) != len(graphs):
-            raise InputError(f"there are {len(graphs)} graphs, but {len(texts)} sentences")
         with self._turn:
             read = self._read(graphs, needs_texts=texts is None)
+            if texts is not None and len(texts) != len(read):
+                raise InputError(f"there are {len(read)} graphs, but {len(texts)} sentences")
             if texts is not None:
                 read = [graph.with_texts([text]) for graph, text in zip(read, texts, strict=True)]
             for graph in read:

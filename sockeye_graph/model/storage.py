@@ -3,6 +3,7 @@
 An archive is read in place. Nothing is unpacked to disk, so no member's name is ever used as a path.
 """
 
+import os
 import re
 import zipfile
 from collections.abc import Callable
@@ -18,6 +19,7 @@ from ..system.files import PathLike, damage_to
 T = TypeVar("T")
 
 INFO_NAME, RUN_NAME, DATA_NAME = "graph.json", "run.json", "prepared_data"
+READY = "ready"  # stands for the model that comes with the package, unless a model folder here has that name
 # What a run writes, besides its record.
 OUR_FILES = re.compile(
     r"((graph|manifest|summary)\.json|(bpe|spiece)\.model|args\.yaml|config|version|log|metrics|symbol\.json"
@@ -30,7 +32,8 @@ _MOST_RATIO, _ALWAYS_SMALL = 100, 10_000_000  # parameters hardly compress, and 
 
 class Storage:
     def __init__(self, path: PathLike) -> None:
-        self.path = Path(path)
+        self.is_ready = os.fspath(path) == READY and not Path(READY, INFO_NAME).exists()
+        self.path = Path(__file__).parents[1] / "ready/model.zip" if self.is_ready else Path(path)
         self.is_archive = self.path.is_file()
         self._members: dict[str, zipfile.ZipInfo] = {}
         if self.is_archive:

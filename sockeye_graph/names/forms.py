@@ -157,7 +157,7 @@ def is_faithful(term: Term, form: str) -> bool:
         return bool(_PLAIN_WORDS.fullmatch(usual)) and all(part[1:] == part[1:].lower() for part in parts)
     if form == "capital":
         first = usual.split()[0] if usual.strip() else ""
-        return bool(_PLAIN_WORDS.fullmatch(first.rstrip(","))) and first.islower()
+        return bool(_PLAIN_WORDS.fullmatch(first.rstrip(","))) and first.islower() and "-" not in first
     if form == "listed":  # "Hanoi, Vietnam" is no list
         return usual.rpartition(", ")[2][:1].islower() and " and " not in usual
     if form == "grouped":

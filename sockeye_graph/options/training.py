@@ -56,7 +56,7 @@ def _paths_or_graphs(source: Any) -> tuple[Any, list[Any] | None]:
         return source, None
     if objects.is_one_graph(source):
         raise InputError("expected a file's name, or a list of graphs")
-    items = list(source)
+    items = objects.listed(source)
     are_paths = all(isinstance(x, os.PathLike) or isinstance(x, str) and x.lstrip()[:1] not in "(#{" for x in items)
     return (items, None) if items and are_paths else (objects.NAME, items)
 

@@ -3,6 +3,7 @@
 from argparse import BooleanOptionalAction, Namespace
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any
 
 from sockeye import arguments
@@ -16,15 +17,17 @@ from ..formats.paths import list_files
 from ..formats.row import ReadSettings
 from ..formats.table import FORMATS
 from ..model.folder import ModelFolder
+from ..model.storage import READY
 from ..system.devices import DeviceSettings
 from ..system.files import Inputs, PathLike
 from . import groups, rules
-from .parser import Parser
+from .parser import Parser, read_yaml
 from .settings import SearchSettings
 from .values import at_least, real_number, seed
 
 # What only a command can use: files, and how to print.
 _COMMAND_ONLY = "input input_graphs output output_type config chunk_size json_input source_format skip_invalid"
+_MODELS = "A model folder or an exported archive, or several for an ensemble. Default: the ready model, for facts."
 
 
 @dataclass(frozen=True)
@@ -72,7 +75,7 @@ class TranslateSettings:
     def corpus_for(self, folder: ModelFolder) -> Corpus:
         corpus = Corpus(self.source or "-", self.reading_for(folder), self.target, self.source_graphs)
         language = None if self.search.detokenizer else self.reading.language
-        groups.check_reading({"language": language, "sentence_key": self.reading.sentence_key}, corpus)
+        groups.check_reading(vars(self.reading) | {"language": language, "parser": None}, corpus)
         return corpus
 
 
@@ -90,7 +93,7 @@ def build_translate_parser() -> Parser:
     parser = Parser(
         "translate",
         "Write one line of text for each graph. Preprocessing comes from the model.",
-        "%(prog)s -m MODEL [MODEL ...] [-i GRAPHS] [-o FILE] [options]",
+        "%(prog)s [-m MODEL ...] [-i GRAPHS] [-o FILE] [options]",
     )
     groups.add_reading(parser, "--input-graphs", "--source-graphs")
     add = parser.add_argument_group("Output").add_argument
@@ -106,7 +109,7 @@ def build_translate_parser() -> Parser:
     _add_shared(parser)
     parser.collect("input", "avoid_list", "models")
     parser.adjust("input", help="Graphs in any format that training reads. Default: standard input." + groups.SEVERAL)
-    parser.adjust("models", help="A model folder or an exported archive, or several for an ensemble.")
+    parser.adjust("models", default=[READY], help=_MODELS)
     parser.adjust("avoid_list", help="Files of phrases, one to a line, that the final text must not hold.")
     parser.adjust("json_input", help="The same as --source-format jsonl.")
     parser.adjust("skip_topk", help="Accepted with --beam-size 1, where the best word is always found without sorting.")
@@ -150,9 +153,28 @@ def build_score_parser() -> Parser:
 
 def parse_translate(argv: Sequence[str] | None) -> TranslateSettings:
     parser = build_translate_parser()
-    args, chosen = parser.parse(argv, "models")
+    args, chosen = parser.parse(argv)
     args.input = args.input or ["-"]
     return _translate_settings(parser, args, chosen)
+
+
+def build_serve_parser() -> Parser:
+    parser = Parser("serve", "Write and check texts over HTTP, and in a page for the browser.")
+    add = parser.add_argument
+    add("--models", "-m", default=[READY], help=_MODELS)
+    add("--host", default="127.0.0.1", help="Any but loopback needs a token in SOCKEYE_GRAPH_TOKEN." + groups.DEFAULT)
+    add("--port", type=at_least(0), default=8000, help="0 takes a free one." + groups.DEFAULT)
+    add("--config", metavar="FILE", help="YAML of the search and device options of sockeye-graph-translate.")
+    parser.collect("models")
+    return parser
+
+
+def parse_serve(argv: Sequence[str] | None) -> tuple[TranslateSettings, str, int]:
+    """With the host and the port."""
+    args = build_serve_parser().parse_args(argv)
+    if args.port > 65535:
+        raise OptionError("--port must be at most 65535")
+    return from_python(args.models, read_yaml(Path(args.config)) if args.config else {}), args.host, args.port
 
 
 def from_python(models: Sequence[PathLike], options: Mapping[str, Any]) -> TranslateSettings:

@@ -10,7 +10,7 @@ import numpy as np
 import sentencepiece
 from sockeye import constants as C
 
-from ..errors import ModelError, SetupError
+from ..errors import ModelError
 from ..system.files import damage_to, read_json
 from . import t5
 from .pieces import added_tokens, from_tokenizer_json
@@ -31,15 +31,7 @@ class Checkpoint:
     """
 
     def __init__(self, name: str) -> None:
-        try:
-            import google.protobuf  # noqa: F401
-            import safetensors  # noqa: F401
-
-            self._source = open_source(name)
-        except ImportError:
-            raise SetupError(
-                f"{name} needs the extra `pretrained`: pip install huggingface_hub protobuf safetensors"
-            ) from None
+        self._source = open_source(name)
         self._given, self.name = name, self._source.name
         self.files: list[Path] = []
         with damage_to(path := self._require("config.json")):

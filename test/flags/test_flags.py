@@ -122,6 +122,9 @@ FILES = {
         {"triples": [["Ur", "in", "Iraq"], ["Ur", "area", 5]], "text": "Ur is in Iraq. It has 5.", "alt": "a"}
     )
     + "\n",
+    "table.csv": "name,mayor,story,text\nboy,dog,a b,the boy sees\nfox,girl,Ur is,a fox naps\n",
+    "two.ttl": "@prefix : <http://example.org/> .\n:a :in :b . :c :in :d .",
+    "two-texts": "Ur is old\nOrsk is new\n",
     "one-text": "Ur is old.\n",
     "avoided": "the\n",
     "training.yaml": "seed: 5\n",

@@ -109,7 +109,7 @@ def test_a_worker_that_is_left_alone_gives_up(flags, tmp_path):
         DMLC_PS_ROOT_URI="127.0.0.1", DMLC_NODE_HOST="127.0.0.1", DMLC_NUM_WORKER="2", DMLC_NUM_SERVER="1"
     )
     env["DMLC_PS_ROOT_PORT"] = env["SCHEDULER_PORT"]
-    commands = [installed("server", role) for role in ("scheduler", "server")]
+    commands = [[sys.executable, "-m", "sockeye_graph.cli.parameter_server", role] for role in ("scheduler", "server")]
     commands += [
         installed("train", *flags, *ENDLESS, "-o", tmp_path, "--kvstore", "dist_sync", "--worker-timeout", 15)
     ] * 2

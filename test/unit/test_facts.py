@@ -156,6 +156,7 @@ def test_namesakes_are_told_apart():
         ("employees", "12", "The number of employees of Ur is 12."),
         ("instance of", "old city", "Ur is an old city."),
         ("family friendly", "no", "Ur is not family friendly."),
+        ("dogs allowed", "yes", "For Ur, “dogs allowed” is yes."),
     ],
 )
 def test_statements(predicate, value, text):
@@ -170,6 +171,9 @@ def test_statements(predicate, value, text):
         "Ur, a city, has the mayor Ola and an area of 5.",
         "Ola is the mayor of Ur. She has an area of 5.",
         "Ur mayor Ola and has an area of 5.",
+        "Ur's mayor is Ola and has an area of 5.",
+        "Ur has the mayor Ola, which has an area of 5.",
+        "Ur is an Ola mayor and has an area of 5.",
     ],
 )
 def test_a_draft_with_every_value_may_still_be_wrong(text):
@@ -178,6 +182,13 @@ def test_a_draft_with_every_value_may_still_be_wrong(text):
 
     [[written]] = write_faithfully([graph_of([("Ur", "mayor", "Ola"), ("Ur", "area", 5)])], Writer(write))
     assert written.verdict.text == "Ur has the mayor Ola and an area of 5."
+
+
+def test_a_reversed_role():
+    verdicts = check(
+        [[("Ur", "owner", "Ola")]] * 3, ["Ur owns Ola.", "Ola is owned by Ur.", "Ur is owned by Ola."], checker=None
+    )
+    assert [verdict.ok for verdict in verdicts] == [False, False, True]
 
 
 def test_a_judge_can_turn_a_draft_down():

@@ -92,3 +92,18 @@ def test_turtle_is_never_taken_for_text(write, turtle, subject):
 
 def test_names_alone_are_no_graph(write):
     assert "no facts" in error_of("prepare", "-s", write(PREFIXES + ':a rdfs:label "A" .'))
+
+
+def test_a_graph_for_each_subject(write):
+    path = write(
+        PREFIXES + ':b :near :a ; :has [ :size [ :unit 5 ] ] . :a rdfs:label "Ur" ; :area 7 . :c rdfs:label "C" .'
+    )
+    graphs = read_graphs(path, per_subject=True)
+    assert [sorted(graph.nodes) for graph in graphs] == [["5", "Ur", "b", "something", "something"], ["7", "Ur"]]
+    assert graphs[0].origin.id == "http://example.org/b"
+
+
+def test_the_limits_apply_to_each_subject(write):
+    path = write(PREFIXES + "".join(f":a{number} :area {number} .\n" for number in range(9)))
+    assert "--per-subject" in error_of("prepare", "-s", path, "--max-nodes", 5)
+    assert len(prepare(path, "--max-nodes", 5, "--per-subject")) == 9

@@ -1,0 +1,31 @@
+"""The model that comes with the package. Its T5 comes from the hub."""
+
+import pytest
+from support.commands import ROOT
+
+from sockeye_graph import InputError, SetupError, Translator, check, read_graphs
+from sockeye_graph.model.folder import ModelFolder
+
+
+@pytest.fixture(scope="module")
+def translator():
+    try:
+        return Translator()
+    except SetupError as error:
+        pytest.skip(str(error))
+
+
+def test_it_is_small():
+    assert ModelFolder("ready").path.stat().st_size < 10_000_000
+
+
+def test_a_table_with_no_training(translator):
+    graphs = read_graphs(ROOT / "test/cases/products.csv")
+    results = translator.translate(graphs)
+    assert all(verdict.ok for verdict in check(graphs, [result.text for result in results], checker=None))
+    assert results[0].checks == ("values", "meaning") and sum(fact.literal for fact in results[0].facts) < 3
+
+
+def test_amr_needs_a_model_of_its_own(translator):
+    with pytest.raises(InputError, match="need a model of their own"):
+        translator.translate(["(a / apple)"])
