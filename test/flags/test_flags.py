@@ -41,6 +41,10 @@ BASES = {
     "export": "@first --output @model-out",
     "average": "@first --output @model-out",
 }
+SOCKEYES_OWN = re.compile(  # flags that are only handed on
+    "--(no-)?(rnn|cnn|transformer|learning-rate|weight|gradient|optimizer|lhuc|length-task|loss|momentum|min-|label"
+    "|layer|embed-dropout|initial|metrics|keep)"
+)
 REPLACED = ("--source", "--validation-source", "--input", "--references", "--hypotheses")  # not added to
 
 
@@ -186,9 +190,12 @@ def runs(tmp_path_factory, models, banks):
     return Runs(tmp_path_factory.mktemp("flags"), models, banks)
 
 
-@pytest.mark.parametrize(
-    "case", [case for case in CASES if case.kind != ">"], ids=lambda case: f"{case.section} {case.change}"
-)
+def marked(case):
+    slow = pytest.mark.slow if SOCKEYES_OWN.match(case.change) else ()
+    return pytest.param(case, marks=slow, id=f"{case.section} {case.change}")
+
+
+@pytest.mark.parametrize("case", [marked(case) for case in CASES if case.kind != ">"])
 def test_effect(runs, case):
     without, with_it = (runs.outcome(case.section, f"{case.context} {change}") for change in ("", case.change))
     assert (without[0] != 0, with_it[0] != 0) == (case.kind == "!", case.kind == "?"), (without[1], with_it[1])

@@ -80,6 +80,7 @@ def test_two_workers_match_one_at_twice_the_batch_and_resume_together(flags, wri
     assert_same_model(tmp_path / "one", tmp_path / "two")
 
 
+@pytest.mark.slow
 def test_resumed_workers_go_back_to_the_same_best_checkpoint(flags, tmp_path):
     """Accuracy drops after the first checkpoint, which restores that one's parameters and momentum."""
     flags += ["--metrics", "perplexity", "accuracy", "--optimized-metric", "accuracy"]

@@ -54,7 +54,7 @@ def test_anonymising_touches_only_entities(data, name, share):
 @pytest.mark.parametrize("system, figures", [("t5-small", (65.24, 45.58, 56.57)), ("bart-base", (63.02, 41.74, 53.36))])
 def test_the_webnlg_protocol_gives_the_published_scores(data, system, figures):
     [output] = data.glob(f"webnlg-2017/outputs/{system}*")
-    report = run("evaluate", "-r", data / WEBNLG_TEST, "-i", output, "--protocol", "webnlg", "--json").out
+    report = run("evaluate", "-r", data / WEBNLG_TEST, "-i", output, "--protocol", "webnlg", "--no-ter", "--json").out
     [scores] = json.loads(report)["systems"]
     assert (scores["seen"]["bleu"], scores["unseen"]["bleu"], scores["bleu"]) == pytest.approx(figures, abs=0.02)
 
@@ -68,7 +68,7 @@ def small_corpus(data, folder, preset):
     if preset == "triples":
         source = sorted((data / "webnlg-2017/dev").glob("7*/*"))[0]
         return source, ["-s", source, "-vs", source]
-    if preset.startswith(("amr", "pretrained")):
+    if preset.startswith(("amr", "pretrained", "low-rank")):
         source = head(data / "amr-little-prince/amr-bank-struct-v1.6-dev.txt.gz", folder / "source", 2, "\n\n")
         source.write_text((source.read_text() + "\n") * 2)
         return source, ["-s", source, "-vs", source]
@@ -77,10 +77,15 @@ def small_corpus(data, folder, preset):
     return source, ["-s", source, "-t", target, "-vs", source, "-vt", target]
 
 
-@pytest.mark.parametrize("preset", presets.names())
+QUICK = ("amr-g2s", "graphseq2seq", "small", "triples")
+
+
+@pytest.mark.parametrize(
+    "preset", [pytest.param(n, marks=() if n in QUICK else pytest.mark.slow) for n in presets.names()]
+)
 def test_every_preset_trains_and_translates_at_full_size(data, tmp_path, preset):
     source, flags = small_corpus(data, tmp_path, preset)
-    flags += ["--pretrained", ROOT / "test/pretrained/plain"] if preset == "pretrained" else []
+    flags += ["--pretrained", ROOT / "test/pretrained/plain"] if preset in ("pretrained", "low-rank") else []
     run("train", "--preset", preset, *flags, "-o", tmp_path / "model", "--max-updates", 2, "--checkpoint-interval", 2)
     assert len(run("translate", "-m", tmp_path / "model", "-i", source).lines) == len(read_graphs(source))
     shutil.rmtree(tmp_path / "model")

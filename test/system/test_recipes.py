@@ -137,6 +137,7 @@ def test_webnlg(data, tmp_path):
     assert float(scores["seen"]) == float(scores["all"]) == 100 > 10 > float(by_triples["shuffled"])
 
 
+@pytest.mark.slow
 def test_dart(tmp_path):
     entry = {"tripleset": [["Ur", "MAYOR", "Ola"]], "annotations": [{"source": "synthetic", "text": "Ola leads Ur."}]}
     for split in ("train", "dev", "test"):
@@ -167,7 +168,7 @@ def test_seeds_ensembles_and_going_on(data, tmp_path):
     assert "other flags" in recipe("little-prince", *arguments, "--batch-size", 2, status=1).stderr
 
 
-@pytest.mark.parametrize("seeds", [1, 2, 3])
+@pytest.mark.parametrize("seeds", [2, *(pytest.param(n, marks=pytest.mark.slow) for n in (1, 3))])
 def test_a_failed_job_ends_the_recipe(data, tmp_path, seeds):
     arguments = data / "amr-little-prince", tmp_path, "--systems", "unknown", "--head", 3, "--jobs", 2
     message = recipe("little-prince", *arguments, "--seeds", seeds, status=1).stderr

@@ -14,7 +14,7 @@ from support.samples import TRIPLES
 def test_its_steps_run_on_a_tiny_corpus(tmp_path):
     for split in ("train", "dev"):
         (tmp_path / "webnlg" / split).mkdir(parents=True)
-        (tmp_path / "webnlg" / split / "entries.xml").write_text(TRIPLES)
+        (tmp_path / "webnlg" / split / "entries.xml").write_text(TRIPLES.replace("Town", "City"))
     page = (ROOT / "docs/tutorial.md").read_text()
     env = os.environ | {"PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"}
     outputs = []

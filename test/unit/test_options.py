@@ -101,7 +101,7 @@ def test_bad_config_files(write, text, cause):
 
 
 @pytest.mark.parametrize(
-    "command", ["prepare", "train", "translate", "score", "evaluate", "export", "demo", "server", "average"]
+    "command", ["prepare", "train", "translate", "score", "evaluate", "export", "demo", "serve", "check", "average"]
 )
 def test_help_needs_no_mxnet(command):
     code = f"import sys; sys.modules['mxnet'] = None; from sockeye_graph.cli.{command} import main; main(['--help'])"
