@@ -37,7 +37,7 @@ install: $(VENV)/.installed
 
 # An environment of its own, as the two builds of MXNet cannot share one.
 install-gpu: | .venv-gpu/bin/pip
-	SOCKEYE_GRAPH_GPU=1 .venv-gpu/bin/$(PIP_INSTALL) .
+	SOCKEYE_GRAPH_MXNET=gpu .venv-gpu/bin/$(PIP_INSTALL) .
 
 $(VENV)/.installed: $(SOURCES) | $(BIN)/pip
 	$(BIN)/$(PIP_INSTALL) .

@@ -27,7 +27,7 @@ GPU_MXNET = ["mxnet-cu112==1.9.1", "nvidia-cudnn-cu11<9", *(f"nvidia-{name}-cu11
 OPENBLAS = "scipy-openblas32==0.3.23.293.2; sys_platform == 'linux' and platform_machine == 'x86_64'"
 # An extra could only add the GPU build beside the CPU build, and the two overwrite each other.
 BUILDS = {"cpu": ["mxnet==1.9.1", OPENBLAS], "gpu": GPU_MXNET, "installed": []}
-BUILD = os.environ.get("SOCKEYE_GRAPH_MXNET") or ("gpu" if os.environ.get("SOCKEYE_GRAPH_GPU") == "1" else "cpu")
+BUILD = os.environ.get("SOCKEYE_GRAPH_MXNET") or "cpu"
 if BUILD not in BUILDS:
     sys.exit(f"SOCKEYE_GRAPH_MXNET must be one of {', '.join(BUILDS)}")
 

@@ -10,6 +10,7 @@ import numpy as np
 
 from sockeye_graph import Graph, GraphEncoder, read_graphs
 from sockeye_graph.codec.fitting import Fitter, VocabularySettings
+from sockeye_graph.codec.pipeline import Pipeline
 from sockeye_graph.codec.splitting import CodecSettings
 from sockeye_graph.codec.tokenizers import Words
 from sockeye_graph.encoders.ggnn import Ggnn, GgnnConfig
@@ -20,7 +21,6 @@ from sockeye_graph.formats.row import ReadSettings
 from sockeye_graph.runs.store import Store, write_store
 from sockeye_graph.system.devices import DeviceSettings, choose_devices
 from sockeye_graph.system.runtime import load_mxnet, mx
-from sockeye_graph.transforms.pipeline import Pipeline
 
 from .measuring import BIO, Row, Setting, side_by_side
 

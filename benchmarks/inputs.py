@@ -5,9 +5,6 @@ import os
 from collections.abc import Iterator
 from functools import partial
 from itertools import cycle, islice
-from pathlib import Path
-
-import penman
 
 from sockeye_graph.cli import prepare
 
@@ -15,31 +12,11 @@ from .measuring import BIO, PRINCE, Row, Setting, run_command, side_by_side
 
 
 def preparing(setting: Setting) -> Iterator[Row]:
-    """From the file to JSON lines, in this process, against `penman.iterparse` of the text in memory."""
-    cores = os.sched_getaffinity(0)
-    for name, files, copies in (("The Little Prince", [PRINCE.format("training")], 16), ("Bio AMR", BIO, 6)):
-        text = "\n".join(gzip.decompress((setting.data / file).read_bytes()).decode() for file in files * copies)
-        path = setting.scratch / "bank"
-        path.write_text(text)
-        tasks = [partial(_prepare, path, allowed) for allowed in ({min(cores)}, cores)]
-        ours, parallel, bare = side_by_side([*tasks, partial(_parse, text)], setting.rounds)
-        count = _parse(text)
-        beside = f"{count / ours:,.0f} graphs/s; {count / parallel:,.0f} on {len(cores)} cores"
-        yield Row(
-            f"preparing {name}, time against penman's parse",
-            f"{ours / bare:.1f}x",
-            beside,
-            "within 2x" if name == "Bio AMR" else "",
-        )
-
-
-def _prepare(path: Path, cores: set[int]) -> None:
-    os.sched_setaffinity(0, cores)
-    prepare.main(["-s", str(path), "-o", os.devnull])
-
-
-def _parse(text: str) -> int:
-    return sum(1 for _ in penman.iterparse(text))
+    """From the file to JSON lines, in this process."""
+    text = "\n".join(gzip.decompress((setting.data / file).read_bytes()).decode() for file in BIO)
+    (path := setting.scratch / "bank").write_text(text)
+    [seconds] = side_by_side([partial(prepare.main, ["-s", str(path), "-o", os.devnull])], setting.rounds)
+    yield Row("preparing Bio AMR", f"{text.count('::snt ') / seconds:,.0f} graphs/s", "", "")
 
 
 def large_corpus(setting: Setting) -> Iterator[Row]:

@@ -12,13 +12,13 @@ from .errors import TrainingError
 from .formats.corpus import Corpus
 from .model.folder import CodecFiles
 from .model.starting import check_params_file
-from .options.settings import TrainSettings
+from .options.settings import TRAINING, VALIDATION, TrainSettings
 from .options.training import from_python
 from .pictures.plots import check_picture_file
 from .pretrained.checkpoint import Checkpoint
 from .runs.folder import RunFolder
 from .runs.history import read_history
-from .runs.preparation import TRAINING, VALIDATION, PreparedData, prepare
+from .runs.preparation import PreparedData, prepare
 from .system.files import Inputs, PathLike
 from .system.threads import planned_threads
 

@@ -17,6 +17,7 @@ import numpy as np
 
 from .codec.fitting import Fitter, VocabularySettings
 from .codec.packing import num_columns, pack
+from .codec.pipeline import Pipeline
 from .codec.splitting import CodecSettings
 from .codec.tokenizers import Words
 from .encoders.table import GRAPH_ENCODERS, load_plugins
@@ -32,7 +33,6 @@ from .synthetic import generate
 from .system.devices import DeviceSettings, choose_devices, is_cuda_build
 from .system.driver import compute_capabilities, cuda_version
 from .system.runtime import mx
-from .transforms.pipeline import Pipeline
 
 TOLERANCE = 1e-3  # of the largest value
 _BATCH, _WIDTH, _REPEATS, _EPOCHS = 16, 128, 3, 3

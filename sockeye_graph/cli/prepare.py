@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..codec.fitting import Fitter
+from ..codec.pipeline import EntityTally, Example, Pipeline, count_entities
 from ..codec.tokenizers import Words
 from ..errors import OptionError
 from ..formats import conllu
@@ -15,11 +16,7 @@ from ..graph import Graph
 from ..options.preparing import PrepareSettings, parse
 from ..pictures.graphs import draw
 from ..system.files import open_output
-from ..system.parallel import map_in_order
-from ..transforms.pipeline import EntityTally, Example, Pipeline, count_entities
 from .command import Arguments, command
-
-Line = tuple[str, tuple[int, int]]  # with its counts of entities
 
 
 class Prepared(NamedTuple):
@@ -35,26 +32,17 @@ def main(argv: Arguments) -> None:
     settings.inputs.protect(settings.output, settings.save_trees)
     with ExitStack() as stack:
         output = stack.enter_context(open_output(settings.output))
-        if settings.subwords or settings.save_trees or settings.draw:
-            lines: Iterator[Line] = map(_line, _with_side_outputs(settings, stack))
-        else:
-            lines = map_in_order(partial(_line_of_graph, settings.pipeline), corpus)
-        for number, (line, counts) in enumerate(lines, 1):
-            output.write(line or "\n" * (number in corpus.skipped))
-            tally.add(*counts)
+        for number, item in enumerate(_with_side_outputs(settings, stack), 1):
+            if item:
+                output.write(_to_line(item.example.to_json()))
+                tally.add(*item.counts)
+            elif number in corpus.skipped:
+                output.write("\n")
     tally.warn(corpus.name)
 
 
 def _prepare(pipeline: Pipeline, graph: Graph | None) -> Prepared | None:
     return Prepared(graph, example := pipeline(graph), count_entities(example)) if graph else None
-
-
-def _line_of_graph(pipeline: Pipeline, graph: Graph | None) -> Line:
-    return _line(_prepare(pipeline, graph))
-
-
-def _line(item: Prepared | None) -> Line:
-    return (_to_line(item.example.to_json()), item.counts) if item else ("", (0, 0))
 
 
 def _with_side_outputs(settings: PrepareSettings, stack: ExitStack) -> Iterator[Prepared | None]:

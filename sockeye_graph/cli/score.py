@@ -4,11 +4,11 @@ from collections.abc import Iterable, Iterator
 
 from sockeye import constants as C
 
+from ..codec.pipeline import Example
 from ..graph import Graph
 from ..inference.generating import Generator
 from ..options.translation import parse_score
 from ..system.files import open_output
-from ..transforms.pipeline import Example
 from .batches import open_models, process
 from .command import Arguments, command
 

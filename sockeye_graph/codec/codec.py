@@ -17,9 +17,9 @@ from ..names.alignments import replace_mentions
 from ..names.anonymize import Entity
 from ..names.anonymized import restore
 from ..names.mending import Edit, mend
-from ..transforms.pipeline import Example, Pipeline
 from . import slots, subword_nodes
 from .packing import Numbered
+from .pipeline import Example, Pipeline
 from .splitting import CodecSettings, Split
 from .stand_ins import respell
 from .t5_pieces import T5Pieces

@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from ..facts.habits import HabitCounter
-from ..transforms.pipeline import Example, Pipeline
 from . import slots
 from .codec import Codec
+from .pipeline import Example, Pipeline
 from .splitting import CodecSettings, Split, tokens_of
 from .subword_nodes import PIECE_EDGES
 from .tokenizers import Word, Words, learn_bpe

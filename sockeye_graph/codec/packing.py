@@ -16,7 +16,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..counting import ceil_div
+from ..counting import ceil_div, round_up
 from ..transforms.distance import diameter
 
 _POSITION, _DIAMETER, _FIRST_EDGE = 0, 1, 2
@@ -68,6 +68,16 @@ def _pack_structure(graph: Numbered, structure: np.ndarray) -> None:
     edges[: len(graph.edges)] = graph.edges + (0, 0, 1)
     rows = _edge_rows(len(structure))
     structure[:rows, _FIRST_EDGE:] = edges.reshape(rows, -1)
+
+
+def real_nodes(ids: np.ndarray, devices: int = 1) -> int:
+    """A bound on the nodes that are no padding, on any device; or 0 if that is nearly all of them.
+
+    It is rounded up to an eighth of the batch, since each number needs a symbol of its own.
+    """
+    size = ids.size // devices
+    real = round_up(int((ids.reshape(devices, size) > 0).sum(axis=1).max()), ceil_div(size, 8))
+    return real if real < size else 0
 
 
 def mark_repeats(source: np.ndarray, owners: Sequence[int], num_factors: int) -> None:

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from ..names.anonymized import PLACEHOLDERS
-from ..transforms.pipeline import Example
+from .pipeline import Example
 from .pointers import NO_POINTER, find_pointers, follow_labels
 from .slots import ATTACHED, Slots, is_syntax
 from .stand_ins import respell

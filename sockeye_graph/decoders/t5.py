@@ -13,7 +13,7 @@ from sockeye import constants as C
 from sockeye.config import Config
 from sockeye.decoder import Decoder
 
-from ..encoders.attention import offsets
+from ..encoders.attention import MASKED, offsets
 from ..encoders.layers import Layers, Symbol, drop
 from ..encoders.t5 import bucket, t5_stack
 from ..pretrained.t5 import T5Shape
@@ -36,16 +36,19 @@ class T5DecoderConfig(Config):
 
 @Decoder.register(T5DecoderConfig, f"{C.DECODER_PREFIX}t5_")
 class T5Decoder(Decoder):
-    """In a search its states are the source's mask, each layer's keys and values for the source, and each layer's
-    keys and values so far. Those start with one empty place, so that the first step is like any other."""
+    """In a search, each graph has the source's mask, each layer's keys and values for the source, and each layer's
+    keys and values of all its hypotheses so far. The beam never reorders those, so a step copies them only once.
 
-    shares_source = True
+    Each hypothesis has their ages: how many steps ago it wrote each, or a negative number for another's. They start
+    with one place that is nobody's, so that the first step is like any other.
+    """
 
     def __init__(self, config: T5DecoderConfig, prefix: str) -> None:
         super().__init__(C.DTYPE_FP32)
         self.shape = T5Shape(**config.shape)
         self.stack = t5_stack(Layers(prefix), self.shape, config)
         self.layers = range(self.shape.decoder_layers)
+        self.num_shared_states = 1 + 4 * self.shape.decoder_layers
 
     def get_num_hidden(self) -> int:
         return self.shape.width
@@ -59,7 +62,7 @@ class T5Decoder(Decoder):
         source_bias = mx.sym.BlockGrad(stack.source_mask(lengths, nodes).broadcast_axes(axis=2, size=steps))
         states = drop(target, stack.dropout)
         for layer in self.layers:
-            mixed, _ = stack.attend(own_bias, *self._own_heads(layer, states))
+            mixed, _ = stack.attend(own_bias, *map(stack.split, self._own_parts(layer, states)))
             states = stack.add_heads(f"{layer}_self", states, mixed)
             queries = stack.split(self._source_queries(layer, states))
             mixed, _ = stack.attend(source_bias, queries, *self._source_heads(layer, source))
@@ -93,34 +96,45 @@ class T5Decoder(Decoder):
         shape = self.shape
         empty = mx.sym.zeros_like(lengths).reshape((-1, 1, 1, 1)).broadcast_to((0, shape.heads, 1, shape.head_size))
         for_source = [heads for layer in self.layers for heads in self._source_heads(layer, source)]
-        return [self.stack.source_mask(lengths, nodes), *for_source, *(empty + 0 for _ in for_source)]
+        ages = mx.sym.ones_like(lengths).reshape((-1, 1)) * MASKED
+        return [self.stack.source_mask(lengths, nodes), *for_source, *(empty + 0 for _ in for_source), ages]
 
     def state_variables(self, target_max_length: int) -> list[Symbol]:
         names = [f"{part}_{layer}_{kind}" for part in ("source", "own") for layer in self.layers for kind in "kv"]
-        return [mx.sym.Variable(name) for name in ("source_mask", *names)]
+        return [mx.sym.Variable(name) for name in ("source_mask", *names, "ages")]
 
     def same_step_as(self, step: int) -> int:
         return 1
 
     def decode_step(
-        self, step: int, previous: Symbol, nodes: int, mask: Symbol, *heads: Symbol
+        self, step: int, previous: Symbol, nodes: int, mask: Symbol, *rest: Symbol
     ) -> tuple[Symbol, Symbol, list[Symbol], None]:
-        """`previous` has a row for each hypothesis, and the source's states one for each graph."""
-        stack, own_bias = self.stack, None
-        for_source, so_far = heads[: len(heads) // 2], list(heads[len(heads) // 2 :])
-        states = previous.expand_dims(1)
+        """`previous` has a row for each hypothesis."""
+        stack, count = self.stack, 2 * len(self.layers)
+        for_source, so_far, ages = rest[:count], list(rest[count:-1]), self._aged(rest[-1])
+        own_bias = self._own_bias(ages, ages >= 0)
+        source_bias = mx.sym.broadcast_like(mask, own_bias, lhs_axes=(2,), rhs_axes=(2,))
+        states = previous
         for layer in self.layers:
-            both = slice(2 * layer, 2 * layer + 2)
-            queries, *latest = self._own_heads(layer, states)
+            both, name = slice(2 * layer, 2 * layer + 2), f"{layer}_self"
+            queries, *latest = (stack.split(stack.by_graph(each)) for each in self._own_parts(layer, states))
             so_far[both] = [mx.sym.concat(old, new, dim=2) for old, new in zip(so_far[both], latest, strict=True)]
-            own_bias = self._step_bias(so_far[0], previous) if own_bias is None else own_bias
             mixed, _ = stack.attend(own_bias, queries, *so_far[both])
-            states = stack.add_heads(f"{layer}_self", states, mixed)
+            states = stack.add_heads(name, states, stack.by_hypothesis(mixed))
 
-            queries = self._source_queries(layer, states)
-            mixed, attention = stack.attend_in_beams(mask, queries, *for_source[both])
-            states = stack.add_feed(f"{layer}_feed", stack.add_heads(f"{layer}_cross", states, mixed))
-        return self._finish(states).reshape((0, -1)), attention, [mask, *for_source, *so_far], None
+            queries = stack.split(stack.by_graph(self._source_queries(layer, states)))
+            mixed, weights = stack.attend(source_bias, queries, *for_source[both])
+            states = stack.add_heads(f"{layer}_cross", states, stack.by_hypothesis(mixed))
+            states = stack.add_feed(f"{layer}_feed", states)
+        attention = stack.by_hypothesis(weights.mean(axis=1))
+        return self._finish(states), attention, [mask, *for_source, *so_far, stack.by_hypothesis(ages)], None
+
+    def _aged(self, ages: Symbol) -> Symbol:
+        """(graphs, hypotheses, places), with a new place for each hypothesis."""
+        older = self.stack.by_graph(ages + 1)
+        ranks = mx.sym.contrib.arange_like(older, axis=1)
+        new = mx.sym.broadcast_not_equal(ranks.reshape((1, -1, 1)), ranks.reshape((1, 1, -1))) * MASKED
+        return mx.sym.concat(older, mx.sym.broadcast_like(new, older, lhs_axes=(0,), rhs_axes=(0,)), dim=2)
 
     def state_shapes(self, *sizes: int) -> list[Any]:
         raise NotImplementedError("a search takes the shapes from the states themselves")
@@ -128,10 +142,10 @@ class T5Decoder(Decoder):
     def reset(self) -> None:
         """It keeps nothing between symbols."""
 
-    def _own_heads(self, layer: int, states: Symbol) -> list[Symbol]:
+    def _own_parts(self, layer: int, states: Symbol) -> list[Symbol]:
         stack, name = self.stack, f"{layer}_self"
         normal = stack.normalize(name, states)
-        return [stack.split(stack.to_heads(f"{name}_{part}", normal)) for part in ("query", "key", "value")]
+        return [stack.to_heads(f"{name}_{part}", normal) for part in ("query", "key", "value")]
 
     def _source_queries(self, layer: int, states: Symbol) -> Symbol:
         return self.stack.to_heads(f"{layer}_cross_query", self.stack.normalize(f"{layer}_cross", states))
@@ -144,11 +158,6 @@ class T5Decoder(Decoder):
         table = self.stack.layers.parameter("position_weight", shape.position_buckets, shape.heads)
         classes = bucket(mx.sym.relu(behind), shape.position_buckets, shape.position_reach)
         return self.stack.bias(table, shape.position_buckets, classes, allowed)
-
-    def _step_bias(self, keys: Symbol, rows: Symbol) -> Symbol:
-        places = mx.sym.contrib.arange_like(keys, axis=2).reshape((1, 1, -1))
-        allowed = mx.sym.broadcast_like(places > 0, rows, lhs_axes=(0,), rhs_axes=(0,))
-        return self._own_bias(places.flip(axis=2), allowed)
 
     def _finish(self, states: Symbol) -> Symbol:
         states = drop(self.stack.normalize("final", states), self.stack.dropout)

@@ -11,10 +11,9 @@ from ..encoders.layers import Layers, Symbol
 class SearchingTransformerDecoder(TransformerDecoder):
     """Its states are the source's mask, each layer's keys and values for the source, and then those so far."""
 
-    shares_source = True
-
     def __init__(self, config: TransformerConfig, prefix: str) -> None:
         super().__init__(config, prefix)
+        self.num_shared_states = 1 + 2 * config.num_layers
         width, heads = config.model_size, config.attention_heads
         self.stack = Stack(Layers(prefix), width, heads, width // heads, 0, scale=(width // heads) ** -0.5)
 
@@ -45,9 +44,11 @@ class SearchingTransformerDecoder(TransformerDecoder):
             kept += [mx.sym.concat(*pair, dim=2) for pair in zip(so_far[both], latest, strict=False)] or latest
             states = layer.post_self_attention(own.ff_out(stack.attend(None, queries, *kept[both])[0]), states)
 
-            queries = cross.ff_q(layer.pre_enc_attention(states, None))
-            mixed, attention = stack.attend_in_beams(mask, queries, *for_source[both])
-            states = layer.post_enc_attention(cross.ff_out(mixed), states)
+            queries = stack.split(stack.by_graph(cross.ff_q(layer.pre_enc_attention(states, None)).reshape((0, -1))))
+            bias = mx.sym.broadcast_like(mask, queries, lhs_axes=(2,), rhs_axes=(2,))
+            mixed, weights = stack.attend(bias, queries, *for_source[both])
+            states = layer.post_enc_attention(cross.ff_out(stack.by_hypothesis(mixed).expand_dims(1)), states)
             states = layer.post_ff(layer.ff(layer.pre_ff(states, None)), states)
             states = layer.lhuc(states) if layer.lhuc else states
+        attention = stack.by_hypothesis(weights.mean(axis=1))
         return self.final_process(states, None).reshape((0, -1)), attention, [mask, *for_source, *kept], None

@@ -64,16 +64,13 @@ class Stack:
         """(batch, heads, 1, nodes)"""
         return ((1 - real_keys(lengths, nodes)) * MASKED).expand_dims(1).broadcast_axes(axis=1, size=self.heads)
 
-    def attend_in_beams(self, mask: Symbol, queries: Symbol, *source: Symbol) -> tuple[Symbol, Symbol]:
-        """One step of a search: `queries` has a row for each hypothesis, but keys and values one for each graph.
+    def by_graph(self, rows: Symbol) -> Symbol:
+        """In a step of a search: from (hypotheses, size) to (graphs, the most hypotheses that one has, size)."""
+        return rows.take(self._grouping[0])
 
-        Returns (hypotheses, 1, heads * size), and the heads' mean weights, (hypotheses, nodes).
-        """
-        rows, places = self._grouping
-        queries = self.split(queries.reshape((0, -1)).take(rows))
-        bias = mx.sym.broadcast_like(mask, queries, lhs_axes=(2,), rhs_axes=(2,))
-        mixed, weights = self.attend(bias, queries, *source)
-        return mixed.reshape((-3, 1, -1)).take(places), weights.mean(axis=1).reshape((-3, 0)).take(places)
+    def by_hypothesis(self, grouped: Symbol) -> Symbol:
+        """The reverse."""
+        return grouped.reshape((-3, 0)).take(self._grouping[1])
 
     @cached_property
     def _grouping(self) -> list[Symbol]:

@@ -6,8 +6,8 @@ from typing import Any, ClassVar
 from sockeye import constants as C
 
 from ..codec.packing import owners_in
+from ..codec.pipeline import View
 from ..system.runtime import mx
-from ..transforms.pipeline import View
 from .batch import GraphBatch
 from .config import EncoderConfig
 from .layers import Layers, Symbol
@@ -25,7 +25,7 @@ class GraphEncoder(Layers):
     is_quadratic: ClassVar[bool] = False  # in the number of nodes, so that large graphs need care
     has_model_size: ClassVar[bool] = False  # as wide as its embeddings, unless --graph-num-hidden is given
     reads_structure = True
-    # Training sets these before each `encode`: see GraphBatch, and the iterator's Shape.
+    # Whoever builds a symbol may set these before `encode`: see GraphBatch, and the iterator's Shape.
     real_nodes = distinct_graphs = 0
 
     def __init__(self, config: Any, prefix: str = "") -> None:

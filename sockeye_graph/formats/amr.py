@@ -9,7 +9,7 @@ from ..errors import InputError
 from ..graph import Graph
 from ..names.anonymize import Entity, anonymize
 from ..transforms.simplify import simplify
-from .amr_branches import Branch, ordinary_branches, parsed_branches
+from .amr_branches import Branch, parsed_branches
 from .amr_entries import Entry, split_entries
 from .lines import Lines
 from .row import Format, ReadSettings, Record, attempt
@@ -42,7 +42,7 @@ def _normalize(graph: Amr, anonymizes: bool, keep_case: bool) -> tuple[Graph, li
 
 def _parse(entry: Entry, sentence_key: str | None) -> Amr:
     try:
-        graph = _build(entry, ordinary_branches(entry) or parsed_branches(entry), sentence_key)
+        graph = _build(entry, parsed_branches(entry), sentence_key)
     except InputError as error:
         raise _explained(error, entry) from None
     entry.limits.check(graph.origin, len(graph.nodes), len(graph.edges))
@@ -62,12 +62,12 @@ def _explained(error: InputError, entry: Entry) -> InputError:
 
 def _build(entry: Entry, branches: list[Branch], sentence_key: str | None) -> Amr:
     """Roles stay as they are written."""
-    variables: dict[str, Any] = dict.fromkeys([branch[1] for branch in branches if branch[1]])
+    variables: dict[str, Any] = dict.fromkeys(branch.variable for branch in branches if branch.variable)
     nodes: list[str] = []
     edges: list[tuple[int, Any, str]] = []  # a re-entrant edge ends in a variable's name at first
     parents: list[int] = []
     constants, alignments = set(), {}
-    for role, variable, label, aligned, closing in branches:
+    for role, variable, label, aligned, closed in branches:
         node = len(nodes)
         if not variable and label in variables:
             edges.append((parents[-1], label, role))
@@ -78,7 +78,7 @@ def _build(entry: Entry, branches: list[Branch], sentence_key: str | None) -> Am
             if node:
                 edges.append((parents[-1], node, role))
             if aligned:
-                alignments[node] = list(map(int, aligned.split(","))) if "," in aligned else [int(aligned)]
+                alignments[node] = aligned
             if not variable:
                 constants.add(node)
             elif variables[variable] is None:
@@ -87,8 +87,8 @@ def _build(entry: Entry, branches: list[Branch], sentence_key: str | None) -> Am
             else:
                 pattern = rf"\(\s*{re.escape(variable)}\s*/"
                 raise entry.error_at(f"the variable {variable} is defined twice", pattern, skip=1)
-        if ")" in closing:
-            del parents[-closing.count(")") :]
+        if closed:
+            del parents[-closed:]
 
     metadata = entry.metadata
     if "|" in metadata.get("alignments", ""):

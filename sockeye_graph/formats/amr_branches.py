@@ -1,15 +1,11 @@
-"""One entry's PENMAN as a flat list of branches.
-
-An ordinary graph is read by one regular expression, five times as fast as by penman. Anything else goes to penman,
-which decides what is valid and says why not.
-"""
+"""One entry's PENMAN as a flat list of branches, read by penman."""
 
 import logging
 import re
 import sys
 import threading
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 import penman
 
@@ -19,26 +15,17 @@ from .amr_entries import Entry
 # penman warns of what is an error here; without a handler, Python would print that warning too.
 logging.getLogger("penman").addHandler(logging.NullHandler())
 
-# A role; the variable that it defines, if any; a concept, constant or variable; its aligned tokens, such as "3,4";
-# and what follows, of which only the closing brackets count.
-Branch = tuple[str, str, str, str, str]
 
-_SYMBOL = r'[^\s"()/:~#][^\s"()/:~]*'
-_BRANCH = re.compile(
-    rf"""(?: (:[^\s"()/:~]*) (?:~e\.[0-9]+(?:,[0-9]+)*)? \s+ )?
-    (?: \( \s* ({_SYMBOL}) \s* / \s* )?
-    ({_SYMBOL} | "[^"\\\n]*") (?: ~e\.([0-9]{{1,9}}(?:,[0-9]{{1,9}})*) )?
-    ([\s)]+) | .+""",
-    re.ASCII | re.DOTALL | re.VERBOSE,
-)
+class Branch(NamedTuple):
+    role: str
+    variable: str  # that it defines, if any
+    label: str  # a concept, a constant or a variable
+    aligned: list[int]  # tokens
+    closed: int  # nodes that end with it
+
+
 _INDEX = re.compile(r"[0-9]{1,9}")
 _RECURSION_LIMIT = threading.Lock()
-
-
-def ordinary_branches(entry: Entry) -> list[Branch] | None:
-    branches = _BRANCH.findall("\n".join(entry.code))
-    roles = [branch[0] for branch in branches]
-    return branches if branches[0][1] and not roles[0] and roles.count("") == 1 else None
 
 
 def parsed_branches(entry: Entry) -> list[Branch]:
@@ -73,4 +60,4 @@ def _flattened(tree: Any, entry: Entry) -> Iterator[Branch]:
                 stack.append((child_role, child, closed))
                 closed = 0
         label, _, alignment = target.rpartition("~") if target[-1] != '"' and "~" in target else (target, "", "")
-        yield role, variable, label, ",".join(_INDEX.findall(alignment)), ")" * closed
+        yield Branch(role, variable, label, list(map(int, _INDEX.findall(alignment))), closed)

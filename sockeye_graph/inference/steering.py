@@ -8,11 +8,11 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from ..codec.codec import Codec, Encoded
+from ..codec.pipeline import Example
 from ..codec.vocabulary import EOS, PAD, UNK
 from ..names.forms import kind_of
 from ..names.phrases import any_of
 from ..options.settings import SearchSettings
-from ..transforms.pipeline import Example
 
 _MOST_SAMPLED = 200  # words that sampling can draw from while it avoids phrases
 _LEAST = 1e-30

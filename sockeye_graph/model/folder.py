@@ -11,13 +11,13 @@ from typing import Any
 from sockeye import constants as C
 
 from ..codec.codec import TOKENIZERS, Codec
+from ..codec.pipeline import Pipeline
 from ..codec.tokenizers import WORD_START
 from ..codec.vocabulary import EOS, Vocabulary
 from ..errors import ModelError, OptionError
 from ..facts.habits import Habits
 from ..system.files import PathLike, damage_to, whole_file, write_json
 from ..system.runtime import mx
-from ..transforms.pipeline import Pipeline
 from . import config_file
 from .base import BASE_NAME, LEARNED_NAME, put_together, split_off
 from .info import FORMAT, ModelInfo

@@ -3,10 +3,10 @@
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
+from ..codec.pipeline import Pipeline
 from ..codec.splitting import CodecSettings
 from ..facts.habits import Habits
 from ..pretrained.t5 import T5Shape
-from ..transforms.pipeline import Pipeline
 
 # Raise this with any change that an older release would misread, and add a function to upgrades.py.
 FORMAT = 3

@@ -4,9 +4,9 @@ from argparse import BooleanOptionalAction, Namespace
 from collections import defaultdict
 from typing import Any
 
+from ..codec.pipeline import View
 from ..encoders.config import Option
 from ..encoders.table import GRAPH_ENCODERS, SEQUENCE_ENCODERS, load_plugins
-from ..transforms.pipeline import View
 from .values import at_least, real_number
 
 

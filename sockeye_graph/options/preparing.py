@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ..codec.fitting import VocabularySettings
+from ..codec.pipeline import Pipeline
 from ..codec.splitting import CodecSettings
 from ..errors import OptionError
 from ..formats.corpus import Corpus
 from ..system.files import Inputs
-from ..transforms.pipeline import Pipeline
 from . import encoders, groups, training_flags
 from .parser import Parser
 from .resolving import resolve

@@ -2,15 +2,17 @@
 
 from argparse import Namespace
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any, NamedTuple
 
+from ..codec.pipeline import Pipeline
 from ..codec.splitting import CodecSettings
 from ..encoders.table import GRAPH_ENCODERS
+from ..errors import ModelError
 from ..formats.corpus import Corpus
 from ..formats.row import Format, ReadSettings
-from ..model.folder import ModelFolder
+from ..model.folder import CodecFiles, ModelFolder
 from ..pretrained.t5 import T5
-from ..transforms.pipeline import Pipeline
 from . import encoders, groups, inheriting, presets, rules
 from .parser import Parser
 
@@ -67,8 +69,11 @@ def resolve(parser: Parser, given: Mapping[str, Any], graphs: list[Any] | None =
     base = ModelFolder(early.init_from) if early.init_from else None
     reading = _reading(early, base, early.target, expect_text=False)
     corpus = Corpus(None if graphs is not None else early.source, reading, early.target, early.source_graphs, graphs)
+    begun = _begun_in_format_2(early)
     preset = _preset(early, base, corpus.format)
     args, chosen = settle(parser, given, config, preset, base)
+    if begun and preset == "triples" and "pooled_dropout" not in chosen:
+        args.pooled_dropout = True  # as that preset had it
     groups.check_reading({name: getattr(args, name) for name in chosen}, corpus)
     rules.check_format(parser, args, chosen, corpus.format)
     return Resolved(args, preset, corpus, base)
@@ -95,6 +100,14 @@ def settle(
         args.warmup_share = None
     rules.check(parser, args, chosen)
     return args, chosen
+
+
+def _begun_in_format_2(early: Namespace) -> bool:
+    """Whether the command resumes a run of an earlier release, which keeps the defaults that it began with."""
+    if early.output and not early.overwrite_output:
+        with suppress(ModelError):
+            return not CodecFiles(early.output).info.habits
+    return False
 
 
 def _preset(early: Namespace, base: ModelFolder | None, row: Format | None) -> str:

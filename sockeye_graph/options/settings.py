@@ -13,6 +13,8 @@ from ..model.info import ModelInfo
 from ..system.devices import DeviceSettings
 from ..system.files import Inputs
 
+TRAINING, VALIDATION = "training", "validation"  # the corpora of a run
+
 
 @dataclass(frozen=True)
 class DataSettings:

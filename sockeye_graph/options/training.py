@@ -17,7 +17,6 @@ from ..formats.corpus import Corpus
 from ..model.folder import parse_vocabulary
 from ..model.info import ModelInfo, SearchDefaults
 from ..pretrained.t5 import T5
-from ..runs.preparation import TRAINING, VALIDATION
 from ..system.devices import DeviceSettings
 from ..system.files import PathLike
 from . import encoders, groups
@@ -25,7 +24,7 @@ from .groups import inputs_from, settings_from
 from .parser import Parser
 from .presets import is_of_a_paper
 from .resolving import CORPUS_OPTIONS, Resolved, resolve
-from .settings import DataSettings, Schedule, TrainSettings
+from .settings import TRAINING, VALIDATION, DataSettings, Schedule, TrainSettings
 from .training_flags import build_parser
 
 Run = tuple[TrainSettings, dict[str, Corpus]]

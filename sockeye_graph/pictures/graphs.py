@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+from ..codec.pipeline import Example
 from ..errors import SetupError
 from ..graph import DEFAULT, LEFT, NEXT, PREVIOUS, REVERSE, RIGHT, SELF, Graph
 from ..system.files import open_output
-from ..transforms.pipeline import Example
 from .labels import in_picture
 
 # Okabe and Ito's palette, which colour-blind readers can tell apart.

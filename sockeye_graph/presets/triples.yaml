@@ -29,7 +29,6 @@ max_seq_len: 250
 transformer_dropout_prepost: 0.1
 transformer_dropout_attention: 0
 transformer_dropout_act: 0
-pooled_dropout: true
 label_smoothing: 0.1
 
 batch_type: sentence

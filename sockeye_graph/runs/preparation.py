@@ -12,6 +12,7 @@ from typing import IO, TextIO
 
 from ..codec.codec import Codec, Pair
 from ..codec.fitting import Fitter
+from ..codec.pipeline import EntityTally, Example, count_entities
 from ..codec.t5_pieces import T5Pieces
 from ..codec.tokenizers import Words
 from ..counting import plural
@@ -21,16 +22,14 @@ from ..formats.corpus import Corpus
 from ..graph import Term
 from ..model.folder import CodecFiles, save_codec
 from ..model.info import Pretrained
-from ..options.settings import DataSettings
+from ..options.settings import TRAINING, VALIDATION, DataSettings
 from ..pretrained.checkpoint import Checkpoint
 from ..system.files import damage_to
 from ..system.progress import progress_bar
-from ..transforms.pipeline import EntityTally, Example, count_entities
 from .store import Format1Store, Store, write_store
 
 logger = logging.getLogger(__name__)
 
-TRAINING, VALIDATION = "training", "validation"
 _SPARE_PIECES = 2000  # the commonest of T5's that the corpus lacks, which come next in the vocabulary
 _VALIDATION_EXAMPLES = "validation.jsonl"
 

@@ -1,3 +1,3 @@
 """Sockeye's training loop, supplied with graphs."""
 
-from ..encoders import registration  # noqa: F401  (loads MXNet)
+from .. import registration  # noqa: F401  (loads MXNet)

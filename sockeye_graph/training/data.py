@@ -9,8 +9,8 @@ from sockeye.data_io import DataConfig, DataStatistics
 
 from ..codec.renaming import Renamer
 from ..counting import plural
-from ..options.settings import TrainSettings
-from ..runs.preparation import TRAINING, VALIDATION, PreparedData
+from ..options.settings import TRAINING, VALIDATION, TrainSettings
+from ..runs.preparation import PreparedData
 from .iterator import Batching, GraphIterator
 from .workers import Workers
 

@@ -12,7 +12,7 @@ import numpy as np
 from sockeye import constants as C
 
 from ..codec.codec import Pair
-from ..codec.packing import mark_repeats, num_columns, pack
+from ..codec.packing import mark_repeats, num_columns, pack, real_nodes
 from ..codec.pointers import NO_POINTER
 from ..codec.renaming import Renamer
 from ..codec.vocabulary import BOS, EOS
@@ -181,7 +181,7 @@ class GraphIterator(mx.io.DataIter):
             step = shape.rows if self.batching.counts_real_nodes else ceil_div(shape.rows, _SHARES)
             shape = shape._replace(graphs=min(shape.rows, round_up(max(owners) + 1, step)))
         if self.batching.counts_real_nodes:
-            shape = shape._replace(real_nodes=_real_nodes(source[:, :, 0], self.batching.devices))
+            shape = shape._replace(real_nodes=real_nodes(source[:, :, 0], self.batching.devices))
         provide_data, provide_label = describe(shape)
         batch = mx.io.DataBatch(
             [mx.nd.array(source), mx.nd.array(target)],
@@ -226,13 +226,6 @@ def _round_up(lengths: np.ndarray, width: int) -> np.ndarray:
     widths = width * 2 ** np.ceil(np.log2(np.maximum(lengths / (8 * width), 1))).astype(int)
     widths[lengths <= 4 * width] = max(width // 2, min(width, 4))
     return round_up(lengths, widths)
-
-
-def _real_nodes(ids: np.ndarray, devices: int) -> int:
-    """Rounded up to an eighth of the batch, since each number is one more shape to bind."""
-    size = ids.size // devices
-    real = round_up(int((ids.reshape(devices, size) > 0).sum(axis=1).max()), ceil_div(size, 8))
-    return real if real < size else 0
 
 
 def describe(shape: Shape) -> tuple[list[mx.io.DataDesc], list[mx.io.DataDesc]]:

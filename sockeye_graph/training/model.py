@@ -18,17 +18,17 @@ _PRETRAINED = "pretrained"  # our own --fixed-param-strategy
 
 
 class GraphTrainingModel(TrainingModel):
-    output_layer: Any
     _clipping = 1.0
 
     def __init__(self, settings: TrainSettings, data: PreparedData, **sockeye_arguments: Any) -> None:
         self.settings, self.data = settings, data
-        super().__init__(**sockeye_arguments)
+        super().__init__(**sockeye_arguments | ({"fixed_param_strategy": _PRETRAINED} if data.info.pretrained else {}))
+
+    def _output_layer(self, **arguments: Any) -> Any:
+        layer = super()._output_layer(**arguments)
+        return _NarrowOutput(layer, self.data) if self.data.info.pretrained else layer
 
     def _initialize(self, *arguments: Any) -> None:
-        if self.data.info.pretrained:
-            self.fixed_param_strategy = _PRETRAINED
-            self.output_layer = _NarrowOutput(self.output_layer, self.data)
         try:
             super()._initialize(*arguments)
         except ValueError as error:
@@ -85,7 +85,7 @@ def _unknown_name(message: str) -> OptionError:
 
 
 class _NarrowOutput:
-    """Scores only the vocabulary's first pieces, which hold all that the corpus has. Translating scores them all."""
+    """Scores only the vocabulary's first pieces, which hold all that the corpus has."""
 
     def __init__(self, layer: Any, data: PreparedData) -> None:
         self.layer = layer

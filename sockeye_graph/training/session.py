@@ -16,10 +16,10 @@ import yaml
 from sockeye import constants as C
 from sockeye.utils import SockeyeError
 
-from ..encoders.registration import register_with_sockeye
 from ..errors import OptionError, TrainingError
 from ..options.settings import TrainSettings
 from ..pretrained.checkpoint import Checkpoint
+from ..registration import register_with_sockeye
 from ..runs.folder import RunFolder
 from ..runs.preparation import PreparedData
 from ..system.devices import choose_devices

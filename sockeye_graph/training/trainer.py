@@ -8,9 +8,10 @@ from typing import Any
 
 import mxnet as mx
 from sockeye import constants as C
+from sockeye.average import average
 from sockeye.files import relink
 from sockeye.training import EarlyStoppingTrainer
-from sockeye.utils import load_params, save_params
+from sockeye.utils import save_params
 
 from ..errors import OptionError, TrainingError
 from ..model.folder import AVERAGE_NAME, publish
@@ -130,12 +131,10 @@ class Trainer(EarlyStoppingTrainer):
     def _cleanup(self, *arguments: Any, **more: Any) -> None:
         """Averages while the training state is still there, so that a kill leaves a run that does it again."""
         if len(numbers := sorted(self._protected_checkpoints())) > 1:
-            total, _ = load_params(str(self.folder / (C.PARAMS_NAME % numbers[0])))
-            for number in numbers[1:]:
-                for name, array in load_params(str(self.folder / (C.PARAMS_NAME % number)))[0].items():
-                    total[name] += array
-                mx.nd.waitall()
-            save_params({name: array / len(numbers) for name, array in total.items()}, str(self.folder / AVERAGE_NAME))
+            arrays = average(str(self.folder / (C.PARAMS_NAME % number)) for number in numbers)
+            save_params(
+                {name.partition(":")[2]: each for name, each in arrays.items()}, str(self.folder / AVERAGE_NAME)
+            )
             relink(self.best_params_fname, AVERAGE_NAME)
             logger.info("params.best is the average of checkpoints %s.", ", ".join(map(str, numbers)))
         super()._cleanup(*arguments, **more)

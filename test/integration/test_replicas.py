@@ -14,7 +14,7 @@ from support.commands import ROOT, installed, run
 
 from sockeye_graph.runs.history import read_history
 
-import sockeye_graph.encoders.registration  # noqa: F401  # isort: skip
+import sockeye_graph.registration  # noqa: F401  # isort: skip
 import mxnet as mx  # isort: skip
 
 # Unlike Adam, SGD shows any error in the gradient's scale. 200 graphs leave a last batch that is not full.

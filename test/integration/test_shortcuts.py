@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from support.commands import run
 
-import sockeye_graph.encoders.registration  # noqa: F401  (loads MXNet)
+import sockeye_graph.registration  # noqa: F401  (loads MXNet)
 from sockeye_graph.model.folder import ModelFolder
 from sockeye_graph.training import deferring, shortcuts
 from sockeye_graph.training.rewriting import Rewriter

@@ -12,7 +12,7 @@ import numpy as np
 import pytest
 from support.commands import ROOT
 
-import sockeye_graph.encoders.registration  # noqa: F401  (loads MXNet)
+import sockeye_graph.registration  # noqa: F401  (loads MXNet)
 from sockeye_graph.runs.history import read_history
 
 from sockeye import data_io, evaluate, inference, output_handler, utils  # isort: skip

@@ -9,13 +9,13 @@ from support.commands import run
 import sockeye_graph
 from sockeye_graph import Graph, Translator, read_graphs
 from sockeye_graph.codec.fitting import Fitter, VocabularySettings
+from sockeye_graph.codec.pipeline import Pipeline
 from sockeye_graph.codec.splitting import CodecSettings
 from sockeye_graph.codec.tokenizers import Words
 from sockeye_graph.formats.limits import Limits
 from sockeye_graph.inference.steering import Steering
 from sockeye_graph.options.settings import SearchSettings
 from sockeye_graph.synthetic import generate
-from sockeye_graph.transforms.pipeline import Pipeline
 
 NAMED = '(s / see-01 :ARG0 (p / person :name (n / name :op1 "Zoë")) :ARG1 (d / dog))'
 

@@ -10,7 +10,7 @@ from support.commands import ROOT, run
 from sockeye_graph import SetupError, Translator, read_graphs
 from sockeye_graph.pretrained.checkpoint import Checkpoint
 
-import sockeye_graph.encoders.registration  # noqa: F401  # isort: skip
+import sockeye_graph.registration  # noqa: F401  # isort: skip
 import mxnet as mx  # isort: skip
 
 FOLDER = ROOT / "test/pretrained"
@@ -60,7 +60,7 @@ class Untrained:
 
     def logits_by_step(self):
         """Up to a constant for each step."""
-        (states, _), logits = self.member.start(mx.nd.array(self.source)), []
+        (states, _), logits = self.member.start(self.source), []
         for step, words in enumerate(self.fed.T, 1):
             rows = mx.nd.arange(len(words))
             inputs = [*states, rows.reshape((-1, 1)), rows]

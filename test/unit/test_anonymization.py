@@ -3,12 +3,12 @@ import pytest
 from support.commands import prepare
 
 from sockeye_graph.codec.codec import Codec
+from sockeye_graph.codec.pipeline import Example, Pipeline
 from sockeye_graph.codec.splitting import CodecSettings
 from sockeye_graph.codec.tokenizers import Words
 from sockeye_graph.codec.vocabulary import EOS, UNK, Vocabulary
 from sockeye_graph.formats.limits import Limits
 from sockeye_graph.names.anonymized import restore
-from sockeye_graph.transforms.pipeline import Example, Pipeline
 
 
 def named(concept, *parts, variable="x"):

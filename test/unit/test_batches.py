@@ -5,13 +5,13 @@ import pytest
 
 from sockeye_graph import Graph
 from sockeye_graph.codec.codec import Codec
+from sockeye_graph.codec.pipeline import Pipeline
 from sockeye_graph.codec.splitting import CodecSettings
 from sockeye_graph.codec.tokenizers import Bpe, Words, learn_bpe
 from sockeye_graph.codec.vocabulary import BOS, EOS, UNK, Vocabulary
 from sockeye_graph.formats.limits import Limits
 from sockeye_graph.runs.store import Store, write_store
 from sockeye_graph.training.iterator import Batching, GraphIterator
-from sockeye_graph.transforms.pipeline import Pipeline
 
 VOCAB = Vocabulary.build({"a": 3, "b": 2, "the": 1}, 1, 0, None)
 

@@ -7,11 +7,9 @@ import numpy as np
 import pytest
 from support.reference import REFERENCES, ggnn
 
+from sockeye_graph import registration  # noqa: F401
 from sockeye_graph.codec.packing import Numbered, num_columns, pack
-from sockeye_graph.encoders import (
-    batch,
-    registration,  # noqa: F401
-)
+from sockeye_graph.encoders import batch
 from sockeye_graph.encoders.table import GRAPH_ENCODERS, GraphEncoderRecord
 from sockeye_graph.system.devices import DeviceSettings, choose_devices
 from sockeye_graph.transforms.distance import diameter

@@ -11,7 +11,6 @@ import pytest
 from support.commands import error_of, prepare, run
 from support.samples import SAMPLES
 
-from sockeye_graph.system import parallel
 from sockeye_graph.system.files import PARTIAL_SUFFIX, open_output
 
 VARIANTS = {
@@ -137,11 +136,3 @@ def test_shared_memory_is_written_like_any_folder(write):
         output.write(b"precious")
         error_of("prepare", "-s", write("(a / a)\n(b"), "-o", output.name)
         assert Path(output.name).read_text() == "precious"
-
-
-def test_all_cores_give_what_one_gives(banks, monkeypatch):
-    alone = prepare(banks[0])
-    monkeypatch.setattr(parallel, "ALONE", 10)
-    monkeypatch.setattr(parallel, "_CHUNK", 7)
-    monkeypatch.setattr(parallel, "usable_cores", lambda: 2)
-    assert prepare(banks[0]) == alone

@@ -1,6 +1,5 @@
 import json
 import unicodedata
-from unittest import mock
 
 import pytest
 from hypothesis import given
@@ -8,10 +7,10 @@ from hypothesis import strategies as st
 from support.samples import SAMPLES, conll
 
 from sockeye_graph import Graph, InputError, read_graphs
+from sockeye_graph.codec.pipeline import Pipeline
 from sockeye_graph.formats import conllu
 from sockeye_graph.formats.corpus import Corpus
 from sockeye_graph.formats.row import ReadSettings
-from sockeye_graph.transforms.pipeline import Pipeline
 
 labels = st.text(st.characters(exclude_categories=["Cs", "Cc"]), max_size=6).map(
     lambda s: unicodedata.normalize("NFC", s)
@@ -108,17 +107,3 @@ def test_a_mutated_file_gives_a_result_or_our_error_and_loses_no_other_graph(scr
         for pipeline in (Pipeline(), Pipeline("sequence", levi=False)):
             example = pipeline(graph)
             assert all(max(a, b) < len(example.nodes) for a, b, _ in example.edges)
-
-
-@given(edits=st.lists(st.tuples(st.floats(0, 1), st.integers(0, 3), pieces), max_size=2))
-def test_the_fast_reading_of_penman_is_that_of_the_library(scratch, edits):
-    def outcome():
-        try:
-            return [Pipeline()(graph).to_json() for graph in read_graphs(scratch, source_format="amr")]
-        except InputError:
-            return None
-
-    scratch.write_bytes(mutated(ENTITIES, edits))
-    fast = outcome()
-    with mock.patch("sockeye_graph.formats.amr.ordinary_branches", lambda entry: None):
-        assert outcome() == fast

@@ -1,3 +1,3 @@
 """Sockeye's beam search, supplied with graphs; and T5 as a judge of meaning."""
 
-from ...encoders import registration  # noqa: F401  (loads MXNet)
+from ... import registration  # noqa: F401  (loads MXNet)

@@ -16,6 +16,7 @@ from sockeye.utils import seed_rngs
 
 from ...codec.codec import Codec, Encoded
 from ...codec.detokenizing import detokenize
+from ...codec.pipeline import Example
 from ...codec.tokenizers import Words
 from ...codec.vocabulary import EOS, UNK
 from ...counting import plural
@@ -26,7 +27,6 @@ from ...system.devices import DeviceSettings, choose_devices
 from ...system.heap import HeapTrimmer
 from ...system.runtime import memory_advice
 from ...system.threads import one_thread_pool
-from ...transforms.pipeline import Example
 from ..batching import Batch, Needs, batches
 from ..steering import Steering
 from ..translation import Translation

@@ -19,7 +19,7 @@ from ...encoders.t5 import T5Config, T5Encoder
 from ...pretrained.checkpoint import Checkpoint
 from ...pretrained.t5 import T5Shape
 from ...system.threads import one_thread_pool
-from .member import Program
+from .program import Program
 
 _ANSWERS = ("entailment", "neutral", "contradiction")
 _LONGEST, _WIDTH_STEP, _PIECES_IN_BATCH = 384, 4, 1500

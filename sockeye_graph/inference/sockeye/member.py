@@ -1,18 +1,19 @@
 """One model of an ensemble."""
 
 import logging
-from collections.abc import Callable, Sequence
-from functools import lru_cache
+from collections.abc import Callable
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 import mxnet as mx
+import numpy as np
 from mxnet.ndarray import NDArray
 from sockeye import constants as C
 from sockeye.decoder import TransformerDecoder
 from sockeye.inference import InferenceModel
 from sockeye.model import ModelConfig
 
-from ...codec.packing import num_columns, pack
+from ...codec.packing import num_columns, pack, real_nodes
 from ...codec.vocabulary import BOS
 from ...decoders.transformer import SearchingTransformerDecoder
 from ...encoders.attention import GROUPING
@@ -22,29 +23,12 @@ from ...model.folder import ModelFolder
 from ...pretrained.low_rank import merged
 from ...system.files import damage_to
 from .output import Choices, ShortOutput
+from .program import KEPT_PROGRAMS, Program
+from .scorer import Scorer
 
 logger = logging.getLogger(__name__)
 
-_KEPT_PROGRAMS = 24  # each is for one size of source, and holds no arrays between calls
-
-
-class Program:
-    """A symbol that runs on inputs of any batch size. Outputs that are simply inputs are handed back, not copied."""
-
-    def __init__(self, symbol: Any, data_names: Sequence[str], parameters: dict[str, NDArray]) -> None:
-        outputs = symbol.list_outputs()
-        self._passed = [data_names.index(name) if name in data_names else None for name in outputs]
-        computed = mx.sym.Group([symbol[index] for index, place in enumerate(self._passed) if place is None])
-        self._inputs = [
-            data_names.index(name) if name in data_names else parameters[name] for name in computed.list_inputs()
-        ]
-        self._run = mx.nd.CachedOp(computed)
-        self.unchanged = {place for place in self._passed if place is not None}
-
-    def __call__(self, *data: NDArray) -> list[NDArray]:
-        results = self._run(*(data[item] if isinstance(item, int) else item for item in self._inputs))
-        computed = iter(results if isinstance(results, list) else [results])
-        return [next(computed) if place is None else data[place] for place in self._passed]
+_WORTH_SKIPPING = 200  # nodes of padding, which cost a pretrained encoder as much as building its symbol anew
 
 
 class Selection(NamedTuple):
@@ -73,6 +57,7 @@ class Member(InferenceModel):
     """
 
     decoder: Any
+    encoder: Any
 
     def __init__(self, folder: ModelFolder, checkpoint: int | None, context: Any, temperature: float | None) -> None:
         """If its base is untouched, `base` holds that until someone takes it."""
@@ -80,26 +65,26 @@ class Member(InferenceModel):
         with damage_to(folder.path / C.CONFIG_NAME):
             config = ModelConfig.parse(config_file.to_yaml(_without_low_rank(folder.config)))
             config.disable_dropout()
-            super().__init__(config, str(folder.path / name), context, 1, temperature)
-            self.decoder_return_logit_inputs = bool(folder.info.pretrained)  # its output layer is ShortOutput
-            self.max_input_length = 1
-            if type(self.decoder) is TransformerDecoder:
-                self.decoder = SearchingTransformerDecoder(self.decoder.config, self.decoder.prefix)
-            encoder_symbol: Callable[..., Any] = self._get_encoder_module()[0]._sym_gen
-            decoder_symbol: Callable[..., Any] = self._get_decoder_module()[0]._sym_gen
+            is_short = bool(folder.info.pretrained)  # its output layer is ShortOutput
+            super().__init__(
+                config, str(folder.path / name), context, 1, temperature, decoder_return_logit_inputs=is_short
+            )
+        encoder_symbol: Callable[..., Any] = self.encoder_sym_gen()
+        decoder_symbol: Callable[..., Any] = self.decoder_sym_gen()
         self.num_words = len(folder.codec.target_vocab)
         parameters = {key: array.as_in_context(context) for key, array in folder.parameters(name).items()}
         self.base = parameters if folder.has_untouched_base else None
         with damage_to(folder.path / name):
-            parameters = merged(parameters, mx.nd.dot)
+            self._parameters = parameters = merged(parameters, mx.nd.dot)
         self._output = ShortOutput(self.output_layer, parameters, temperature) if folder.info.pretrained else None
 
-        @lru_cache(_KEPT_PROGRAMS)
-        def encoder_program(nodes: int) -> Program:
+        @lru_cache(KEPT_PROGRAMS)
+        def encoder_program(nodes: int, real: int) -> Program:
+            self.encoder.real_nodes = real
             symbol, data_names, _ = encoder_symbol(nodes)
             return Program(symbol, data_names, parameters)
 
-        @lru_cache(_KEPT_PROGRAMS)
+        @lru_cache(KEPT_PROGRAMS)
         def step_program(nodes: int, step: int) -> Program:
             symbol, data_names, _ = decoder_symbol((nodes, step))
             return Program(symbol, [*data_names, *GROUPING], parameters)
@@ -110,11 +95,20 @@ class Member(InferenceModel):
         if (folder.path / name).resolve().name == C.PARAMS_NAME % 0:
             logger.warning("%s has not reached its first checkpoint, so it is untrained", folder.path)
 
+    def _create_decoder(self) -> Any:
+        decoder = super()._create_decoder()
+        is_transformer = type(decoder) is TransformerDecoder
+        return SearchingTransformerDecoder(decoder.config, decoder.prefix) if is_transformer else decoder
+
+    @cached_property
+    def scorer(self) -> Scorer:
+        return Scorer(self.config, self._parameters, self.context, self.softmax_temperature)
+
     def _try_out(self, folder: ModelFolder) -> None:
         """Parameters that are missing or of another shape show here."""
         nodes, codec = min(2, self.max_nodes or 2), folder.codec
         source = pack([], (1, nodes, num_columns(nodes, 1, codec.pipeline.has_edges, len(codec.factor_vocabs))))
-        states, _ = self.start(mx.nd.array(source, self.context))
+        states, _ = self.start(source)
         grouping = mx.nd.zeros((1, 1), self.context), mx.nd.zeros(1, self.context)
         self.step(mx.nd.full(1, BOS, self.context), nodes, 1, [*states, *grouping])[0].wait_to_read()
 
@@ -133,21 +127,25 @@ class Member(InferenceModel):
     def _program(self, nodes: int, step: int) -> Program:
         return self._step_program(nodes, self.decoder.same_step_as(step))
 
-    def start(self, source: NDArray) -> tuple[list[NDArray], NDArray | None]:
+    def start(self, source: np.ndarray) -> tuple[list[NDArray], NDArray | None]:
         """The decoder's first states for each graph, and its length ratio if the model predicts it."""
-        states = self._encoder_program(source.shape[1])(source)
+        ids = source[:, :, 0]
+        real = real_nodes(ids) if self._output else 0
+        program = self._encoder_program(ids.shape[1], real if ids.size - real >= _WORTH_SKIPPING else 0)
+        states = program(mx.nd.array(source, self.context))
         ratios = states.pop() if self.length_ratio is not None else None
         return states, ratios
 
     def select(self, states: list[NDArray], selection: Selection, nodes: int, step: int) -> list[NDArray]:
         """The states for the next step. Those that no step changes are the same for all hypotheses of a graph."""
-        unchanged = self._program(nodes, step).unchanged
-        by_row = selection.parents if selection.is_regrouped else None
-        kept = selection.graphs if self.decoder.shares_source else by_row
-        return [
-            state.take(selection.parents) if place not in unchanged else state if kept is None else state.take(kept)
-            for place, state in enumerate(states, 1)
-        ]
+        unchanged, selected = self._program(nodes, step).unchanged, []
+        for place, state in enumerate(states, 1):
+            if place <= self.decoder.num_shared_states:
+                rows = selection.graphs
+            else:
+                rows = selection.parents if selection.is_regrouped or place not in unchanged else None
+            selected.append(state if rows is None else state.take(rows))
+        return selected
 
     def step(
         self, words: NDArray, nodes: int, step: int, states: list[NDArray], choices: Choices | None = None

@@ -5,23 +5,26 @@ are no longer computed, words are ruled out or penalised, and only each hypothes
 """
 
 from collections.abc import Sequence
-from copy import copy
 from typing import Any
 
 import mxnet as mx
 import numpy as np
 from sockeye import constants as C
 from sockeye import inference
+from sockeye.utils import average_arrays
 
 from ...codec.vocabulary import BOS, EOS, PAD, UNK
+from ...counting import round_up
 from ...options.settings import SearchSettings
 from ..batching import Batch
 from ..steering import Steering
 from .member import Member, Selection
 from .output import Choices
+from .shortlist import Shortlist, ShortScores
 
 _LEAST_COST = 1e-30  # Sockeye rules hypotheses out by multiplying their cost by infinity
-_CACHED = 130_000  # numbers that stay in the processor's cache from one pass over them to the next
+_SCORED_AT_ONCE = 2**24  # probabilities
+_STEPS = 8  # targets are padded to a multiple, since each length needs a symbol of its own
 
 
 class _Decoding:
@@ -34,8 +37,9 @@ class _Decoding:
 
     def __init__(self, search: "Search", batch: Batch) -> None:
         self.search, self.batch = search, batch
-        source = mx.nd.array(batch.source, search.device)
-        self.states, self.ratios = map(list, zip(*(member.start(source) for member in search.models), strict=True))
+        self.states, self.ratios = map(
+            list, zip(*(member.start(batch.source) for member in search.models), strict=True)
+        )
         self.parents: np.ndarray | None = None
         self.rows = np.arange(len(batch.source)) * search.beam_size
         self._regroup(np.arange(len(batch.source)))
@@ -89,10 +93,7 @@ class _Decoding:
                 output = member.merge_pointers(output, self._aims(self.batch.copy_ids), len(search.vocab_target))
             outputs.append(output)
             attentions.append(attention)
-        if len(outputs) == 1:
-            return outputs[0].asnumpy(), attentions[0].asnumpy()
-        costs, attention = search._combine_predictions(outputs, attentions)
-        return np.exp(-costs.asnumpy()), attention.asnumpy()
+        return search.mixed(outputs), average_arrays(attentions).asnumpy()
 
     def _models_ids(self, words: np.ndarray) -> np.ndarray:
         common, own = self.batch.common, self.batch.own_ids
@@ -106,45 +107,7 @@ class _Decoding:
         return self._destinations
 
 
-class _Shortlist:
-    """Takes the place of Sockeye's scoring and top-k blocks, and runs them on a few words for each hypothesis.
-
-    No more than `size` continuations of one hypothesis can enter the beam, so the result is the same. The first
-    column stands for PAD, as those blocks expect.
-    """
-
-    def __init__(self, size: int, update_scores: Any) -> None:
-        self.size, self._update_scores = size, update_scores
-        self._top = inference.TopK(size, size + 1)
-        self._top.hybridize()
-        self._words = np.zeros((0, 0), np.int32)
-
-    def choose(self, probabilities: np.ndarray, rows: np.ndarray, num_rows: int) -> np.ndarray:
-        """Notes the best words of `rows`, and returns their probabilities. It spoils `probabilities`."""
-        self._words = np.zeros((num_rows, self.size + 1), np.int32)
-        best = np.zeros((len(rows), self.size + 1), np.float32)
-        height = max(1, _CACHED // probabilities.shape[1])
-        for top in range(0, len(rows), height):
-            part = slice(top, top + height)
-            block, each = probabilities[part], np.arange(len(rows[part]))
-            for column in range(1, self.size + 1):  # vectorised, this is several times faster than any top-k
-                self._words[rows[part], column] = words = block.argmax(axis=1)
-                best[part, column] = block[each, words]
-                block[each, words] = 0
-        return best
-
-    def forward(self, costs: Any, finished: Any, inactive: Any, so_far: Any, infinities: Any) -> Any:
-        return self._update_scores.forward(costs, finished, inactive, so_far, infinities[:, : self.size])
-
-    def __call__(self, scores: Any, offset: Any) -> tuple[Any, Any, Any]:
-        rows, columns, values = self._top(scores, offset)
-        words = self._words[rows.asnumpy(), columns.asnumpy()]
-        return rows, mx.nd.array(words, scores.context, dtype="int32"), values
-
-
 class Search(inference.Translator):
-    _update_scores: Any
-
     def __init__(
         self,
         members: Sequence[Member],
@@ -158,10 +121,8 @@ class Search(inference.Translator):
         if kind == C.BREVITY_PENALTY_CONSTANT:
             observed = sum(member.length_ratio_mean for member in members) / len(members)
             ratio = settings.brevity_penalty_constant_length_ratio or observed
-        members = [copy(member) for member in members]  # they share their parameters
-        for member in members:
-            member.beam_size, member.max_batch_size = settings.beam_size, settings.batch_size
         self.device, sample = members[0].context, settings.sample
+        self._is_short = sample is None and not is_constrained
         super().__init__(
             context=mx.cpu(),  # the beam is a few numbers, for which a GPU would mostly wait
             ensemble_mode=settings.ensemble_mode,
@@ -179,17 +140,28 @@ class Search(inference.Translator):
             brevity_penalty=inference.BrevityPenalty(
                 0.0 if kind == C.BREVITY_PENALTY_NONE else settings.brevity_penalty_weight
             ),
+            beam_size=settings.beam_size,
+            batch_size=settings.batch_size,
         )
-        self._shortlist = None
-        if sample is None and not is_constrained:
-            self._shortlist = self._update_scores = self._top = _Shortlist(self.beam_size, self._update_scores)
+
+    def _create_update_scores(self) -> Any:
+        return ShortScores(self.beam_size) if self._is_short else super()._create_update_scores()
+
+    def _create_top_k(self) -> Any:
+        return Shortlist(self.beam_size) if self._is_short else super()._create_top_k()
+
+    def _max_output_length(self, source_length: int) -> int:
+        return int(self._limits.max()) + 1
+
+    def mixed(self, outputs: list[Any]) -> np.ndarray:
+        """The ensemble's probabilities, from those of its members."""
+        return outputs[0].asnumpy() if len(outputs) == 1 else np.exp(-self.interpolation_func(outputs).asnumpy())
 
     def decode(
         self, batch: Batch, steering: Steering, limits: Sequence[int], constraints: Sequence[list[list[int]] | None]
     ) -> list[inference.Translation]:
         """Beam search, with a limit on each graph's output that does not depend on the rest of the batch."""
         self._batch, self._steering, self._limits = batch, steering, np.array(limits)
-        self.models[0].get_max_output_length = lambda _: max(limits) + 1
         source, lengths = mx.nd.array(batch.source[:, :, :1]), mx.nd.array(limits, self.context, dtype="int32")
         try:
             return self._translate_nd(source, source.shape[1], None, list(constraints), [None] * len(limits), lengths)
@@ -198,6 +170,33 @@ class Search(inference.Translator):
 
     def force(self, batch: Batch, targets: np.ndarray) -> np.ndarray:
         """Each target's cost, with its penalties for length. Targets end in EOS, then PAD. The beam must be 1."""
+        if batch.copy_ids is None:
+            costs = self._costs_at_once(batch.source, targets)
+        else:
+            costs = self._costs_by_step(batch, targets)
+        lengths = (targets != PAD).sum(axis=1) - 1
+        ratios = [member.start(batch.source)[1] for member in self.models if member.length_ratio is not None]
+        return np.array(
+            [
+                cost / self.length_penalty.get(length) - self.brevity_penalty.get(length, expected)
+                for cost, length, expected in zip(costs, lengths, self._expected_lengths(batch, ratios), strict=True)
+            ]
+        )
+
+    def _costs_at_once(self, source: np.ndarray, targets: np.ndarray) -> np.ndarray:
+        limits = [member.max_supported_seq_len_target or np.inf for member in self.models]
+        steps = max(targets.shape[1], int(min(round_up(targets.shape[1], _STEPS), *limits)))
+        targets = np.pad(targets, [(0, 0), (0, steps - targets.shape[1])])
+        height, costs = max(1, _SCORED_AT_ONCE // (steps * max(steps, len(self.vocab_target)))), np.zeros(len(targets))
+        for rows in (slice(top, top + height) for top in range(0, len(targets), height)):
+            words = targets[rows]
+            probabilities = self.mixed([member.scorer(source[rows], words) for member in self.models])
+            each = _costs(probabilities[np.arange(words.size), words.ravel()]).reshape(words.shape)
+            costs[rows] = each.sum(axis=1, where=words != PAD, dtype=float)
+        return costs
+
+    def _costs_by_step(self, batch: Batch, targets: np.ndarray) -> np.ndarray:
+        """A word may be written or pointed at, and Sockeye's scorer cannot add the two up."""
         decoding = _Decoding(self, batch)
         costs, previous = np.zeros(len(targets)), np.full(len(targets), BOS)
         for step, words in enumerate(targets.T, 1):
@@ -207,25 +206,20 @@ class Search(inference.Translator):
             probabilities, _ = decoding.step(previous[rows], step)
             costs[rows] += _costs(probabilities[np.arange(len(rows)), words[rows]])
             previous = words
-        lengths = (targets != PAD).sum(axis=1) - 1
-        return np.array(
-            [
-                cost / self.length_penalty.get(length) - self.brevity_penalty.get(length, expected)
-                for cost, length, expected in zip(costs, lengths, self._expected_lengths(decoding), strict=True)
-            ]
-        )
+        return costs
 
-    def _expected_lengths(self, decoding: _Decoding) -> np.ndarray:
+    def _expected_lengths(self, batch: Batch, members_ratios: Sequence[Any]) -> np.ndarray:
         """In proportion to the real input, where Sockeye would take the padded one."""
-        predicted = [ratios.asnumpy().ravel() for ratios in decoding.ratios if ratios is not None]
+        predicted = [ratios.asnumpy().ravel() for ratios in members_ratios if ratios is not None]
         ratios = (
             np.mean(predicted, axis=0) if predicted and self.constant_length_ratio <= 0 else self.constant_length_ratio
         )
-        return np.maximum(ratios, 0) * (decoding.batch.source[:, :, 0] != PAD).sum(axis=1)
+        return np.maximum(ratios, 0) * (batch.source[:, :, 0] != PAD).sum(axis=1)
 
     def _encode(self, sources: Any, source_length: int) -> tuple[list[_Decoding], Any]:
         decoding = _Decoding(self, self._batch)
-        return [decoding], mx.nd.array(self._expected_lengths(decoding).repeat(self.beam_size)[:, None], self.context)
+        expected = self._expected_lengths(self._batch, decoding.ratios)
+        return [decoding], mx.nd.array(expected.repeat(self.beam_size)[:, None], self.context)
 
     def _decode_step(
         self, prev_word: Any, step: int, source_length: int, states: list[_Decoding], **_: Any
@@ -243,8 +237,8 @@ class Search(inference.Translator):
             self._steering.advance(decoding.parents, words)
             probabilities, attention = decoding.step(words[rows], step)
         self._steering.steer(probabilities, attention, rows)
-        if self._shortlist:
-            probabilities = self._shortlist.choose(probabilities, rows, len(words))
+        if self._is_short:
+            probabilities = self._top.choose(probabilities, rows, len(words))
         elif self.sample is not None:
             probabilities /= np.maximum(probabilities.sum(axis=1, keepdims=True), _LEAST_COST)
 

@@ -13,9 +13,9 @@ from ..graph import DEFAULT, Edge, Graph, Term
 from ..names.alignments import replace_mentions
 from ..names.anonymize import Entity
 from ..names.anonymized import placeholders_in
-from . import extra_edges, noise
-from .distance import distances
-from .linearize import levi_edges, to_sequence
+from ..transforms import extra_edges, noise
+from ..transforms.distance import distances
+from ..transforms.linearize import levi_edges, to_sequence
 
 logger = logging.getLogger(__name__)
 

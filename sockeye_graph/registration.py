@@ -2,16 +2,16 @@
 
 from argparse import Namespace
 
-from ..errors import OptionError
-from ..pretrained.t5 import T5
-from ..system.runtime import load_mxnet
-from .table import GRAPH_ENCODERS, GraphEncoderRecord
+from .encoders.table import GRAPH_ENCODERS, GraphEncoderRecord
+from .errors import OptionError
+from .pretrained.t5 import T5
+from .system.runtime import load_mxnet
 
 load_mxnet()
 
 from sockeye import decoder, encoder  # noqa: E402
 
-from ..decoders.t5 import T5DecoderConfig  # noqa: E402
+from .decoders.t5 import T5DecoderConfig  # noqa: E402
 
 
 def register_with_sockeye() -> None:

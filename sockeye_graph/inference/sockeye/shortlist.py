@@ -1,0 +1,47 @@
+"""Sockeye's scoring and top-k blocks, run on a few words for each hypothesis and not on the whole vocabulary.
+
+No more continuations of one hypothesis can enter the beam than it has places, so the result is the same. The first
+column stands for PAD, as those blocks expect.
+"""
+
+from typing import Any
+
+import mxnet as mx
+import numpy as np
+from sockeye.inference import TopK, UpdateScores
+
+_CACHED = 130_000  # numbers that stay in the processor's cache from one pass over them to the next
+
+
+class ShortScores(UpdateScores):
+    def __init__(self, size: int) -> None:
+        super().__init__()
+        self.size = size
+
+    def forward(self, costs: Any, finished: Any, inactive: Any, so_far: Any, infinities: Any) -> Any:
+        return super().forward(costs, finished, inactive, so_far, infinities[:, : self.size])
+
+
+class Shortlist(TopK):
+    def __init__(self, size: int) -> None:
+        super().__init__(size, size + 1)
+        self.size, self._words = size, np.zeros((0, 0), np.int32)
+
+    def choose(self, probabilities: np.ndarray, rows: np.ndarray, num_rows: int) -> np.ndarray:
+        """Notes the best words of `rows`, and returns their probabilities. It spoils `probabilities`."""
+        self._words = np.zeros((num_rows, self.size + 1), np.int32)
+        best = np.zeros((len(rows), self.size + 1), np.float32)
+        height = max(1, _CACHED // probabilities.shape[1])
+        for top in range(0, len(rows), height):
+            part = slice(top, top + height)
+            block, each = probabilities[part], np.arange(len(rows[part]))
+            for column in range(1, self.size + 1):  # vectorised, this is several times faster than any top-k
+                self._words[rows[part], column] = words = block.argmax(axis=1)
+                best[part, column] = block[each, words]
+                block[each, words] = 0
+        return best
+
+    def forward(self, scores: Any, offset: Any) -> tuple[Any, Any, Any]:
+        rows, columns, values = super().forward(scores, offset)
+        words = self._words[rows.asnumpy(), columns.asnumpy()]
+        return rows, mx.nd.array(words, scores.context, dtype="int32"), values
