@@ -1,4 +1,4 @@
-"""The mended faults that our own commands do not reach. The others are tested through those commands."""
+"""The patches leave a plain model as it was. What they mend is tested through our commands."""
 
 import io
 import os
@@ -15,40 +15,7 @@ from support.commands import ROOT
 import sockeye_graph.registration  # noqa: F401  (loads MXNet)
 from sockeye_graph.runs.history import read_history
 
-from sockeye import data_io, evaluate, inference, output_handler, utils  # isort: skip
-
-
-def test_plain_sockeye_resumes_exactly_with_buckets_of_unequal_size(write, tmp_path):
-    text = write("".join("a b c d "[: 2 * (1 + n % 4)] * (1 + n % 3 // 2) + "\n" for n in range(40)))
-    model = "--encoder rnn --decoder rnn --num-layers 1 --num-embed 4 --rnn-num-hidden 4 --bucket-width 3 --use-cpu -q"
-    schedule = "--batch-type sentence --batch-size 4 --checkpoint-interval 2 --decode-and-evaluate 2"
-    for name, updates in (("whole", 4), ("parts", 0), ("parts", 2), ("parts", 4)):
-        data = "-s", text, "-t", text, "-vs", text, "-vt", text, "-o", tmp_path / name, "--max-updates", str(updates)
-        subprocess.run([sys.executable, "-m", "sockeye.train", *data, *model.split(), *schedule.split()], check=True)
-    assert (tmp_path / "parts/params.00002").read_bytes() == (tmp_path / "whole/params.00002").read_bytes()
-
-
-def test_chrf():
-    assert evaluate.raw_corpus_chrf(["a cat sat"], ["a cat sat"]) == pytest.approx(1)
-
-
-def test_a_gpu_lock_excludes_others_and_is_released(tmp_path):
-    for _ in range(2):
-        with utils.GpuFileLock([0], str(tmp_path)) as first, utils.GpuFileLock([0], str(tmp_path)) as second:
-            assert (first, second) == (0, None)
-
-
-def test_parallel_files_stay_in_step(write):
-    with pytest.raises(utils.SockeyeError):
-        list(data_io.parallel_iterate([iter([[1], [2]])], iter([[1]])))
-    assert list(data_io.read_content(str(write("a\rb\nc\n")))) == [["a", "b"], ["c"]]
-
-
-def test_json_input():
-    class Translator:
-        restrict_lexicon = None
-
-    assert inference.make_input_from_json_string(0, '{"text": "a b"}', Translator).tokens == ["a", "b"]
+from sockeye import data_io, inference, output_handler  # isort: skip
 
 
 def test_handlers_take_an_empty_line(capsys):
