@@ -8,7 +8,7 @@ from pathlib import Path
 
 from sockeye_graph.evaluation.tables import table
 
-from . import encoders, growth, inputs, models
+from . import encoders, growth, inputs, models, service
 from .measuring import Row, Setting
 
 BENCHMARKS = {
@@ -21,6 +21,10 @@ BENCHMARKS = {
     "t5-search": models.t5_search,
     "triples": models.triples,
     "batching": models.batching,
+    "first-text": service.first_text,
+    "knowledge-graph": service.knowledge_graph,
+    "serving": service.serving,
+    "serving-memory": service.serving_memory,
     "growth": growth.growth,
     "preparing": inputs.preparing,
     "large-corpus": inputs.large_corpus,

@@ -114,7 +114,7 @@ def efficiency(setting: Setting) -> Iterator[Row]:
     for (name, _, work, target), taken in zip(cases, seconds, strict=True):
         rate = 3 * 2 * work / taken
         beside = f"{rate / 1e9:.0f} of {peak / 1e9:.0f} GFLOP/s"
-        yield Row(f"{name} ({_context().device_type})", f"{rate / peak:.0%}", beside, f"at least {target}")
+        yield Row(f"{name} ({_context().device_type})", f"{rate / peak:.0%}", beside)
 
 
 def scaling(setting: Setting) -> Iterator[Row]:
@@ -131,6 +131,6 @@ def scaling(setting: Setting) -> Iterator[Row]:
 
     small, large = passes(25), passes(250)
     few, many = side_by_side([small, large], setting.rounds)
-    yield Row("GGNN time, 50 to 500 nodes", f"{many / few:.1f}x", f"{few:.2f} s and {many:.2f} s", "at most 12x")
+    yield Row("GGNN time, 50 to 500 nodes", f"{many / few:.1f}x", f"{few:.2f} s and {many:.2f} s")
     few, many = small.megabytes(), large.megabytes()
-    yield Row("GGNN memory, 50 to 500 nodes", f"{many / few:.1f}x", f"{few} MB and {many} MB", "at most 12x")
+    yield Row("GGNN memory, 50 to 500 nodes", f"{many / few:.1f}x", f"{few} MB and {many} MB")

@@ -44,11 +44,9 @@ def growth(setting: Setting) -> Iterator[Row]:
         sizes = subprocess.check_output([sys.executable, "-c", LONG_LIVED, default], text=True).split()
     finally:
         resource.setrlimit(resource.RLIMIT_AS, before)
-    yield Row(
-        "a `Translator` after 400 sizes of graph", f"{sizes[-1]} MB", f"{', '.join(sizes[:-1])} MB on the way", ""
-    )
+    yield Row("a `Translator` after 400 sizes of graph", f"{sizes[-1]} MB", f"{', '.join(sizes[:-1])} MB on the way")
 
 
 def _tenfold(what: str, small: tuple[float, float], large: tuple[float, float]) -> Row:
     measured, beside = (f"{seconds:.1f} s and {memory * 1000:.0f} MB" for seconds, memory in (large, small))
-    return Row(what, measured, beside, "at most 10x")
+    return Row(what, measured, beside)

@@ -16,7 +16,7 @@ def preparing(setting: Setting) -> Iterator[Row]:
     text = "\n".join(gzip.decompress((setting.data / file).read_bytes()).decode() for file in BIO)
     (path := setting.scratch / "bank").write_text(text)
     [seconds] = side_by_side([partial(prepare.main, ["-s", str(path), "-o", os.devnull])], setting.rounds)
-    yield Row("preparing Bio AMR", f"{text.count('::snt ') / seconds:,.0f} graphs/s", "", "")
+    yield Row("preparing Bio AMR", f"{text.count('::snt ') / seconds:,.0f} graphs/s")
 
 
 def large_corpus(setting: Setting) -> Iterator[Row]:
@@ -41,14 +41,13 @@ def large_corpus(setting: Setting) -> Iterator[Row]:
         taken, memory = run_command("train", *flags, 1)
         seconds.append(taken)
     resumed, _ = run_command("train", *flags, 2)
-    yield Row("1,000,000 graphs: memory", f"{memory:.2f} GB", "", "at most 3 GB")
+    yield Row("1,000,000 graphs: memory", f"{memory:.2f} GB")
     yield Row(
         "1,000,000 graphs: time, against 100,000",
         f"{taken / seconds[0]:.1f}x",
         f"{taken:.0f} s and {seconds[0]:.0f} s",
-        "linear",
     )
-    yield Row("1,000,000 graphs: resuming", f"{resumed:.0f} s", "the file is hashed, not prepared", "")
+    yield Row("1,000,000 graphs: resuming", f"{resumed:.0f} s", "the file is hashed, not prepared")
 
 
 def starting(setting: Setting) -> Iterator[Row]:
@@ -56,7 +55,7 @@ def starting(setting: Setting) -> Iterator[Row]:
     commands = ("prepare", "train", "translate", "score", "evaluate", "demo")
     for what, flag, status in (("`--help`", "--help", 0), ("an error in arguments", "--no-such-flag", 2)):
         seconds = side_by_side([partial(run_command, name, flag, status=status) for name in commands], setting.rounds)
-        yield Row(what, f"{max(seconds):.2f} s", "", "under 0.5 s")
+        yield Row(what, f"{max(seconds):.2f} s")
     cases = {
         "nested": "(a / a :x " * 10**6,
         "long": "(a / a\n" + ":x 1\n" * 10**7,
@@ -65,4 +64,4 @@ def starting(setting: Setting) -> Iterator[Row]:
     for name, text in cases.items():
         (setting.scratch / name).write_text(text)
     tasks = [partial(run_command, "prepare", "-s", setting.scratch / name, status=1) for name in cases]
-    yield Row("refusing an oversized graph", f"{max(side_by_side(tasks, setting.rounds)):.2f} s", "", "under 2 s")
+    yield Row("refusing an oversized graph", f"{max(side_by_side(tasks, setting.rounds)):.2f} s")

@@ -20,8 +20,7 @@ BIO = [f"amr-bio/alignment-release-{part}.txt.gz" for part in ("training-bio.fir
 class Row(NamedTuple):
     what: str
     measured: str
-    beside: str
-    target: str
+    beside: str = ""
 
 
 class Setting(NamedTuple):

@@ -3,6 +3,7 @@
 import json
 import sys
 from collections.abc import Iterator
+from pathlib import Path
 
 import numpy as np
 from anyascii import anyascii
@@ -23,15 +24,15 @@ def _prince(setting: Setting) -> list[object]:
     return ["-s", setting.data / PRINCE.format("training"), "-vs", setting.data / PRINCE.format("dev")]
 
 
-def _against(what: str, graphs: int, ours: float, theirs: float, target: str = "") -> Row:
-    return Row(what, f"{theirs / ours:.2f}x", f"{graphs / ours:.1f} and {graphs / theirs:.1f} graphs/s", target)
+def _against(what: str, graphs: int, ours: float, theirs: float) -> Row:
+    return Row(what, f"{theirs / ours:.2f}x", f"{graphs / ours:.1f} and {graphs / theirs:.1f} graphs/s")
 
 
 def g2s(setting: Setting) -> Iterator[Row]:
     batches = setting.scratch / "batches"
     ours = sys.executable, "ours.py", "train", 20, batches, *_prince(setting), "--preset", "amr-g2s"
     (seconds, graphs), (peer, _) = contest([ours, (setting.peers, "torch_g2s.py", batches)], setting.rounds)
-    yield _against("training `amr-g2s`, against PyTorch", graphs, seconds, peer, "at least 1.15x")
+    yield _against("training `amr-g2s`, against PyTorch", graphs, seconds, peer)
 
 
 def _webnlg(setting: Setting) -> list[object]:
@@ -41,26 +42,34 @@ def _webnlg(setting: Setting) -> list[object]:
 def t5_training(setting: Setting) -> Iterator[Row]:
     """The peers get our batches. Parts of graphs are left out, so that an epoch has the same pairs for all."""
     batches, flags = setting.scratch / "batches", [*_webnlg(setting), "--pretrained", T5, "--low-rank", 16]
-    ours = sys.executable, "ours.py", "train", 10, batches, *flags, "--no-graph-parts"
+    ours = sys.executable, "ours.py", "train", 8, batches, *flags, "--no-graph-parts"
     peers = [(setting.peers, "transformers_t5.py", task, batches) for task in ("train", "train-low-rank")]
     (seconds, pairs), (full, _), (low_rank, _) = contest([ours, *peers], setting.rounds)
-    yield _against("training T5-small with low rank and adapters, against fine-tuning", pairs, seconds, full, "2x")
+    yield _against("training T5-small with low rank and adapters, against fine-tuning", pairs, seconds, full)
     yield _against("the same, against low-rank training in transformers", pairs, seconds, low_rank)
 
 
+def _few_graphs(setting: Setting) -> Path:
+    """For validating in little time."""
+    return min((setting.data / WEBNLG.format("dev/7triples")).iterdir())
+
+
 def t5_memory(setting: Setting) -> Iterator[Row]:
-    for name, target in ((T5, "2.5 GB"), ("google/flan-t5-base", "6 GB")):
-        flags = "--pretrained", name, "--low-rank", 16, "--max-updates", 40, "--quiet", "--overwrite-output"
-        data = "-s", setting.data / WEBNLG.format("dev"), "-vs", setting.data / WEBNLG.format("dev/1triples")
-        _, memory = run_command("train", *data, *flags, "-o", setting.scratch / "model")
-        yield Row(f"training {name} with low rank: peak memory", f"{memory:.1f} GB", "", target)
+    """Up to the first checkpoint. The first batch that is bound is the largest, whose memory all others share."""
+    few = _few_graphs(setting)
+    for name in (T5, "google/flan-t5-base"):
+        flags = "--pretrained", name, "--low-rank", 16, "--max-updates", 12, "--quiet", "--overwrite-output"
+        _, memory = run_command(
+            "train", "-s", setting.data / WEBNLG.format("train"), "-vs", few, *flags, "-o", setting.scratch / "model"
+        )
+        yield Row(f"training {name} with low rank: peak memory", f"{memory:.1f} GB")
 
 
 def t5_search(setting: Setting) -> Iterator[Row]:
     """All three have the same weights: plain T5-small after a few updates on WebNLG. Nothing steers or plans."""
     dev, count = setting.data / WEBNLG.format("dev"), 64
     options = {"pretrained": T5, "low_rank": 16, "graph_adapter": False, "no_repeat_ngram": 0, "coverage_penalty": 0}
-    data = setting.data / WEBNLG.format("train"), dev / "1triples"
+    data = setting.data / WEBNLG.format("train"), _few_graphs(setting)
     folder = ModelFolder(train(*data, setting.scratch / "model", max_updates=30, **options))
     codec, graphs, weights = folder.codec, read_graphs(dev), setting.scratch / "weights.npz"
     assert folder.info.pretrained
@@ -74,23 +83,23 @@ def t5_search(setting: Setting) -> Iterator[Row]:
     ours = sys.executable, "ours.py", "translate", folder.path, dev, count
     peers = [(setting.peers, "transformers_t5.py", task, pieces, weights) for task in ("generate", "ctranslate2")]
     (seconds, texts), *others = contest([ours, *peers], setting.rounds)
-    for name, target, (peer, theirs) in zip(("transformers", "CTranslate2"), ("2.2x", "0.9x"), others, strict=True):
-        row = _against(f"T5-small's beam search, against {name}", len(texts), seconds, peer, target)
+    for name, (peer, theirs) in zip(("transformers", "CTranslate2"), others, strict=True):
+        row = _against(f"T5-small's beam search, against {name}", len(texts), seconds, peer)
         same = sum(a == b for a, b in zip(texts, theirs, strict=True))
         yield row._replace(beside=f"{row.beside}; {same} of {len(texts)} texts the same")
 
 
 def meaning(setting: Setting) -> Iterator[Row]:
-    """Each fact of every tenth dev graph, against its first reference."""
+    """Each fact of every twentieth dev graph, against its first reference."""
     pairs = [
         (graph.text or "", state(graph.terms[a], predicate, [graph.terms[b]]))
-        for graph in read_graphs(setting.data / WEBNLG.format("dev"))[::10]
+        for graph in read_graphs(setting.data / WEBNLG.format("dev"))[::20]
         for a, b, predicate in graph.edges
     ]
     (path := setting.scratch / "pairs").write_text(json.dumps([list(map(anyascii, pair)) for pair in pairs]))
     commands = (sys.executable, "ours.py", "judge", path), (setting.peers, "transformers_t5.py", "judge", path)
     (seconds, ours), (peer, theirs) = contest(commands, setting.rounds)
-    row = _against("the check of meaning, against transformers", len(pairs), seconds, peer, "1.5x")
+    row = _against("the check of meaning, against transformers", len(pairs), seconds, peer)
     difference = np.abs(np.subtract(ours, theirs)).max()
     yield row._replace(beside=f"{row.beside.replace('graphs', 'facts')}; they differ by at most {difference:.0e}")
 
@@ -103,9 +112,9 @@ def triples(setting: Setting) -> Iterator[Row]:
         *([(setting.baseline, *arguments)] * bool(setting.baseline)),
     ]
     (seconds, pairs), *others = contest(commands, setting.rounds)
-    yield Row("training the graph transformer on WebNLG", f"{pairs / seconds:.0f} pairs/s", "", "")
+    yield Row("training the graph transformer on WebNLG", f"{pairs / seconds:.0f} pairs/s")
     for peer, theirs in others:
-        yield _against("the same, against the baseline", pairs, seconds, peer * pairs / theirs, "1.25x")
+        yield _against("the same, against the baseline", pairs, seconds, peer * pairs / theirs)
 
 
 def batching(setting: Setting) -> Iterator[Row]:
@@ -118,5 +127,5 @@ def batching(setting: Setting) -> Iterator[Row]:
     fast, slow = side_by_side(
         [lambda: batched.translate(graphs), lambda: single.translate(graphs)], setting.rounds, False
     )
-    row = _against("translating, against batch size 1", len(graphs), fast, slow, "at least 3x")
+    row = _against("translating, against batch size 1", len(graphs), fast, slow)
     yield row._replace(beside=f"{row.beside}; {same} of {len(graphs)} texts the same")

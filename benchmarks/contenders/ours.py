@@ -48,6 +48,7 @@ def train(count: int, path: Path, flags: list[str]) -> None:
         take_turns(work)
         raise SystemExit
 
+    patch("sockeye_graph.training.module._KEPT_SHAPES", 2).start()  # T5 binds most batches of an epoch anew
     with patch.multiple(Trainer, fit=note_iterator, _step=take_over), TemporaryDirectory() as folder:
         sys.exit(main([*flags, "-o", folder, "--checkpoint-interval", "1000000", "--use-cpu", "--quiet"]))
 

@@ -43,7 +43,8 @@ def record_graph(fields: Fields, origin: Origin, settings: ReadSettings) -> Trip
         cause = (
             f"the subject, {names[subject]!r}, is empty or no single value" if subject is not None else "it is empty"
         )
-        raise InputError(f"the record has no subject: {cause}; --subject-column picks another", origin)
+        advice = "--subject-column picks another, and a row of units belongs in the header"
+        raise InputError(f"the record has no subject: {cause}; {advice}", origin)
     own = {plain(key): value for key, value in fields}
     if is_label(own.get("id")) and (id := cell(own.get("id")).words):
         origin = origin._replace(id=id)

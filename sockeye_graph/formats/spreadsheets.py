@@ -1,6 +1,7 @@
 """Tables: a record in each row, a triple in each row, or E2E's slots in a column called `mr`."""
 
 import csv
+import logging
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
@@ -13,11 +14,14 @@ from .records import NAMING, cell, column, plain, record_graph
 from .row import ReadSettings, Record, attempt
 from .triples import PART_KEYS, Triples, build_triples, format_of_triples
 
+logger = logging.getLogger(__name__)
+
 Row = tuple[Origin, Sequence[Any]]
 
 _DELIMITERS = "\t,;|"
 _SAMPLE = 30  # lines
 _TELLING = {*NAMING, "id", "mr", "text", *PART_KEYS[0][:3]}
+_TOTALS = ("total", "totals", "subtotal", "grand total", "sum")
 _SLOT = re.compile(r"([^\[\],()]+)\[([^\[\]]*)\]")
 _IS_NAMED_SO = re.compile(r"\.(?:csv|tsv|xlsx)(?:\.gz)?$", re.IGNORECASE)
 
@@ -51,12 +55,12 @@ def _layout(lines: Lines) -> tuple[str, list[list[str]]]:
 
 
 def _from_header(rows: Iterable[Row]) -> Iterator[Row]:
-    """Without empty rows, and without a title, a comment or Excel's `sep=;` above the header."""
+    """Without empty rows, Markdown's fences, and a title, a comment or Excel's `sep=;` above the header."""
     has_begun = False
     for origin, cells in rows:
         filled = [each for each in cells if each is not None and str(each).strip()]
         has_begun = has_begun or len(filled) > 1 and not str(filled[0]).startswith("# ")
-        if has_begun and filled:
+        if has_begun and filled and filled != ["```"]:
             yield origin, cells
 
 
@@ -108,9 +112,17 @@ def graphs_of(rows: Iterable[Row], name: str, settings: ReadSettings) -> Iterato
         for row in body:
             if isinstance(row, InputError):
                 yield row
+            elif _is_total(row[1]):
+                logger.warning("%s: passed over a row of totals", row[0])
             else:
                 fields = [(key, value) for key, value in zip(header, row[1], strict=True) if key]
                 yield attempt(record_graph, fields, row[0], settings)
+
+
+def _is_total(cells: Sequence[Any]) -> bool:
+    """It has figures under some columns, and nothing under the others."""
+    first, *others = (plain("" if each is None else each) for each in cells)
+    return first.rstrip(":") in _TOTALS and "" in others and not any(map(str.isalpha, "".join(others)))
 
 
 def _fitted(header: Sequence[str], origin: Origin, cells: Sequence[Any]) -> Row | InputError:
@@ -118,8 +130,8 @@ def _fitted(header: Sequence[str], origin: Origin, cells: Sequence[Any]) -> Row 
     for place, value in enumerate(cells):
         is_unnamed = place >= len(header) or not header[place] and (place or not str(value).isdigit())
         if is_unnamed and value is not None and str(value).strip():
-            cause = f"cell {place + 1}, {value!r:.40}, has no name in the header; quote a cell that holds the separator"
-            return InputError(cause, origin)
+            advice = "which must be one row" if place < len(header) else "so quote a cell that holds the separator"
+            return InputError(f"cell {place + 1}, {value!r:.40}, has no name in the header, {advice}", origin)
     return origin, [*cells, *[""] * len(header)][: len(header)]
 
 

@@ -131,3 +131,8 @@ def test_a_table_comes_back_as_a_table(write, tmp_path):
     assert header == ["name", "area", "text", "generated_text", "doubtful_facts"]
     assert first[:3] == ["'=Ur", "5", "old"] and "5" in first[3] and not first[3].startswith("=")
     assert second == ["Orsk", "", "", "Orsk.", ""]
+
+
+def test_fences_and_totals_are_no_records(write):
+    assert facts(write(f"```csv\n{CLEAN}Total,9,\n```\n", "a.csv")) == facts(write(CLEAN, "b.csv"))
+    assert len(read_graphs(write(f"{CLEAN}Total,9,Paris\n", "c.csv"))) == 3
