@@ -94,24 +94,24 @@ def efficiency(setting: Setting) -> Iterator[Row]:
 
     batches, types = sample(Pipeline())
     passes = Passes(_ggnn(types), batches)
-    cases = [("GGNN, 576 x 8 layers", passes, passes.nodes * (8 * 3 * len(types) * 576**2 + 544 * 576), "80%")]
+    cases = [("GGNN, 576 x 8 layers", passes, passes.nodes * (8 * 3 * len(types) * 576**2 + 544 * 576))]
 
     wide = GraphTransformerConfig(num_embed=512, num_hidden=512, num_layers=6, edge_types=types)
     passes = Passes(GraphTransformer(wide), batches)
     work = 6 * (passes.nodes * 12 * 512**2 + passes.pairs * 2 * 512)
-    cases.append(("graph transformer, 512 x 6 layers", passes, work, "60%"))
+    cases.append(("graph transformer, 512 x 6 layers", passes, work))
 
     batches, types = sample(Pipeline("labelled", levi=False))
     for name, weighted in (("graph-state LSTM, 300 x 9 steps", False), ("the same, with edge weights", True)):
         config = GraphLstmConfig(num_embed=300, num_hidden=300, num_layers=9, edge_types=types, edge_weights=weighted)
         passes = Passes(GraphLstm(config), batches)
         work = passes.nodes * ((9 + 1) * 8 * 300**2 + 300**2)  # the states at each step; the inputs only once
-        cases.append((name, passes, work, "65%"))
+        cases.append((name, passes, work))
 
     multiply, operations = _fully_connected()
-    peak_seconds, *seconds = side_by_side([multiply, *(passes for _, passes, _, _ in cases)], setting.rounds)
+    peak_seconds, *seconds = side_by_side([multiply, *(passes for _, passes, _ in cases)], setting.rounds)
     peak = operations / peak_seconds
-    for (name, _, work, target), taken in zip(cases, seconds, strict=True):
+    for (name, _, work), taken in zip(cases, seconds, strict=True):
         rate = 3 * 2 * work / taken
         beside = f"{rate / 1e9:.0f} of {peak / 1e9:.0f} GFLOP/s"
         yield Row(f"{name} ({_context().device_type})", f"{rate / peak:.0%}", beside)

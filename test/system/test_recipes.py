@@ -206,3 +206,23 @@ def test_a_work_folder_serves_only_its_own_data(tmp_path):
 def test_missing_files_are_named(tmp_path):
     message = recipe("iwslt15-en-vi", tmp_path, tmp_path / "work", status=1).stderr
     assert f"{tmp_path}/train.vi" in message and f"{tmp_path}/tst2013.en" in message and "https://" in message
+
+
+@pytest.mark.parametrize(
+    "name", ["e2e", *(pytest.param(f"webnlg-2020-{x}", marks=pytest.mark.slow) for x in ("en", "ru"))]
+)
+def test_one_model_with_and_without_planning(tmp_path, name):
+    language, files = name[-2:], ["train-fixed.no-ol.csv", "devel-fixed.no-ol.csv", "test-fixed.csv"]
+    content = 'mr,ref\n"name[Ur], mayor[Ola]",Ola leads Ur.\n'
+    if name != "e2e":
+        test = f"test/rdf-to-text-generation-test-data-with-refs-{language}"
+        files = [f"{language}/{each}.xml" for each in ("train/a", "dev/a", test)]
+        entry = f'<mtriple>Ur | mayor | Ola</mtriple><lex lang="{language}">Ola leads Ur.</lex>'
+        content = f'<entries><entry category="City">{entry}</entry></entries>'
+    for file in files:
+        (tmp_path / file).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / file).write_text(content)
+    flags = "--max-updates", 1, "--beam-size", 1, *(["--pretrained", T5] if language == "en" else [])
+    page = recipe(name, tmp_path, tmp_path / "work", *flags).stdout
+    assert "no-plan.txt" in page and "planned.txt" in page and re.search(r"\| BLEU \d", page)
+    assert "Ola" in (tmp_path / "work/planned.txt").read_text()
