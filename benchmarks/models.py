@@ -25,7 +25,7 @@ def _prince(setting: Setting) -> list[object]:
 
 
 def _against(what: str, graphs: int, ours: float, theirs: float) -> Row:
-    return Row(what, f"{theirs / ours:.2f}x", f"{graphs / ours:.1f} and {graphs / theirs:.1f} graphs/s")
+    return Row(what, f"{theirs / ours:.2f}x", f"{graphs / ours:.1f} and {graphs / theirs:.1f} a second")
 
 
 def g2s(setting: Setting) -> Iterator[Row]:
@@ -41,12 +41,14 @@ def _webnlg(setting: Setting) -> list[object]:
 
 def t5_training(setting: Setting) -> Iterator[Row]:
     """The peers get our batches. Parts of graphs are left out, so that an epoch has the same pairs for all."""
-    batches, flags = setting.scratch / "batches", [*_webnlg(setting), "--pretrained", T5, "--low-rank", 16]
-    ours = sys.executable, "ours.py", "train", 8, batches, *flags, "--no-graph-parts"
+    batches = setting.scratch / "batches"
+    ours = sys.executable, "ours.py", "train", 8, batches, *_webnlg(setting), "--pretrained", T5, "--no-graph-parts"
     peers = [(setting.peers, "transformers_t5.py", task, batches) for task in ("train", "train-low-rank")]
-    (seconds, pairs), (full, _), (low_rank, _) = contest([ours, *peers], setting.rounds)
-    yield _against("training T5-small with low rank and adapters, against fine-tuning", pairs, seconds, full)
-    yield _against("the same, against low-rank training in transformers", pairs, seconds, low_rank)
+    commands = [ours, (*ours, "--low-rank", 16), *peers]
+    (full, pairs), (low_rank, _), (their_full, _), (their_low_rank, _) = contest(commands, setting.rounds)
+    yield _against("fine-tuning T5-small with adapters, against plain T5 in transformers", pairs, full, their_full)
+    yield _against("the same with `--low-rank 16`", pairs, low_rank, their_full)
+    yield _against("that, against low-rank training in transformers", pairs, low_rank, their_low_rank)
 
 
 def _few_graphs(setting: Setting) -> Path:
@@ -101,7 +103,7 @@ def meaning(setting: Setting) -> Iterator[Row]:
     (seconds, ours), (peer, theirs) = contest(commands, setting.rounds)
     row = _against("the check of meaning, against transformers", len(pairs), seconds, peer)
     difference = np.abs(np.subtract(ours, theirs)).max()
-    yield row._replace(beside=f"{row.beside.replace('graphs', 'facts')}; they differ by at most {difference:.0e}")
+    yield row._replace(beside=f"{row.beside}; they differ by at most {difference:.0e}")
 
 
 def triples(setting: Setting) -> Iterator[Row]:

@@ -14,6 +14,7 @@ from .batch import GraphBatch
 from .layers import Layers, Symbol, activate, drop, multiply
 
 MASKED = -1e9
+_RANK_GAIN = 6  # T5's weights are large, so with an A of the usual size, BA is slow to count
 # The inputs of a search's step that group its hypotheses by graph: the rows of each graph, filled up to a matrix
 # with any others, and each row's place in that matrix.
 GROUPING = ("rows_by_graph", "places_by_row")
@@ -39,7 +40,8 @@ class Stack:
         result = self.layers.project(name, states, inputs, outputs)
         if not self.low_rank:
             return result
-        down = self.layers.parameter(f"{name}{DOWN}_weight", self.low_rank, inputs, init=mx.init.Normal(inputs**-0.5))
+        start = mx.init.Normal(_RANK_GAIN * inputs**-0.5)
+        down = self.layers.parameter(f"{name}{DOWN}_weight", self.low_rank, inputs, init=start)
         up = self.layers.parameter(f"{name}{UP}_weight", outputs, self.low_rank, init=mx.init.Zero())
         return result + multiply(multiply(states, down, self.low_rank), up, outputs)
 
