@@ -67,6 +67,7 @@ _FIELDS = {
         "cnn_project_qkv": "project_qkv",
     },
 }
+_EPOCHS_FROM_READY = (54_000, 3, 4)  # it can write already, and more would make it forget other predicates
 _PARTS = {"Recurrent": "rnn", "Transformer": "transformer", "Convolutional": "cnn", "T5": T5}
 
 
@@ -76,6 +77,8 @@ def inherited(base: ModelFolder, defaults: dict[str, Any]) -> dict[str, Any]:
     values: dict[str, Any] = (
         defaults | asdict(info.search) | {"parser": info.parser, "pretokenized": info.pretokenized or None}
     )
+    if base.storage.is_ready:
+        values["auto_epochs"] = _EPOCHS_FROM_READY
     for name, side, value in _fixed(base):
         values[name] = value if side is None else (*values[name][:side], value, *values[name][side + 1 :])
     return values | {"pretrained": None}

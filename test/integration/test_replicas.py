@@ -96,6 +96,7 @@ def test_resumed_workers_go_back_to_the_same_best_checkpoint(flags, tmp_path):
 ENDLESS = "--max-num-checkpoint-not-improved", -1, "--max-num-epochs", 2000
 
 
+@pytest.mark.slow
 def test_a_dead_worker_ends_the_job(flags, tmp_path):
     job = launch("-n", 2, *flags, *ENDLESS, "-o", tmp_path)
     next(line for line in job.stderr if line.startswith("checkpoint"))
@@ -104,6 +105,7 @@ def test_a_dead_worker_ends_the_job(flags, tmp_path):
     assert "run the same command to resume" in job.communicate(timeout=60)[1] and job.returncode == 1
 
 
+@pytest.mark.slow
 def test_a_worker_that_is_left_alone_gives_up(flags, tmp_path):
     """Without the recipe to watch over it."""
     env = environment(

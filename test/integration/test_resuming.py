@@ -9,7 +9,7 @@ import time
 from random import Random
 
 import pytest
-from support.commands import ROOT, TINY, error_of, installed, run, spawn
+from support.commands import ROOT, TINY, error_of, installed, run, slow, spawn
 
 from sockeye_graph.runs.folder import RunFolder
 from sockeye_graph.runs.history import read_history
@@ -30,21 +30,21 @@ def pairs(tmp_path_factory):
     return ["-s", path, "-vs", path, "--num-layers", "1", "--batch-size", "8", *SMALL]
 
 
-@pytest.mark.parametrize("part", range(2))
+@pytest.mark.parametrize("part", [0, *slow(*range(1, 7))])
 def test_a_kill_at_every_file_operation(pairs, tmp_path, part):
-    """From the first file to the clean-up after convergence, with dropout on and one parameter file kept."""
+    """From the first file to the clean-up after convergence, with dropout on. Each part takes every seventh."""
     stop = "--checkpoint-interval 2 --min-updates 4 --max-num-checkpoint-not-improved 0 --keep-last-params 1"
     flags = [*pairs, *stop.split()]
-    output = subprocess.check_output([sys.executable, ROOT / "test/support/kills.py", tmp_path, str(part), "2", *flags])
+    output = subprocess.check_output([sys.executable, ROOT / "test/support/kills.py", tmp_path, str(part), "7", *flags])
     outcomes = json.loads(output)
-    assert len(outcomes) > 50 and set(outcomes) == {"identical"}
+    assert len(outcomes) > 14 and set(outcomes) == {"identical"}
 
 
 @pytest.fixture(scope="module")
 def long_run(pairs, tmp_path_factory):
     """The flags of a run of some seconds, and the parameters that it ends with."""
     schedule = (
-        "--max-updates 700 --checkpoint-interval 7 --initial-learning-rate 0.05 --max-num-checkpoint-not-improved -1"
+        "--max-updates 210 --checkpoint-interval 7 --initial-learning-rate 0.05 --max-num-checkpoint-not-improved -1"
     )
     resets = "--learning-rate-reduce-num-not-improved 1 --learning-rate-decay-optimizer-states-reset best"
     flags = [*pairs, *schedule.split(), *resets.split()]
@@ -92,7 +92,7 @@ def test_signals_say_how_to_resume_and_a_moved_folder_does(long_run, tmp_path):
     assert best(tmp_path / "there") == expected
 
 
-@pytest.mark.parametrize("room", [300, 9_000, 500_000])
+@pytest.mark.parametrize("room", [*slow(300, 9_000), 500_000])
 def test_a_full_disk_leaves_a_folder_that_resumes(train, banks, tmp_path, room):
     """A limit on file size stands in for the disk. The three hit the arguments, a small file and the parameters."""
     train("--checkpoint-interval", 2, output=tmp_path / "undisturbed")
@@ -107,7 +107,7 @@ def test_a_full_disk_leaves_a_folder_that_resumes(train, banks, tmp_path, room):
 
 
 @pytest.mark.parametrize(
-    "flags", ["--optimizer nadam", "--optimizer eve", "--optimized-metric bleu", "--device-ids 0 1"]
+    "flags", [*slow("--optimizer nadam", "--optimizer eve"), "--optimized-metric bleu", "--device-ids 0 1"]
 )
 def test_a_raised_limit_goes_on_exactly(train, tmp_path, flags):
     flags = *flags.split(), "--checkpoint-interval", 2

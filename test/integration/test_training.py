@@ -7,7 +7,7 @@ import subprocess
 
 import numpy as np
 import pytest
-from support.commands import TINY, error_of, installed, run
+from support.commands import TINY, error_of, installed, run, slow
 from support.samples import SAMPLES
 
 from sockeye_graph import Translator, read_graphs
@@ -18,23 +18,27 @@ from sockeye_graph.runs.history import read_history
 @pytest.mark.parametrize(
     "flags",
     [
-        *(f"--rnn-attention-type {kind}" for kind in ("mlp", "dot", "fixed", "location", "coverage")),
-        "--rnn-attention-type mhdot --rnn-attention-mhdot-heads 2",
-        *(f"--encoder {name}" for name in ("graph-lstm", "graph-seq", "graph-seq-split", "rnn", "transformer", "cnn")),
+        *(f"--encoder {name}" for name in ("graph-lstm", "graph-seq", "graph-seq-split", "rnn")),
         "--no-levi --no-anonymize --no-copy --graph-position-embed 0",
         "--graph-depth diameter --graph-noise 0.2 --sequence-noise 0.2",
         "--target-bpe 20 --lowercase",
-        "--batch-type word --batch-size 100 --update-interval 2",
-        "--weight-tying --weight-tying-type src_trg_softmax --pad-vocab-to-multiple-of 16",
-        "--length-task ratio --metrics perplexity accuracy --optimized-metric accuracy",
-        "--fixed-param-strategy all_except_decoder --gradient-clipping-type norm",
-        "--optimizer eve",
         "--optimized-metric chrf --decode-and-evaluate 3",
         "--encoder graph-transformer --subword-nodes --target-bpe 20",
         "--encoder graph-lstm --subword-nodes --target-bpe 20 --placeholders",
-        "--encoder cnn --cnn-kernel-width 1:2",
-        "--rnn-attention-type dot --rnn-attention-use-prev-word",
         "--target-bpe 1000000000000",
+        *slow(  # Sockeye's own
+            *(f"--rnn-attention-type {kind}" for kind in ("mlp", "dot", "fixed", "location", "coverage")),
+            "--rnn-attention-type mhdot --rnn-attention-mhdot-heads 2",
+            "--rnn-attention-type dot --rnn-attention-use-prev-word",
+            "--encoder transformer",
+            "--encoder cnn",
+            "--encoder cnn --cnn-kernel-width 1:2",
+            "--batch-type word --batch-size 100 --update-interval 2",
+            "--weight-tying --weight-tying-type src_trg_softmax --pad-vocab-to-multiple-of 16",
+            "--length-task ratio --metrics perplexity accuracy --optimized-metric accuracy",
+            "--fixed-param-strategy all_except_decoder --gradient-clipping-type norm",
+            "--optimizer eve",
+        ),
     ],
 )
 def test_options_learn_and_translate(train, banks, tmp_path, flags):

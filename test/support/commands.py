@@ -9,6 +9,8 @@ from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple
 
+import pytest
+
 ROOT = Path(__file__).parents[2]
 TINY = ["--num-embed", "8", "--rnn-num-hidden", "8", "--max-updates", "4", "--bucket-width", "20", "--use-cpu"]
 
@@ -24,6 +26,11 @@ class Result(NamedTuple):
     @property
     def objects(self):
         return [json.loads(line) if line else None for line in self.lines]
+
+
+def slow(*cases):
+    """Cases of a parametrized test that are left to `make test-all`."""
+    return [pytest.param(case, marks=pytest.mark.slow) for case in cases]
 
 
 def run(command, *arguments, status=0):

@@ -3,7 +3,7 @@
 from random import Random
 
 import pytest
-from support.commands import spawn
+from support.commands import slow, spawn
 
 import sockeye_graph
 from sockeye_graph import Graph
@@ -36,11 +36,12 @@ def exact_share(folder, encoder, shuffle_edges=False):
     return sum(result.text == graph.text for result, graph in zip(results, test, strict=True)) / len(test)
 
 
-@pytest.mark.parametrize("encoder", ["ggnn", "graph-lstm", "graph-seq", "graph-seq-split", "graph-transformer"])
+@pytest.mark.parametrize("encoder", ["ggnn", "graph-lstm", "graph-transformer", *slow("graph-seq", "graph-seq-split")])
 def test_a_task_that_only_the_edges_can_solve(tmp_path, encoder):
     assert exact_share(tmp_path, encoder) >= 0.95
 
 
+@pytest.mark.slow
 def test_it_fails_with_the_edges_shuffled(tmp_path):
     assert exact_share(tmp_path, "ggnn", shuffle_edges=True) < 0.3  # guessing among six orders gets 0.17
 

@@ -12,7 +12,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
-from support.commands import ROOT
+from support.commands import ROOT, slow
 
 from sockeye_graph import read_graphs
 
@@ -83,7 +83,7 @@ def rows(page, system):
     return [dict(zip(table[0], row, strict=True)) for table in tables for row in table if row[:1] == [system]]
 
 
-QUICK = "ldc2017t10", "multi30k", "news-commentary-en-de", "iwslt14-de-en"
+QUICK = "ldc2017t10", "iwslt14-de-en"
 
 
 @pytest.mark.parametrize("name", [pytest.param(n, marks=() if n in QUICK else pytest.mark.slow) for n in RECIPES])
@@ -125,6 +125,7 @@ def test_the_newer_systems_on_amr_and_trees(data, tmp_path):
         assert len(rows(page, system)) == 1 and ("LDC2020T02" in page) == (name == "ldc2017t10")
 
 
+@pytest.mark.slow
 def test_webnlg(data, tmp_path):
     systems = "s2s g2s"
     arguments = data / "webnlg-2017", tmp_path, "--size", "cpu", "--head", 3, "--seeds", 1, "--systems", systems
@@ -146,6 +147,7 @@ def test_dart(tmp_path):
     assert len(rows(recipe("dart", tmp_path, tmp_path / "work", *flags).stdout, "t5")) == 2
 
 
+@pytest.mark.slow
 def test_seeds_ensembles_and_going_on(data, tmp_path):
     arguments = (
         data / "amr-little-prince",
@@ -168,7 +170,7 @@ def test_seeds_ensembles_and_going_on(data, tmp_path):
     assert "other flags" in recipe("little-prince", *arguments, "--batch-size", 2, status=1).stderr
 
 
-@pytest.mark.parametrize("seeds", [2, *(pytest.param(n, marks=pytest.mark.slow) for n in (1, 3))])
+@pytest.mark.parametrize("seeds", [2, *slow(1, 3)])
 def test_a_failed_job_ends_the_recipe(data, tmp_path, seeds):
     arguments = data / "amr-little-prince", tmp_path, "--systems", "unknown", "--head", 3, "--jobs", 2
     message = recipe("little-prince", *arguments, "--seeds", seeds, status=1).stderr
@@ -208,9 +210,7 @@ def test_missing_files_are_named(tmp_path):
     assert f"{tmp_path}/train.vi" in message and f"{tmp_path}/tst2013.en" in message and "https://" in message
 
 
-@pytest.mark.parametrize(
-    "name", ["e2e", *(pytest.param(f"webnlg-2020-{x}", marks=pytest.mark.slow) for x in ("en", "ru"))]
-)
+@pytest.mark.parametrize("name", ["e2e", *slow("webnlg-2020-en", "webnlg-2020-ru")])
 def test_one_model_with_and_without_planning(tmp_path, name):
     language, files = name[-2:], ["train-fixed.no-ol.csv", "devel-fixed.no-ol.csv", "test-fixed.csv"]
     content = 'mr,ref\n"name[Ur], mayor[Ola]",Ola leads Ur.\n'
