@@ -1,5 +1,7 @@
 """What all commands share: messages on standard error, and every expected failure as one line."""
 
+import atexit
+import gc
 import io
 import logging
 import os
@@ -61,6 +63,7 @@ def command(function: Callable[[Arguments], None]) -> Callable[..., int]:
             sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
         if argv is None:
             _handle_signals()
+            atexit.register(gc.freeze)  # the last collections take a third of a second, and free nothing that matters
         try:
             function(argv)
             sys.stdout.flush()

@@ -39,7 +39,7 @@ def put_together(
 
     is_local = base.revision.startswith("sha256:")
     source = str((beside / Path(base.name).name).absolute()) if is_local else f"{base.name}@{base.revision}"
-    learned, parameters = load(files[LEARNED_NAME]), dict(Checkpoint(source).weights(tokens))
+    learned, parameters = load(files[LEARNED_NAME]), dict(Checkpoint(source, is_known=True).weights(tokens))
     for name in set(_TABLES).intersection(parameters):
         parameters[name][own_rows] = learned.pop(name)
     if _digest(parameters, base) != json.loads(files[BASE_NAME])["sha256"]:

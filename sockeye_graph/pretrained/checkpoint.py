@@ -1,10 +1,10 @@
 """A checkpoint's config, tokeniser and weights, under our names."""
 
+import json
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import sentencepiece
@@ -30,7 +30,8 @@ class Checkpoint:
         files: All that were read.
     """
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, is_known: bool = False) -> None:
+        """A known one was checked when a model was trained on it. From the cache, it then needs no network."""
         self._source = open_source(name)
         self._given, self.name = name, self._source.name
         self.files: list[Path] = []
@@ -40,6 +41,8 @@ class Checkpoint:
                 raise self._has(fault)
             self.shape, self._special_ids = t5.shape_of(config), t5.special_ids(config)
         self._read_pieces()
+        if not is_known:
+            self._refuse_added_tokens()
         self._shards = self._find_weights()
         self._check_tensors()
 
@@ -71,6 +74,8 @@ class Checkpoint:
             except ValueError as error:
                 raise self._has(f"{error}, which is not supported") from None
             self.processor = sentencepiece.SentencePieceProcessor(model_proto=self.pieces)
+
+    def _refuse_added_tokens(self) -> None:
         for name in (_TOKENIZER, *_TOKEN_LISTS):
             if path := self._fetch(name, is_optional=True):
                 with damage_to(path):
@@ -107,15 +112,15 @@ class Checkpoint:
             self.shape = replace(self.shape, ties_output=np.array_equal(tables.pop(t5.OUTPUT), tables.popitem()[1]))
 
     def _tensors(self, names: Collection[str]) -> Iterator[tuple[str, np.ndarray]]:
-        from safetensors import deserialize
-
+        """Mapped in place, once safetensors has checked the files. Its own readers copy, or know no bfloat16."""
         for shard in self._shards:
             with damage_to(shard):
-                tensors = deserialize(shard.read_bytes())
-                while tensors:
-                    name, tensor = tensors.pop()
+                content = np.asarray(np.memmap(shard, np.uint8, "r"))
+                start = 8 + int(content[:8].view("<u8")[0])
+                for name, tensor in json.loads(content[8:start].tobytes()).items():
                     if name in names:
-                        yield name, _to_float32(tensor)
+                        data = content[start:][slice(*tensor["data_offsets"])]
+                        yield name, _to_float32(data, tensor["dtype"]).reshape(tensor["shape"])
 
     def weights(self, tokens: Sequence[str | None]) -> Iterator[tuple[str, np.ndarray]]:
         """Each parameter under our name, with a row for each of `tokens`, of which the first are Sockeye's symbols."""
@@ -139,9 +144,7 @@ class Checkpoint:
         return result
 
 
-def _to_float32(tensor: dict[str, Any]) -> np.ndarray:
-    if tensor["dtype"] == "BF16":  # the upper half of a float32, which NumPy has no type for
-        values = (np.frombuffer(tensor["data"], "<u2").astype(np.uint32) << 16).view(np.float32)
-    else:
-        values = np.frombuffer(tensor["data"], {"F16": "<f2", "F32": "<f4", "F64": "<f8"}[tensor["dtype"]])
-    return values.astype(np.float32, copy=False).reshape(tensor["shape"])
+def _to_float32(data: np.ndarray, kind: str) -> np.ndarray:
+    if kind == "BF16":  # the upper half of a float32, which NumPy has no type for
+        return (data.view("<u2").astype(np.uint32) << 16).view(np.float32)
+    return data.view({"F16": "<f2", "F32": "<f4", "F64": "<f8"}[kind]).astype(np.float32, copy=False)

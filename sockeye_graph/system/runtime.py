@@ -1,6 +1,7 @@
 """Loads MXNet, or says why it cannot be loaded."""
 
 import ctypes
+import gc
 import os
 import sys
 from collections.abc import Iterator, Mapping
@@ -58,12 +59,27 @@ def _while_loading() -> Iterator[None]:
         yield
 
 
+@contextmanager
+def _importing_quickly() -> Iterator[None]:
+    """Half of MXNet's import would go to collecting no garbage, and to scipy.stats, which only its quantiser uses."""
+    is_hidden, was_collecting = "scipy.stats" not in sys.modules, gc.isenabled()
+    sys.modules.setdefault("scipy.stats", None)  # type: ignore[arg-type]
+    gc.disable()
+    try:
+        yield
+    finally:
+        if is_hidden:
+            del sys.modules["scipy.stats"]
+        if was_collecting:
+            gc.enable()
+
+
 def load_mxnet() -> None:
     if "mxnet" in sys.modules:
         return
     make_importable()
     try:
-        with _while_loading():
+        with _while_loading(), _importing_quickly():
             import_module("mxnet")
     except (OSError, ImportError) as error:
         raise SetupError(explain_load_failure(str(error))) from None
