@@ -65,7 +65,7 @@ def _known(ids: list[int], codec: Any) -> list[int]:
 
 
 def translate(model: str, path: str, count: int) -> None:
-    translator = Translator(model, use_cpu=True, batch_size=32, max_output_length=100, plan=False, checker="")
+    translator = Translator(model, use_cpu=True, batch_size=32, max_output_length=100, plan=False, checker=None)
     graphs = read_graphs(path)
     graphs = graphs[:: max(1, len(graphs) // count)][:count]
     take_turns(lambda: [translation.text for translation in translator.translate(graphs)])

@@ -180,7 +180,10 @@ def parse_serve(argv: Sequence[str] | None) -> tuple[TranslateSettings, str, int
 def from_python(models: Sequence[PathLike], options: Mapping[str, Any]) -> TranslateSettings:
     parser = build_translate_parser()
     parser.refuse("it belongs to the command line", *_COMMAND_ONLY.split(), "plot_attention", "quiet", "loglevel")
-    args, chosen = parser.settle(parser.convert({**options, "models": models}), {}, parser.defaults())
+    given = parser.convert({**options, "models": models})
+    if "checker" in given and not given["checker"]:  # as for `check`, None turns it off
+        given["checker"] = ""
+    args, chosen = parser.settle(given, {}, parser.defaults())
     return _translate_settings(parser, args, chosen)
 
 

@@ -26,6 +26,11 @@ def test_a_table_with_no_training(translator):
     assert results[0].checks == ("values", "meaning") and sum(fact.literal for fact in results[0].facts) < 3
 
 
+def test_its_check_of_meaning_can_be_turned_off(translator):
+    [result] = Translator(checker=None).translate([[("Ur", "mayor", "Ola")]])
+    assert result.checks == ("values",)
+
+
 def test_amr_needs_a_model_of_its_own(translator):
     with pytest.raises(InputError, match="need a model of their own"):
         translator.translate(["(a / apple)"])
