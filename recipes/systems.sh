@@ -38,7 +38,7 @@ definition() {
         *:t5) echo pretrained --no-graph-adapter ;;
         *:t5-graph) echo pretrained --graph-adapter ;;
         triples:*) triples_system "$1" ;;
-        amr:graph-transformer) echo triples --transformer-dropout-prepost 0.3 --hint-noise 0 --coverage-penalty 0 --auto-epochs 80000:10:60 ;;
+        amr:graph-transformer) echo triples --hint-noise 0 --coverage-penalty 0 "$(amr_transformer_size)" ;;
         trees:graph-transformer) echo "$TINY_TRANSFORMER" ;;
         *:g2s-copy) echo "$(sized amr-g2s)" --copy ;;
         *:g2s-diameter) echo "$(sized amr-g2s)" --graph-depth diameter ;;
@@ -47,6 +47,14 @@ definition() {
         *:no-edge-weights) echo "$(definition "${table7_base:-graphseq2seq}")" --no-edge-weights ;;
         *) sized "$1" ;;
     esac
+}
+
+amr_transformer_size() {
+    if [[ ${is_large:-} ]]; then
+        echo --target-bpe 6000 --max-num-epochs 10 --length-penalty-alpha 1
+    else
+        echo --transformer-dropout-prepost 0.3 --auto-epochs 80000:10:60
+    fi
 }
 
 # Only the encoders differ, and they are sized for similar parameter counts.
