@@ -1,8 +1,8 @@
 """What a model's training data shows of how it writes about triples."""
 
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 
 from ..graph import Term
 from ..names.finder import Fit, find_mentions
@@ -24,6 +24,7 @@ class Habits:
     is_english: bool = True
     most_facts: int = _MOST_FACTS  # in a graph that it may be given whole
     predicates: Sequence[str] = ()  # those that it has learned to say
+    leads: Mapping[str, str] = field(default_factory=dict)  # see leads.py
 
     @classmethod
     def guessed(cls, tokens: Sequence[str], is_pretrained: bool = False) -> "Habits":
@@ -66,4 +67,5 @@ class HabitCounter:
             2 * self._is_english[True] > self._is_english[False] and "latin" not in unspelled,
             min(self._most_facts, 10),
             sorted(predicates.union(base.predicates if base else ())),
+            base.leads if base else {},
         )

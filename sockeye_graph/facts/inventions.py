@@ -11,6 +11,7 @@ from itertools import pairwise
 from ..graph import Graph, Term
 from ..names.forms import TRUTH, spelling
 from .habits import Habits
+from .leads import opinions, speaks_of_an_absent_field
 from .reading import Reading
 from .statements import state
 from .surroundings import AND, owners, share_beside
@@ -41,17 +42,26 @@ def inventions(graph: Graph, reading: Reading, habits: Habits, genders: Collecti
             for gap in gaps
         ):
             yield "a list is torn apart"
+    known = opinions(graph, reading, habits.leads) if habits.leads else [None] * len(graph.edges)
+    if False in known:
+        yield "a value is led up to as another predicate's are"
+    if speaks_of_an_absent_field(graph, reading, habits.leads):
+        yield "it speaks of a field that is absent"
     if habits.is_english:
+        if not all(known) and not graph.constraints and _lacks_a_verb(reading):
+            yield "a sentence has no verb"
         yield from _in_english(graph, reading, habits, genders)
+
+
+def _lacks_a_verb(reading: Reading) -> bool:
+    with_verbs = {reading.sentence_at(word.start()) for word in reading.words if _VERB.fullmatch(word[0])}
+    return len(with_verbs) < len(reading.sentences)
 
 
 def _in_english(graph: Graph, reading: Reading, habits: Habits, genders: Collection[str]) -> Iterator[str]:
     words = [word[0].lower() for word in reading.words]
     if any(_GENDERED[word] not in genders for word in words if word in _GENDERED):
         yield "a gender is guessed"
-    with_verbs = {reading.sentence_at(word.start()) for word in reading.words if _VERB.fullmatch(word[0])}
-    if len(with_verbs) < len(reading.sentences) and not graph.constraints:
-        yield "a sentence has no verb"
     if _DANGLING.search(reading.text):
         yield "a verb has taken a predicate for its subject"
     leaves = {b for _, b, _ in graph.edges} - {a for a, _, _ in graph.edges}

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from ..graph import Graph
 from ..names.forms import spelling
+from .leads import Leads, opinions
 from .reading import Reading
 from .statements import state
 from .surroundings import AND, owners, share_beside
@@ -41,17 +42,22 @@ WEIGHTS = Signs(0.11, 0.28, 1.73, 0.37, 1.08, -1.66, -2.06)
 THRESHOLD = 1.32  # log odds, at which the two checks together doubt 5% of the facts that are stated rightly
 
 
-def check_meaning(graphs: Sequence[Graph], verdicts: Sequence[Verdict], judge: Judge) -> list[Verdict]:
-    """Adds to what the check of values has found."""
+def check_meaning(
+    graphs: Sequence[Graph], verdicts: Sequence[Verdict], judge: Judge, leads: Leads | None = None
+) -> list[Verdict]:
+    """Adds to what the check of values has found. The `leads` of the writer's corpus outrank the judge."""
     results = []
-    for verdict, signs in zip(verdicts, signs_of(graphs, verdicts, judge), strict=True):
-        facts = [_judged(fact, each) for fact, each in zip(verdict.facts, signs, strict=True)]
+    for graph, verdict, signs in zip(graphs, verdicts, signs_of(graphs, verdicts, judge), strict=True):
+        known = opinions(graph, Reading(verdict.text, graph.terms), leads) if leads else [None] * len(signs)
+        facts = [_judged(*each) for each in zip(verdict.facts, signs, known, strict=True)]
         results.append(replace(verdict, facts=facts, checks=(*verdict.checks, MEANING)))
     return results
 
 
-def _judged(fact: Fact, signs: Signs) -> Fact:
+def _judged(fact: Fact, signs: Signs, is_said: bool | None) -> Fact:
     odds = sum(weight * sign for weight, sign in zip(WEIGHTS, signs, strict=True))
+    if is_said is not None:
+        odds = max(odds, THRESHOLD) if is_said else min(odds, -THRESHOLD)
     reason = fact.reason or ("the text does not seem to say so" if odds < THRESHOLD else None)
     score = (fact.score + _chance(signs.entailment) + _chance(odds) * fact.score) / 3
     return replace(fact, reason=reason, score=score, checks=(*fact.checks, MEANING))

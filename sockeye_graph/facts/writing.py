@@ -124,11 +124,21 @@ def _writable(task: _Task, writer: Writer, most: int) -> list[_Task]:
         task.choices = [_literal(task, writer)]
         return []
     most = min(_GROUP, writer.habits.most_facts, math.ceil(size / 2))
-    task.parts = [replace(task, group=part, constraints=[], choices=[], parts=[]) for part in cut(group, most)]
+    usual = _usual_record(group, writer.habits)
+    groups = [usual, *cut(tuple(t for t in group if t not in usual), most)] if usual else cut(group, most)
+    task.parts = [replace(task, group=part, constraints=[], choices=[], parts=[]) for part in groups]
     for phrase in task.constraints:  # it goes to the part that it has most to do with
         part = max(task.parts, key=lambda part: len(mentioned(phrase, part.subgraph().terms)))
         part.constraints = [*part.constraints, phrase]
-    return [each for part in task.parts for each in _writable(part, writer, _GROUP)]
+    return [each for part in task.parts for each in _writable(part, writer, max(_GROUP, size_of(usual)))]
+
+
+def _usual_record(group: Group, habits: Habits) -> Group:
+    """A record without the fields that its model has no wording for, if that leaves one like those of training."""
+    worded = set(habits.leads.values())
+    usual = tuple(topic for topic in group if topic.predicate in worded)
+    is_record = len({topic.subject for topic in group}) == 1
+    return usual if is_record and len(usual) < len(group) and _GROUP < size_of(usual) <= habits.most_facts else ()
 
 
 def _attempt(tasks: list[_Task], writer: Writer, count: int) -> None:
@@ -143,7 +153,7 @@ def _attempt(tasks: list[_Task], writer: Writer, count: int) -> None:
         ]
         verdicts = [verdict for _, _, _, verdict in found]
         if writer.judge:
-            verdicts = check_meaning([graph for _, graph, _, _ in found], verdicts, writer.judge)
+            verdicts = check_meaning([graph for _, graph, _, _ in found], verdicts, writer.judge, writer.habits.leads)
         for (task, _, draft, _), verdict in zip(found, verdicts, strict=True):
             if verdict.ok:
                 task.choices.append(Passage(task.edges, verdict.text, verdict.facts, draft))

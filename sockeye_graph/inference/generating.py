@@ -70,7 +70,7 @@ class Generator:
         places = [index for index, graph in enumerate(graphs) if format_of(graph).has_facts]
         verdicts = [check_values(graphs[index], results[index].text, writer.habits.unspelled) for index in places]
         if writer.judge:
-            verdicts = check_meaning([graphs[index] for index in places], verdicts, writer.judge)
+            verdicts = check_meaning([graphs[index] for index in places], verdicts, writer.judge, writer.habits.leads)
         for index, verdict in zip(places, verdicts, strict=True):
             results[index] = replace(results[index], verdict=verdict)
         return results

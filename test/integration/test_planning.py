@@ -37,6 +37,7 @@ def released(data):
 def test_training_notes_the_models_habits(untrained):
     habits = ModelFolder(untrained).codec.habits
     assert (habits.is_english, habits.most_facts, habits.predicates) == (True, 2, ["area", "mayor"])
+    assert habits.leads == {"its area is": "area", "mayor of is": "mayor"}
 
 
 def test_even_an_untrained_ensemble_says_every_fact(untrained, write):
