@@ -65,7 +65,7 @@ def _in_subwords(prepared: list[Prepared | None], settings: PrepareSettings) -> 
     fitter = Fitter(settings.pipeline, settings.subwords[0], Words(), settings.subwords[1])
     examples = [item.example for item in prepared if item]
     if not settings.subwords[0].subword_nodes and not any(any(example.targets) for example in examples):
-        raise OptionError("--target-bpe does not apply: it needs targets")
+        raise OptionError("--target-bpe needs targets")
     for example in examples:
         fitter.add(example._replace(targets=example.targets or [""]))
     codec, limits = fitter.codec() if examples else None, settings.corpus.settings.limits

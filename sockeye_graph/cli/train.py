@@ -21,7 +21,7 @@ def main(argv: Arguments) -> None:
     given = parser.given(argv)
     if given.get("self_test"):
         for name in sorted(given.keys() - {"self_test", *DeviceSettings.__dataclass_fields__}):
-            raise OptionError(f"{parser.flag(name)} does not apply: --self-test takes only the flags for devices")
+            raise OptionError(f"{parser.flag(name)} cannot be used with --self-test, which takes only device flags")
         from ..self_test import self_test
 
         return self_test(settings_from(DeviceSettings, Namespace(**given)))

@@ -10,7 +10,7 @@ layers share:
     h = h + attend(norm(h));  h = h + feed(norm(h))     for each layer, as in attention.py
     output = norm(h)
 
-Of every four heads, three start with a liking: for a node's own label, its children, and its parents.
+Of every four heads, three have an initial bias: towards a node's own label, its children, and its parents.
 Time and memory grow with the square of the nodes. Nothing depends on their order.
 """
 
@@ -28,7 +28,7 @@ from .layers import Symbol, drop
 
 # Adam moves a weight by about the learning rate in each update. Scaled up, a bias can learn to decide within few.
 BIAS_SCALE = 8.0
-_LIKING = 4.0
+_INITIAL_BIAS = 4.0
 _NOT_DOWNWARD = (SELF, LEFT, RIGHT, NEXT, PREVIOUS, "r", "s")
 
 
@@ -83,7 +83,7 @@ class GraphTransformer(GraphEncoder):
         paths, offsets = 2 * config.max_path + 1, 2 * config.max_offset + 1
         by_path, by_offset, own = (
             self.parameter(f"{name}_weight", *start.shape, init=mx.init.Constant(start / BIAS_SCALE))
-            for name, start in _likings(config).items()
+            for name, start in _initial_biases(config).items()
         )
         by_both = mx.sym.broadcast_add(by_path.expand_dims(1), by_offset.expand_dims(0))
         table = mx.sym.concat(by_both.reshape((-3, 0)), own, dim=0) * BIAS_SCALE
@@ -114,10 +114,12 @@ class GraphTransformer(GraphEncoder):
         return apart.clip(-self.config.max_offset, self.config.max_offset)
 
 
-def _likings(config: GraphTransformerConfig) -> dict[str, np.ndarray]:
-    """The biases that training starts from, each (classes, heads). A liking halves with each step of a path."""
+def _initial_biases(config: GraphTransformerConfig) -> dict[str, np.ndarray]:
+    """The biases that training starts from, each (classes, heads). A bias halves with each step of a path."""
     path, offset = (np.arange(-cap, cap + 1)[:, None] for cap in (config.max_path, config.max_offset))
-    for_label, for_children, for_parents = (_LIKING * (np.arange(config.heads)[None] % 4 == kind) for kind in range(3))
+    for_label, for_children, for_parents = (
+        _INITIAL_BIAS * (np.arange(config.heads)[None] % 4 == kind) for kind in range(3)
+    )
     return {
         "path": ((path > 0) * for_children + (path < 0) * for_parents) * 2.0 ** (1 - abs(path)),
         "offset": (offset != 0) * for_label,

@@ -104,7 +104,7 @@ class ModelFolder(CodecFiles):
 
     def without_base(self) -> dict[str, bytes]:
         if not (self.info.pretrained and self.has_untouched_base):
-            raise OptionError(f"--without-base does not apply: {self.path} was not trained with --low-rank")
+            raise OptionError(f"--without-base cannot be used: {self.path} was not trained with --low-rank")
         arrays = {name: array.asnumpy() for name, array in self.parameters().items()}
         return split_off(arrays, self.info.pretrained, self._own_rows())
 

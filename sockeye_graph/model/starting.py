@@ -49,4 +49,4 @@ def check_params_file(path: str, data: CodecFiles) -> None:
             "--params: %s lies in no model folder, so its vocabularies cannot be checked; %s", path, USE_INIT_FROM
         )
     elif difference := first_difference(CodecFiles(folder), data, ignored=("preprocessing", "parsers")):
-        raise OptionError(f"--params does not apply: {folder} and this run differ in {difference}; {USE_INIT_FROM}")
+        raise OptionError(f"--params cannot be used: {folder} and this run differ in {difference}; {USE_INIT_FROM}")

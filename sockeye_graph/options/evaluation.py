@@ -64,7 +64,7 @@ def parse(argv: Sequence[str] | None) -> EvaluateSettings:
     parser = build_parser()
     args, chosen = parser.parse(argv, "references")
     if (args.source_graphs or args.source_format) and not args.source:
-        raise OptionError("--source-graphs and --source-format do not apply: they need --source")
+        raise OptionError("--source-graphs and --source-format need --source")
     needs = [(bool(args.protocol), "seen_categories", "--protocol")]
     if args.protocol and "tokenize" in chosen:
         raise OptionError("--tokenize cannot be used with --protocol, which sets its own")

@@ -87,7 +87,7 @@ def check_reading(given: Mapping[str, Any], *corpora: Corpus) -> None:
     for name in sorted({flag for row in FORMATS.values() for flag in row.flags}):
         if given.get(name) and not any(corpus.heeds(name) for corpus in corpora):
             formats = " or ".join(row.name for row in FORMATS.values() if name in row.flags)
-            raise OptionError(f"--{name.replace('_', '-')} does not apply: it needs input in the format {formats}")
+            raise OptionError(f"--{name.replace('_', '-')} needs input in the format {formats}")
 
 
 def add_locking(parser: Parser) -> None:

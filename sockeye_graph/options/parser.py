@@ -79,7 +79,7 @@ class Parser(argparse.ArgumentParser):
         """
         chosen = set(given) | {name for name, value in config.items() if value != defaults[name]}
         for name in sorted(chosen.intersection(self.refused)):
-            raise OptionError(f"{self.flag(name)} does not apply: {self.refused[name]}")
+            raise OptionError(f"{self.flag(name)} is not supported: {self.refused[name]}")
         return argparse.Namespace(**{**defaults, **config, **given}), chosen
 
     def parse(self, argv: Sequence[str] | None, *required: str) -> tuple[argparse.Namespace, set[str]]:

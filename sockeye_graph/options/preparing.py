@@ -57,14 +57,14 @@ def parse(argv: Sequence[str] | None) -> PrepareSettings:
     resolved = resolve(training_flags.build_parser(), given)
     args, corpus = resolved.args, resolved.corpus
     if own["draw_format"] and not own["draw"]:
-        raise OptionError("--draw-format does not apply: it needs --draw")
+        raise OptionError("--draw-format needs --draw")
     if own["save_trees"] and not (args.parser or corpus.format.write):
-        raise OptionError("--save-trees does not apply: it needs --parser, or dependency trees as input")
+        raise OptionError("--save-trees needs --parser, or dependency trees as input")
     subwords = None
     is_in_preset = given.get("preset") and args.subword_nodes and args.target_bpe
     if is_in_preset or any(given.get(name) for name in ("target_bpe", "subword_nodes", "placeholders")):
         if not args.target_bpe:
-            raise OptionError("--subword-nodes does not apply: a pretrained model's pieces are not shown")
+            raise OptionError("--subword-nodes cannot be used: a pretrained model's pieces are not shown")
         codec = CodecSettings(False, bool(args.subword_nodes), bool(args.placeholders))
         subwords = codec, VocabularySettings(merges=args.target_bpe, shared=True)
     groups.edge_types_from(args)  # not needed, but a wrong name should not pass

@@ -14,9 +14,10 @@ from .parser import Parser
 
 logger = logging.getLogger(__name__)
 
-Rule = tuple[bool, str, str]  # whether the options apply, their names (with wildcards), and what they need
+# Whether the options apply, their names (with wildcards), and what they need or, after "with", what rules them out.
+Rule = tuple[bool, str, str]
 
-_FROM_NOTHING = """num_embed num_layers weight_tying* weight_normalization shared_vocab source_vocab target_vocab
+_FROM_SCRATCH = """num_embed num_layers weight_tying* weight_normalization shared_vocab source_vocab target_vocab
     num_words word_min_count pad_vocab_* target_bpe join_bpe placeholders node_factors lhuc embed_init_sigma
     embed_weight_init fixed_param_strategy params embed_dropout"""
 
@@ -26,7 +27,8 @@ def enforce(parser: Parser, args: Namespace, chosen: set[str], rules: Iterable[R
         for name in () if applies else sorted(chosen):
             # Turning off what is off anyway asks for nothing.
             if getattr(args, name) is not False and any(fnmatch(name, pattern) for pattern in patterns.split()):
-                raise OptionError(f"{parser.flag(name)} does not apply: it needs {need}")
+                verb = "cannot be used" if need.startswith("with ") else "needs"
+                raise OptionError(f"{parser.flag(name)} {verb} {need}")
 
 
 def check(parser: Parser, args: Namespace, chosen: set[str]) -> None:
@@ -54,7 +56,7 @@ def check_format(parser: Parser, args: Namespace, chosen: set[str], row: Format)
     has_edges = row.has_edges or bool(args.parser)
     rules = [
         (row.has_entities, "anonymize", "AMR input"),
-        (not row.is_ready, "levi linearize", "a format other than edge lists, which are used as they are"),
+        (not row.is_ready, "levi linearize", "with edge lists, which are used as they are"),
         (has_edges, "linearize graph_noise", "graphs as input, or --parser"),
         (row.has_word_order, "sequential_edges", "input with a word order, such as dependency trees"),
     ]
@@ -72,17 +74,17 @@ def _check_encoder_flags(parser: Parser, args: Namespace, chosen: set[str]) -> N
         if name in chosen and args.encoder not in users:
             flag = parser.flag(name).replace("--", "--no-") if getattr(args, name) is False else parser.flag(name)
             needs = "--pretrained" if list(users) == [T5] else f"--encoder {' or '.join(users)}"
-            raise OptionError(f"{flag} does not apply: it needs {needs}")
+            raise OptionError(f"{flag} needs {needs}")
 
 
 def _starting_rules(args: Namespace) -> Iterator[Rule]:
     is_t5 = args.encoder == T5
-    yield not args.init_from, "pretrained params source_vocab target_vocab", "a run without --init-from"
-    yield is_t5, "pretrained", "T5's own encoder and decoder, so no other --encoder or --preset"
-    yield is_t5 == (args.decoder == T5), "encoder decoder", "--pretrained, which brings both of T5's halves"
-    yield not is_t5, _FROM_NOTHING, "a model that is not pretrained"
+    yield not args.init_from, "pretrained params source_vocab target_vocab", "with --init-from"
+    yield is_t5, "pretrained", "with an --encoder or --preset other than T5's"
+    yield is_t5 == (args.decoder == T5), "encoder decoder", "with only one half of T5; --pretrained brings both"
+    yield not is_t5, _FROM_SCRATCH, "with a pretrained model"
     yield is_t5, "freeze_*", "--pretrained"
-    yield not args.low_rank, "freeze_*", "a run without --low-rank, which freezes all of T5"
+    yield not args.low_rank, "freeze_*", "with --low-rank, which freezes all of T5"
     yield args.graph_adapter is not False, "freeze_pretrained graph_num_hidden", "the graph adapters"
     yield bool(args.params), "allow_missing_params", "--params"
 
@@ -93,7 +95,7 @@ def _preprocessing_rules(args: Namespace) -> Iterator[Rule]:
     yield view in ("typed", "labelled"), "sequential_edges edge_vocab", "a graph encoder"
     yield view in ("sequence", "joined"), "linearize", "a sequence encoder, such as --encoder rnn"
     yield bool(args.parser), "pretokenized", "--parser"
-    yield not args.target_bpe, "join_bpe", "targets that are already split, and so no --target-bpe"
+    yield not args.target_bpe, "join_bpe", "with --target-bpe; it is for targets that are already split"
     yield bool(args.target_bpe) or args.encoder == T5, "subword_nodes", "--target-bpe above 0"
     yield bool(args.subword_nodes), "placeholders", "--subword-nodes"
     yield not args.placeholders, "anonymize source_vocab target_vocab", "--no-placeholders"
@@ -113,14 +115,14 @@ def _model_rules(args: Namespace) -> Iterator[Rule]:
     yield "cnn" in parts, "cnn_*", "a cnn encoder or decoder"
     yield args.decoder == "cnn", "cnn_project_qkv cnn_hidden_dropout", "--decoder cnn"
     is_sequence = encoders.view_of(args.encoder) == "sequence"
-    yield is_sequence or not {"encoder", "all"} & set(args.lhuc or ()), "lhuc", "a part other than a graph encoder"
+    yield is_sequence or not {"encoder", "all"} & set(args.lhuc or ()), "lhuc", "with a graph encoder as its part"
     for kind, options in (("coverage", "*_coverage_*"), ("mhdot", "*_mhdot_*"), ("dot", "rnn_scale_*")):
         yield attention == kind, options, f"--rnn-attention-type {kind}"
     coverage = args.rnn_attention_coverage_type
     yield coverage == "fertility", "*_max_fertility", "--rnn-attention-coverage-type fertility"
     has_hidden_layer = attention not in ("bilinear", "fixed", "location")
     yield has_hidden_layer, "rnn_attention_num_hidden", "mlp, dot, mhdot or coverage attention"
-    yield attention not in ("bilinear", "fixed"), "rnn_attention_use_prev_word", "another attention type"
+    yield attention not in ("bilinear", "fixed"), "rnn_attention_use_prev_word", "with bilinear or fixed attention"
     yield args.rnn_residual_connections, "rnn_first_residual_layer", "--rnn-residual-connections"
     yield args.weight_tying, "weight_tying_type", "--weight-tying"
     yield bool(args.length_task), "length_task_*", "--length-task"
@@ -136,12 +138,12 @@ def _course_rules(args: Namespace) -> Iterator[Rule]:
     yield scheduler == "plateau-reduce", "learning_rate_reduce_* learning_rate_decay_*", "the plateau-reduce scheduler"
     yield scheduler.startswith("fixed-rate"), "learning_rate_half_life", "a fixed-rate scheduler"
     yield scheduler == "fixed-step", "learning_rate_schedule", "--learning-rate-scheduler-type fixed-step"
-    yield scheduler != "fixed-step", "learning_rate_warmup", "a scheduler other than fixed-step"
+    yield scheduler != "fixed-step", "learning_rate_warmup", "with the fixed-step scheduler"
     yield scheduler == "linear-decay", "warmup_share", "--learning-rate-scheduler-type linear-decay"
-    yield args.warmup_share is None, "learning_rate_warmup", "a run without --warmup-share"
-    yield not (args.lhuc or args.fixed_param_strategy), "fixed_param_names", "no --lhuc or --fixed-param-strategy"
+    yield args.warmup_share is None, "learning_rate_warmup", "with --warmup-share"
+    yield not (args.lhuc or args.fixed_param_strategy), "fixed_param_names", "with --lhuc or --fixed-param-strategy"
     yield bool(args.monitor_pattern), "monitor_stat_func", "--monitor-pattern"
-    yield not args.no_bucketing, "bucket_width", "bucketing"
+    yield not args.no_bucketing, "bucket_width", "with --no-bucketing"
     yield "dist" in args.kvstore, "worker_timeout", "--kvstore dist_sync"
     yield "dist" not in args.kvstore or args.optimizer != "eve", "optimizer", "a single worker if it is eve"
     yield "dist" not in args.kvstore, "dry_run", "a single worker"
@@ -192,7 +194,7 @@ def _faults(args: Namespace) -> Iterator[tuple[object, str]]:
         "--source-factors-num-embed needs a size for each of --node-factors",
     )
     yield args.encoder == T5 and not (args.pretrained or args.init_from), "--encoder t5 needs --pretrained"
-    yield args.encoder == T5 and args.subword_nodes is False, "--no-subword-nodes does not apply: T5 reads pieces"
+    yield args.encoder == T5 and args.subword_nodes is False, "--no-subword-nodes cannot be used with T5"
     yield (
         any(rate <= 0 or not math.isfinite(rate) or updates < 1 for rate, updates in args.learning_rate_schedule or ()),
         "--learning-rate-schedule needs rates and numbers of updates above 0",

@@ -118,7 +118,7 @@ def _data_settings(resolved: Resolved) -> DataSettings:
     )
     is_default = resolved.corpus.format.has_facts and not is_of_a_paper(resolved.preset)
     if args.graph_parts and not resolved.corpus.format.has_facts:
-        raise OptionError("--graph-parts does not apply: it needs triples")
+        raise OptionError("--graph-parts needs triples")
     parts = is_default if args.graph_parts is None else args.graph_parts
     vocabulary, shares = vocabulary_settings(args), is_default and not args.length_task  # which reads each row's length
     return DataSettings(info, vocabulary, args.max_seq_len, _max_diameter(args), base, args.pretrained, parts, shares)

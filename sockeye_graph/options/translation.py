@@ -57,11 +57,11 @@ class TranslateSettings:
         info, reading = folder.info, self.reading
         row = FORMATS.get(info.source_format)
         if reading.parser and not (info.parser or row and row.is_sentence and row.has_edges):
-            raise OptionError(f"--parser does not apply: {folder.path} was not trained on dependency trees")
+            raise OptionError(f"--parser cannot be used: {folder.path} was not trained on dependency trees")
         if self.pretokenized and not (reading.parser or info.parser):
-            raise OptionError("--pretokenized does not apply: it needs --parser")
+            raise OptionError("--pretokenized needs --parser")
         if self.search.join_bpe and folder.codec.tokenizer.model:
-            raise OptionError(f"--join-bpe does not apply: {folder.path} joins its own BPE")
+            raise OptionError(f"--join-bpe cannot be used: {folder.path} joins its own BPE")
         was_text = bool(row and not row.has_edges or info.parser)
         return replace(
             reading,
@@ -247,7 +247,7 @@ def _translate_rules(args: Namespace) -> Iterator[rules.Rule]:
     yield stops_late or args.nbest_size == 1, "nbest_size", "--beam-search-stop all"
     yield stops_late or args.batch_size == 1, "batch_size", "--beam-search-stop all"
     yield args.nbest_size == 1 or args.output_type == "json", "output_type", "to be json with --nbest-size"
-    yield not args.strip_unknown_words, "replace_unk", "<unk> to be kept, so no --strip-unknown-words"
+    yield not args.strip_unknown_words, "replace_unk", "with --strip-unknown-words"
     yield args.output_type != C.OUTPUT_HANDLER_BEAM_STORE or not args.plan, "plan", "another --output-type"
     yield args.sample is not None, "seed", "--sample"
     yield not args.max_output_length, "max_output_length_num_stds", "a search without --max-output-length"

@@ -39,7 +39,7 @@ def load_file(path: str, module: Any, allow_missing: bool) -> None:
             raise OptionError(f"--params: {path} lacks {name}; add --allow-missing-params, or, {USE_INIT_FROM}")
         if name in given and given[name].shape != array.shape:
             shapes = f"{given[name].shape} in {path}, but {array.shape} here"
-            raise OptionError(f"--params does not apply: {name} has the shape {shapes}; {USE_INIT_FROM}")
+            raise OptionError(f"--params cannot be used: {name} has the shape {shapes}; {USE_INIT_FROM}")
     if (unused := given.keys() - own.keys()) and not allow_missing:
         cause = f"this model lacks {min(unused)}, which {path} has"
         raise OptionError(f"--params: {cause}; add --allow-missing-params, or, {USE_INIT_FROM}")

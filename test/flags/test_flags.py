@@ -84,7 +84,7 @@ def test_refused_flags_say_why(command):
     for name, reason in parser.refused.items():
         action = parser.options[name]
         values = [] if action.nargs == 0 else [list(action.choices)[-1] if action.choices else "1"]
-        assert error_of(command, parser.flag(name), *values, status=2).endswith(f"does not apply: {reason}")
+        assert error_of(command, parser.flag(name), *values, status=2).endswith(f"is not supported: {reason}")
 
 
 def bank(subjects):

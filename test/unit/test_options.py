@@ -1,4 +1,5 @@
 import os
+import re
 import subprocess
 import sys
 
@@ -81,7 +82,8 @@ def test_becks_presets_have_the_settings_of_his_time(name):
 def test_what_cannot_apply_is_refused(write, tmp_path, flags):
     path = write(FIGURE_2)
     message = error_of("train", "-s", path, "-vs", path, "-o", tmp_path / "model", *flags.split(), status=2)
-    assert "does not apply" in message and [flag for flag in flags.split() if flag.startswith("--")][-1] in message
+    assert re.search("needs|cannot be used|is not supported", message)
+    assert [flag for flag in flags.split() if flag.startswith("--")][-1] in message
     assert not (tmp_path / "model").exists()
 
 

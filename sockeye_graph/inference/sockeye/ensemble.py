@@ -67,9 +67,7 @@ class Ensemble:
             member.base = None
         is_learned = settings.brevity_penalty_type == C.BREVITY_PENALTY_LEARNED
         if is_learned and all(member.length_ratio is None for member in self.members):
-            raise OptionError(
-                "--brevity-penalty-type learned does not apply: it needs a model trained with --length-task"
-            )
+            raise OptionError("--brevity-penalty-type learned needs a model trained with --length-task")
         self.unknown: Counter[str] = Counter()
         graph_encoders = [member.encoder for member in self.members if member.encoder.reads_structure]
         self._needs = Needs(
