@@ -32,7 +32,9 @@ def translate(models, banks, tmp_path):
 
 
 @pytest.mark.parametrize("devices", [["0"], ["0", "1"]])
-@pytest.mark.parametrize("flags", ["", "--encoder graph-seq", "--preset triples", f"--pretrained {T5}"])
+@pytest.mark.parametrize(
+    "flags", ["", "--encoder graph-seq", "--preset triples", f"--pretrained {T5}", f"--pretrained {T5} --low-rank 2"]
+)
 def test_training_scoring_and_searching(banks, tmp_path, flags, devices):
     """Validation's figures mean nothing, so the run may end as diverged."""
     script = f"""
