@@ -1,6 +1,7 @@
 """The ready model, whole knowledge graphs, and the HTTP service."""
 
 import json
+import os
 import subprocess
 import sys
 import time
@@ -42,7 +43,8 @@ def knowledge_graph(setting: Setting) -> Iterator[Row]:
 @contextmanager
 def _server(*flags: object) -> Iterator[tuple[Callable[[Graph], str], psutil.Process]]:
     command = [Path(sys.executable).with_name("sockeye-graph-serve"), *flags, "--port", 0]
-    with subprocess.Popen(list(map(str, command)), stderr=subprocess.PIPE, text=True) as process:
+    env = {name: value for name, value in os.environ.items() if name != "OMP_NUM_THREADS"}  # the command chooses
+    with subprocess.Popen(list(map(str, command)), stderr=subprocess.PIPE, text=True, env=env) as process:
         address = next(line for line in process.stderr or () if "Serving on" in line).split()[-1]
         opener = build_opener(ProxyHandler({}))
 

@@ -139,11 +139,15 @@ def _is_misused(graph: Graph, text: str, subject: int, predicate: str) -> bool:
     is_noun = plain.startswith(f"The {predicate} of ")
     if is_noun and (re.search(rf"\b(?:is|was) {word} (?!of )", text) or _is_out_of_frame(text, predicate)):
         return True
-    if is_noun and " include " not in plain and re.search(rf"(?:Its|The) {word}(?: of {re.escape(name)})? are ", text):
+    plurals = (f"{article} {predicate}{owner} are " for article in ("Its", "The") for owner in ("", f" of {name}"))
+    if is_noun and " include " not in plain and any(plural in text for plural in plurals):
         return True
     if not is_noun and re.search(rf"\b[Tt]he {word} of ", text) and predicate.split()[0] in FUNCTION_WORDS:
         return True
-    reverse = rf"(?:,|\band|\bwhich|\bwho|\bIt|{re.escape(name)}) (?:is|was) (?:the|an?) {word} (?:of|in|for) "
+    # The name stays out of the pattern, which would otherwise be compiled for each subject.
+    reverse = rf"(,|\band|\bwhich|\bwho|\bIt)? (?:is|was) (?:the|an?) {word} (?:of|in|for) "
     return is_noun and any(
-        not text[found.end() :].removeprefix("the ").startswith(name) for found in re.finditer(reverse, text)
+        not text[found.end() :].removeprefix("the ").startswith(name)
+        for found in re.finditer(reverse, text)
+        if found[1] or text[: found.start()].endswith(name)
     )

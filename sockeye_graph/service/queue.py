@@ -1,6 +1,7 @@
 """Requests that wait for the model, which takes all that have come in as one batch."""
 
 import threading
+import time
 from collections import deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
@@ -11,6 +12,7 @@ from ..graph import Graph
 Work = Callable[[list[Graph]], Sequence[Any]]
 
 _BATCH = 64  # graphs, beyond which later requests wait for the next turn
+_PATIENCE, _LONGEST_PAUSE = 0.1, 0.2  # for the clients of a batch to ask again: a share of its time, and seconds
 
 
 class QueueFullError(Exception):
@@ -50,7 +52,15 @@ class Queue:
                 batch = [self._jobs.popleft()]
                 while self._jobs and self._jobs[0].work == batch[0].work and sum(len(j.graphs) for j in batch) < _BATCH:
                     batch.append(self._jobs.popleft())
+            start = time.monotonic()
             _run([job for job in batch if job.future.set_running_or_notify_cancel()])
+            self._gather(len(batch), _PATIENCE * (time.monotonic() - start))
+
+    def _gather(self, answered: int, seconds: float) -> None:
+        """Without this pause, busy clients split into two groups that take turns, in batches of half the size."""
+        with self._changed:
+            expected = min(len(self._jobs) + answered, _BATCH)
+            self._changed.wait_for(lambda: len(self._jobs) >= expected, min(seconds, _LONGEST_PAUSE))
 
 
 def _run(batch: list[_Job]) -> None:
