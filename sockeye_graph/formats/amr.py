@@ -132,6 +132,7 @@ FORMAT = Format(
     _recognises,
     openers="(#",  # a header with nothing below is an empty bank
     flags=("sentence_key",),
+    large_preset="amr-large",
     copies=True,
     has_entities=True,
     normalize=_normalize,

@@ -6,7 +6,7 @@ import os
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
-from itertools import chain, zip_longest
+from itertools import chain, islice, zip_longest
 from typing import Any
 
 from ..errors import InputError, OptionError, Origin, StrayTextError
@@ -76,6 +76,7 @@ class Corpus:
         if self._edges and len(self._edges) != len(self._sources):
             raise OptionError(f"there are {len(self._sources)} files of nodes, but {len(self._edges)} of edges")
         self._first = self._open(0)
+        self._begun: Iterator[Graph | None] | None = None
 
     @property
     def has_targets(self) -> bool:
@@ -95,7 +96,17 @@ class Corpus:
         """What the graphs imply, before any parser."""
         return self._first.format or self.container
 
+    def has_at_least(self, count: int) -> bool:
+        """Reads that far ahead, and keeps what it has read, as the source may be a pipe."""
+        graphs = iter(self)
+        ahead = list(islice(graphs, count))
+        self._begun = chain(ahead, graphs)
+        return len(ahead) == count
+
     def __iter__(self) -> Iterator[Graph | None]:
+        return self._begun or self._read()
+
+    def _read(self) -> Iterator[Graph | None]:
         if len(self._targets) == len(self._sources) > 1:  # file by file, so that no error can shift the rest
             for part, targets in zip(self._parts(), self._targets, strict=True):
                 yield from self._paired(self._graphs(part), part.name, targets, targets.name)

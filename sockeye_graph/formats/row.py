@@ -53,6 +53,7 @@ class Format:
     flags: tuple[str, ...] = ()  # the reading flags that only this format heeds
 
     preset: str = "small"
+    large_preset: str | None = None  # for a large corpus, if it is another
     copies: bool = False  # the default of --copy
     has_edges: bool = True
     has_word_order: bool = False

@@ -21,4 +21,4 @@ def load(name: str) -> dict[str, Any]:
 
 def is_of_a_paper(preset: str | None) -> bool:
     """Such a model is trained and searched as its paper says, with nothing of ours added."""
-    return preset not in (None, "small", "triples", PRETRAINED, LOW_RANK)
+    return preset not in (None, "small", "amr-large", "triples", PRETRAINED, LOW_RANK)

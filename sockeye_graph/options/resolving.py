@@ -10,13 +10,15 @@ from ..codec.splitting import CodecSettings
 from ..encoders.table import GRAPH_ENCODERS
 from ..errors import ModelError
 from ..formats.corpus import Corpus
-from ..formats.row import Format, ReadSettings
+from ..formats.row import ReadSettings
 from ..model.folder import CodecFiles, ModelFolder
+from ..model.info import ModelInfo
 from ..pretrained.t5 import T5
 from . import encoders, groups, inheriting, presets, rules
 from .parser import Parser
 
 _DEFAULT_MERGES = 2000
+_LARGE_CORPUS = 10_000
 CORPUS_OPTIONS = ("source", "target", "source_graphs", "validation_source", "validation_target", "val_source_graphs")
 
 
@@ -63,17 +65,17 @@ def resolve(parser: Parser, given: Mapping[str, Any], graphs: list[Any] | None =
     config = parser.read_config(given)
     early = Namespace(**parser.defaults() | config | dict(given))
     if early.source is None:
-        settle(parser, given, config, _preset(early, None, None), None)  # any other mistake is worth saying first
+        settle(parser, given, config, _preset(early), None)  # any other mistake is worth saying first
         parser.require(early, "source")
     groups.inputs_from(early, *CORPUS_OPTIONS)
     base = ModelFolder(early.init_from) if early.init_from else None
     reading = _reading(early, base, early.target, expect_text=False)
     corpus = Corpus(None if graphs is not None else early.source, reading, early.target, early.source_graphs, graphs)
-    begun = _begun_in_format_2(early)
-    preset = _preset(early, base, corpus.format)
+    begun = _begun(early)
+    preset = _preset(early, base, corpus, begun)
     args, chosen = settle(parser, given, config, preset, base)
-    if begun and preset == "triples" and "pooled_dropout" not in chosen:
-        args.pooled_dropout = True  # as that preset had it
+    if begun and not begun.habits and preset == "triples" and "pooled_dropout" not in chosen:
+        args.pooled_dropout = True  # as that preset had it up to format 2
     groups.check_reading({name: getattr(args, name) for name in chosen}, corpus)
     rules.check_format(parser, args, chosen, corpus.format)
     return Resolved(args, preset, corpus, base)
@@ -102,22 +104,33 @@ def settle(
     return args, chosen
 
 
-def _begun_in_format_2(early: Namespace) -> bool:
-    """Whether the command resumes a run of an earlier release, which keeps the defaults that it began with."""
+def _begun(early: Namespace) -> ModelInfo | None:
+    """That of the run which the command resumes. It keeps the defaults that it began with."""
     if early.output and not early.overwrite_output:
         with suppress(ModelError):
-            return not CodecFiles(early.output).info.habits
-    return False
+            return CodecFiles(early.output).info
+    return None
 
 
-def _preset(early: Namespace, base: ModelFolder | None, row: Format | None) -> str:
+def _preset(
+    early: Namespace, base: ModelFolder | None = None, corpus: Corpus | None = None, begun: ModelInfo | None = None
+) -> str:
     if early.preset:
         return early.preset
     if base and base.info.preset in presets.names():
+        if corpus and base.info.preset == corpus.format.large_preset:
+            return _preset_by_size(corpus, begun)  # a small corpus needs its dropout after a large one too
         return str(base.info.preset)
     if early.pretrained or early.encoder == T5:
         return presets.LOW_RANK if getattr(early, "low_rank", 0) else presets.PRETRAINED
-    return row.preset if row and not base else presets.DEFAULT
+    return _preset_by_size(corpus, begun) if corpus and not base else presets.DEFAULT
+
+
+def _preset_by_size(corpus: Corpus, begun: ModelInfo | None) -> str:
+    large = corpus.format.large_preset
+    if large and (begun.preset == large if begun else corpus.has_at_least(_LARGE_CORPUS)):
+        return large
+    return corpus.format.preset
 
 
 def _reading(args: Namespace, base: ModelFolder | None, target: object, expect_text: bool) -> ReadSettings:

@@ -33,7 +33,8 @@ def build_parser() -> Parser:
     parser = Parser(
         "train",
         "Train a graph-to-sequence model. Run the same command again to resume. The defaults shown are those of the "
-        f"preset `{presets.DEFAULT}`; triples start from the preset `triples`, and --pretrained from `pretrained`.",
+        f"preset `{presets.DEFAULT}`; triples start from the preset `triples`, 10,000 AMRs or more from "
+        "`amr-large`, and --pretrained from `pretrained`.",
         "%(prog)s -s TRAIN [-t TARGETS] -vs DEV [-vt TARGETS] -o MODEL [--preset NAME] [options]",
     )
     _add_starting_points(parser.add_argument_group("Where to start"))

@@ -241,3 +241,18 @@ def test_curves_for_tensorboard(train, tmp_path):
 def test_the_self_test():
     lines = run("train", "--self-test", "--use-cpu").lines
     assert sum(line.startswith("ok ") for line in lines) >= 8 and lines[-1] == "All checks passed."
+
+
+@pytest.mark.parametrize("large, preset", [(200, "amr-large"), (201, "small")])
+def test_the_size_of_an_amr_corpus_chooses_the_preset_when_the_run_begins(train, tmp_path, monkeypatch, large, preset):
+    for least, updates in ((large, 1), (401 - large, 2)):
+        monkeypatch.setattr("sockeye_graph.options.resolving._LARGE_CORPUS", least)
+        assert "Training on 200 pairs" in train("--max-updates", updates).err
+        assert json.loads((tmp_path / "model/graph.json").read_text())["preset"] == preset
+
+
+def test_a_small_corpus_gets_its_own_preset_on_top_of_a_large_model(train, banks, tmp_path):
+    train("--preset", "amr-large", "--max-updates", 1)
+    data = "-s", banks[1], "-vs", banks[1], "-o", tmp_path / "tuned"
+    run("train", *data, "--init-from", tmp_path / "model", "--max-updates", 1, "--use-cpu")
+    assert json.loads((tmp_path / "tuned/graph.json").read_text())["preset"] == "small"
