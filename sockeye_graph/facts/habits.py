@@ -25,6 +25,7 @@ class Habits:
     most_facts: int = _MOST_FACTS  # in a graph that it may be given whole
     predicates: Sequence[str] = ()  # those that it has learned to say
     leads: Mapping[str, str] = field(default_factory=dict)  # see leads.py
+    kinds: Sequence[str] = ()  # what its corpus calls its subjects as a rule, as a catalogue may each "a novel"
 
     @classmethod
     def guessed(cls, tokens: Sequence[str], is_pretrained: bool = False) -> "Habits":
@@ -68,4 +69,5 @@ class HabitCounter:
             min(self._most_facts, 10),
             sorted(predicates.union(base.predicates if base else ())),
             base.leads if base else {},
+            base.kinds if base else (),
         )

@@ -11,6 +11,7 @@ from itertools import pairwise
 from ..graph import Graph, Term
 from ..names.forms import TRUTH, spelling
 from .habits import Habits
+from .kinds import added_kinds
 from .leads import opinions, speaks_of_an_absent_field
 from .reading import Reading
 from .statements import state
@@ -62,6 +63,8 @@ def _in_english(graph: Graph, reading: Reading, habits: Habits, genders: Collect
     words = [word[0].lower() for word in reading.words]
     if any(_GENDERED[word] not in genders for word in words if word in _GENDERED):
         yield "a gender is guessed"
+    if any(kind not in habits.kinds for kind in added_kinds(graph, reading)):
+        yield "a kind is guessed"
     if _DANGLING.search(reading.text):
         yield "a verb has taken a predicate for its subject"
     leaves = {b for _, b, _ in graph.edges} - {a for a, _, _ in graph.edges}

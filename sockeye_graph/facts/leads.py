@@ -9,6 +9,7 @@ from collections.abc import Mapping
 
 from ..graph import Graph
 from ..names.finder import Mention
+from .kinds import added_kinds
 from .reading import Reading
 from .surroundings import owners
 from .wording import FUNCTION_WORDS, licensed, stem
@@ -17,20 +18,28 @@ Leads = Mapping[str, str]  # each with its predicate
 
 _TOKEN, _TOKENS = re.compile(r"\w+|[^\w\s]"), 3
 _FEWEST_USES, _LEAST_SHARE, _ENOUGH_TEXTS = 10, 0.98, 20_000
+_USUAL_KIND = 0.25  # of all texts
 
 
 class LeadCounter:
     def __init__(self) -> None:
         self._uses: dict[str, Counter[str]] = defaultdict(Counter)
+        self._kinds: Counter[str] = Counter()
         self._texts = 0
 
     def add(self, graph: Graph) -> None:
         self._texts += 1
         if self._texts <= _ENOUGH_TEXTS:
             reading = Reading(" ".join((graph.text or "").split()), graph.terms)
+            self._kinds.update(set(added_kinds(graph, reading)))
             for subject, object_, predicate in graph.edges:
                 for mention in reading.right.get(object_, ())[:1]:
                     self._uses[_lead(reading, subject, mention)][predicate] += 1
+
+    def kinds(self) -> list[str]:
+        """Those that so many texts add that they are the corpus's subject, and no guess."""
+        fewest = max(_FEWEST_USES, _USUAL_KIND * min(self._texts, _ENOUGH_TEXTS))
+        return sorted(kind for kind, count in self._kinds.items() if count >= fewest)
 
     def leads(self) -> dict[str, str]:
         return {

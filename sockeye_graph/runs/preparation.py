@@ -87,7 +87,9 @@ def prepare(
         needed = max(Store(folder / name).highest_id for name in (TRAINING, VALIDATION)) + _SPARE_PIECES
         needed = max(needed, base.info.output_size or len(codec.target_vocab)) if base else needed
         info = replace(info, output_size=needed if needed < len(codec.target_vocab) else None)
-    habits = codec.habits if known else replace(codec.habits, leads={**codec.habits.leads, **leads.leads()})
+    habits = codec.habits
+    if not known:
+        habits = replace(habits, leads={**habits.leads, **leads.leads()}, kinds=sorted({*habits.kinds, *leads.kinds()}))
     save_codec(folder, replace(info, habits=habits), codec)
 
 

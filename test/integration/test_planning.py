@@ -15,7 +15,10 @@ from sockeye_graph.system.runtime import mx
 TINY = "--num-embed 8 --graph-num-hidden 8 --num-layers 1:1 --transformer-attention-heads 2 --max-updates 1 --use-cpu"
 FACTS = [("Kesby_Mill", f"{kind} count", number) for number, kind in enumerate("abcdefghijkl", 101)]
 RECORDS = [
-    {"triples": [["Ur", "mayor", "Ola"], ["Ur", "area", n]], "text": f"The mayor of Ur is Ola. Its area is {n}."}
+    {
+        "triples": [["Ur", "mayor", "Ola"], ["Ur", "area", n]],
+        "text": f"The mayor of Ur is Ola. Its area is {n}, as a town.",
+    }
     for n in range(12)
 ]
 
@@ -38,6 +41,7 @@ def test_training_notes_the_models_habits(untrained):
     habits = ModelFolder(untrained).codec.habits
     assert (habits.is_english, habits.most_facts, habits.predicates) == (True, 2, ["area", "mayor"])
     assert habits.leads == {"its area is": "area", "mayor of is": "mayor"}
+    assert habits.kinds == ["town"]
 
 
 def test_even_an_untrained_ensemble_says_every_fact(untrained, write):

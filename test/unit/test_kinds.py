@@ -1,0 +1,61 @@
+"""A model that knows its predicates may still not guess what something is."""
+
+from typing import NamedTuple
+
+import pytest
+
+from sockeye_graph.facts.habits import Habits
+from sockeye_graph.facts.leads import LeadCounter
+from sockeye_graph.facts.writing import Writer, write_faithfully
+from sockeye_graph.formats.limits import Limits
+from sockeye_graph.formats.triples import build_triples
+
+COUNTRY, LEADER = ("Tarnwick", "country", "Norway"), ("Tarnwick", "leader", "Ola")
+
+
+class Draft(NamedTuple):
+    text: str
+
+
+def is_kept(text, triples, kinds=()):
+    habits = Habits(predicates=[predicate for _, predicate, _ in triples], kinds=kinds)
+    writer = Writer(lambda graphs: [[Draft(text)] for _ in graphs], habits=habits)
+    [[written]] = write_faithfully([build_triples(triples, None, Limits())], writer)
+    return not any(fact.literal for fact in written.verdict.facts)
+
+
+@pytest.mark.parametrize(
+    ("text", "kind"),
+    [
+        ("Tarnwick is a food found in Norway.", "food"),
+        ("Tarnwick is a moderately priced coffee shop in Norway.", "shop"),
+        ("Tarnwick, a dessert, is from Norway.", "dessert"),
+        ("The comic book character Tarnwick is from Norway.", "character"),
+        ("The asteroid, Tarnwick, is from Norway.", "asteroid"),
+        ("Tarnwick is a country in Norway.", None),
+    ],
+)
+def test_a_guess_is_turned_down_unless_the_corpus_is_about_that_kind(text, kind):
+    assert not is_kept(text, [COUNTRY], kinds=["novel"])
+    assert not kind or is_kept(text, [COUNTRY], kinds=[kind])
+
+
+@pytest.mark.parametrize(
+    ("text", "triples"),
+    [
+        ("Tarnwick is a village in Norway.", [COUNTRY, ("Tarnwick", "type", "village")]),
+        ("Tarnwick is a place in Norway.", [COUNTRY]),
+        ("Ola is a leader in Tarnwick.", [LEADER]),
+        ("Ola is an alumnus of Tarnwick.", [("Ola", "school", "Tarnwick")]),
+    ],
+)
+def test_what_the_graph_gives_is_no_guess(text, triples):
+    assert is_kept(text, triples)
+
+
+def test_a_kind_is_usual_if_a_quarter_of_the_texts_add_it():
+    counter = LeadCounter()
+    for kind, count in (("novel", 40), ("poem", 12)):
+        for _ in range(count):
+            counter.add(build_triples([COUNTRY], None, Limits(), text=f"Tarnwick is a {kind} from Norway."))
+    assert counter.kinds() == ["novel"]
