@@ -35,9 +35,11 @@ def _kinds(graph: Graph, reading: Reading) -> Iterator[tuple[str, Mention | None
             yield head[0].lower(), reading.mention_at(phrase.start() - 1)
     subjects = {subject for subject, _, _ in graph.edges}
     for mention in reading.mentions:
+        if mention.term not in subjects:
+            continue
         previous, words = reading.leading_to(mention)
         title = _TITLE.fullmatch(words)
-        if title and not previous and mention.term in subjects and FUNCTION_WORDS.isdisjoint(words.split()[1:]):
+        if title and not previous and FUNCTION_WORDS.isdisjoint(words.split()[1:]):
             yield title[1], mention
 
 

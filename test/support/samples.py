@@ -1,5 +1,6 @@
 """Small inputs that several test files use."""
 
+from typing import NamedTuple
 from xml.sax.saxutils import escape
 
 from sockeye_graph import read_graphs
@@ -11,6 +12,12 @@ FIGURE_2 = """# ::snt The boy wants the girl to believe him .
       :ARG0 (g / girl)
       :ARG1 b))
 """
+
+
+class Draft(NamedTuple):
+    """What planning needs of a model's hypothesis."""
+
+    text: str
 
 
 def conll(*words):

@@ -5,12 +5,12 @@ import re
 import subprocess
 import sys
 from random import Random
-from typing import NamedTuple
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from support.commands import ROOT, error_of, run
+from support.samples import Draft
 
 from sockeye_graph import InputError, check, read_graphs
 from sockeye_graph.facts.habits import Habits
@@ -24,10 +24,6 @@ from sockeye_graph.graph import Term
 from sockeye_graph.names.forms import forms, is_faithful
 
 CASES = ROOT / "test/cases"
-
-
-class Draft(NamedTuple):
-    text: str
 
 
 def graph_of(triples, **fields):

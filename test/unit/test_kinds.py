@@ -1,8 +1,7 @@
 """A model that knows its predicates may still not guess what something is."""
 
-from typing import NamedTuple
-
 import pytest
+from support.samples import Draft
 
 from sockeye_graph.facts.habits import Habits
 from sockeye_graph.facts.leads import LeadCounter
@@ -11,10 +10,6 @@ from sockeye_graph.formats.limits import Limits
 from sockeye_graph.formats.triples import build_triples
 
 COUNTRY, LEADER = ("Tarnwick", "country", "Norway"), ("Tarnwick", "leader", "Ola")
-
-
-class Draft(NamedTuple):
-    text: str
 
 
 def is_kept(text, triples, kinds=()):

@@ -1,8 +1,7 @@
 """A corpus's own wording of a predicate counts for a draft, and before another predicate's value against it."""
 
-from typing import NamedTuple
-
 import pytest
+from support.samples import Draft
 
 from sockeye_graph.facts.habits import Habits
 from sockeye_graph.facts.leads import LeadCounter
@@ -12,10 +11,6 @@ from sockeye_graph.formats.triples import build_triples
 
 WEIGHT, PRICE = ("Terra Lamp", "weight", "6 kg"), ("Terra Lamp", "price", "$19")
 LEADS = {"the scales at": "weight", "yours for only": "price"}
-
-
-class Draft(NamedTuple):
-    text: str
 
 
 def leads_of(texts):
