@@ -40,14 +40,13 @@ def main() -> None:
     )
     parser.add_argument("--rounds", type=int, default=5, help="Timings for each median, at least 2. Default: 5.")
     parser.add_argument("--peers", default=".venv-peers/bin/python", metavar="PYTHON", help="One that has PyTorch.")
-    parser.add_argument("--baseline", metavar="PYTHON", help="One that has another version of this package.")
     args = parser.parse_args()
     if not args.data or args.rounds < 2 or set(args.names) - set(BENCHMARKS):
         parser.error("give --data or set SOCKEYE_GRAPH_DATA, at least 2 rounds, and only names that --help lists")
     rows: list[Row] = []
     for name in args.names or BENCHMARKS:
         with tempfile.TemporaryDirectory() as scratch:
-            for row in BENCHMARKS[name](Setting(args.data, Path(scratch), args.rounds, args.peers, args.baseline)):
+            for row in BENCHMARKS[name](Setting(args.data, Path(scratch), args.rounds, args.peers)):
                 print(f"{row.what}: {row.measured} ({row.beside})", file=sys.stderr, flush=True)
                 rows.append(row)
     print(table(Row._fields, rows))

@@ -28,7 +28,6 @@ class Setting(NamedTuple):
     scratch: Path
     rounds: int
     peers: str  # the Python that has PyTorch
-    baseline: str | None  # a Python that has another version of this package
 
 
 def side_by_side(tasks: Sequence[Callable[[], object]], rounds: int, warm_up: bool = True) -> list[float]:

@@ -108,15 +108,9 @@ def meaning(setting: Setting) -> Iterator[Row]:
 
 def triples(setting: Setting) -> Iterator[Row]:
     """The default model for WebNLG, without parts of graphs."""
-    arguments = "ours.py", "train", 120, setting.scratch / "batches", *_webnlg(setting)
-    commands = [
-        (sys.executable, *arguments, "--no-graph-parts"),
-        *([(setting.baseline, *arguments)] * bool(setting.baseline)),
-    ]
-    (seconds, pairs), *others = contest(commands, setting.rounds)
+    ours = sys.executable, "ours.py", "train", 120, setting.scratch / "batches", *_webnlg(setting), "--no-graph-parts"
+    [(seconds, pairs)] = contest([ours], setting.rounds)
     yield Row("training the graph transformer on WebNLG", f"{pairs / seconds:.0f} pairs/s")
-    for peer, theirs in others:
-        yield _against("the same, against the baseline", pairs, seconds, peer * pairs / theirs)
 
 
 def batching(setting: Setting) -> Iterator[Row]:
