@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from ..facts.habits import HabitCounter
+from ..facts.habits import HabitCounter, Habits
 from . import slots
 from .codec import Codec
 from .pipeline import Example, Pipeline
@@ -93,7 +93,7 @@ class Fitter:
         splits_nodes = self.settings.subword_nodes and self.pipeline.has_edges
         old_types = list(base.edge_types) if base else []
         edge_types = old_types + sorted(self._edge_types.union(PIECE_EDGES if splits_nodes else ()) - set(old_types))
-        habits = self._habits.habits(base.habits if base else None)
+        habits = self._habits.added_to(base.habits if base else Habits())
         return Codec(self.pipeline, self.settings, tokenizer, source_vocab, target_vocab, edge_types, factors, habits)
 
     def _learnt_tokenizer(self) -> Words:

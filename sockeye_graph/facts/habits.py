@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from ..graph import Term
 from ..names.finder import Fit, find_mentions
@@ -56,18 +56,17 @@ class HabitCounter:
         self._is_english[looks_english(WORD.findall(text))] += 1
         self._most_facts = max(self._most_facts, len(predicates))
 
-    def habits(self, base: Habits | None) -> Habits:
+    def added_to(self, base: Habits) -> Habits:
         """Where this corpus has too little to tell, what was found for the `base` model still holds."""
         if not self._most_facts:
-            return base or Habits()
+            return base
         measured = {kind for kind, count in self._given.items() if count >= _FEWEST_LABELS}
         unspelled = {kind for kind in measured if self._spelled[kind] < _LEAST_SPELLED * self._given[kind]}
         predicates = {predicate for predicate, count in self._predicates.items() if count >= _FEWEST_USES}
-        return Habits(
-            sorted(unspelled | set(base.unspelled if base else ()) - measured),
-            2 * self._is_english[True] > self._is_english[False] and "latin" not in unspelled,
-            min(self._most_facts, 10),
-            sorted(predicates.union(base.predicates if base else ())),
-            base.leads if base else {},
-            base.kinds if base else (),
+        return replace(
+            base,
+            unspelled=sorted(unspelled | set(base.unspelled) - measured),
+            is_english=2 * self._is_english[True] > self._is_english[False] and "latin" not in unspelled,
+            most_facts=min(self._most_facts, 10),
+            predicates=sorted(predicates.union(base.predicates)),
         )

@@ -4,12 +4,10 @@ They are how its writers say that predicate, whatever a judge makes of them, and
 """
 
 import re
-from collections import Counter, defaultdict
 from collections.abc import Mapping
 
 from ..graph import Graph
 from ..names.finder import Mention
-from .kinds import added_kinds
 from .reading import Reading
 from .surroundings import owners
 from .wording import FUNCTION_WORDS, licensed, stem
@@ -17,37 +15,6 @@ from .wording import FUNCTION_WORDS, licensed, stem
 Leads = Mapping[str, str]  # each with its predicate
 
 _TOKEN, _TOKENS = re.compile(r"\w+|[^\w\s]"), 3
-_FEWEST_USES, _LEAST_SHARE, _ENOUGH_TEXTS = 10, 0.98, 20_000
-_USUAL_KIND = 0.25  # of all texts
-
-
-class LeadCounter:
-    def __init__(self) -> None:
-        self._uses: dict[str, Counter[str]] = defaultdict(Counter)
-        self._kinds: Counter[str] = Counter()
-        self._texts = 0
-
-    def add(self, graph: Graph) -> None:
-        self._texts += 1
-        if self._texts <= _ENOUGH_TEXTS:
-            reading = Reading(" ".join((graph.text or "").split()), graph.terms)
-            self._kinds.update(set(added_kinds(graph, reading)))
-            for subject, object_, predicate in graph.edges:
-                for mention in reading.right.get(object_, ())[:1]:
-                    self._uses[_lead(reading, subject, mention)][predicate] += 1
-
-    def kinds(self) -> list[str]:
-        """Those that so many texts add that they are the corpus's subject, and no guess."""
-        fewest = max(_FEWEST_USES, _USUAL_KIND * min(self._texts, _ENOUGH_TEXTS))
-        return sorted(kind for kind, count in self._kinds.items() if count >= fewest)
-
-    def leads(self) -> dict[str, str]:
-        return {
-            lead: predicate
-            for lead, uses in sorted(self._uses.items())
-            for predicate, count in uses.most_common(1)
-            if re.search(r"\w", lead) and count >= max(_FEWEST_USES, _LEAST_SHARE * uses.total())
-        }
 
 
 def opinions(graph: Graph, reading: Reading, leads: Leads) -> list[bool | None]:
@@ -55,7 +22,7 @@ def opinions(graph: Graph, reading: Reading, leads: Leads) -> list[bool | None]:
     pairs = None if len({subject for subject, _, _ in graph.edges}) == 1 else set(owners(graph, reading))
     found: list[bool | None] = []
     for subject, object_, predicate in graph.edges:
-        said = {leads.get(_lead(reading, subject, mention)) for mention in reading.right.get(object_, ())}
+        said = {leads.get(lead_of(reading, subject, mention)) for mention in reading.right.get(object_, ())}
         if predicate in said and (pairs is None or (subject, object_) in pairs):
             found.append(True)
         elif said and said.isdisjoint([None, *(p for _, b, p in graph.edges if b == object_)]):
@@ -78,7 +45,7 @@ def speaks_of_an_absent_field(graph: Graph, reading: Reading, leads: Leads) -> b
     return not reading.stems.isdisjoint(others - own)
 
 
-def _lead(reading: Reading, subject: int, mention: Mention) -> str:
+def lead_of(reading: Reading, subject: int, mention: Mention) -> str:
     """It reaches back past the subject's name, so that "the mayor of Ur is" does not leave a bare "is"."""
     previous, words = reading.leading_to(mention)
     if previous and previous.term == subject:

@@ -4,7 +4,7 @@ import pytest
 from support.samples import Draft
 
 from sockeye_graph.facts.habits import Habits
-from sockeye_graph.facts.leads import LeadCounter
+from sockeye_graph.facts.phrasing import PhrasingCounter
 from sockeye_graph.facts.writing import Writer, write_faithfully
 from sockeye_graph.formats.limits import Limits
 from sockeye_graph.formats.triples import build_triples
@@ -49,8 +49,8 @@ def test_what_the_graph_gives_is_no_guess(text, triples):
 
 
 def test_a_kind_is_usual_if_a_quarter_of_the_texts_add_it():
-    counter = LeadCounter()
+    counter = PhrasingCounter()
     for kind, count in (("novel", 40), ("poem", 12)):
         for _ in range(count):
             counter.add(build_triples([COUNTRY], None, Limits(), text=f"Tarnwick is a {kind} from Norway."))
-    assert counter.kinds() == ["novel"]
+    assert counter.added_to(Habits()).kinds == ["novel"]

@@ -4,7 +4,7 @@ import pytest
 from support.samples import Draft
 
 from sockeye_graph.facts.habits import Habits
-from sockeye_graph.facts.leads import LeadCounter
+from sockeye_graph.facts.phrasing import PhrasingCounter
 from sockeye_graph.facts.writing import Writer, write_faithfully
 from sockeye_graph.formats.limits import Limits
 from sockeye_graph.formats.triples import build_triples
@@ -14,10 +14,10 @@ LEADS = {"the scales at": "weight", "yours for only": "price"}
 
 
 def leads_of(texts):
-    counter = LeadCounter()
+    counter = PhrasingCounter()
     for text in texts:
         counter.add(build_triples([WEIGHT, PRICE], None, Limits(), text=text))
-    return counter.leads()
+    return counter.added_to(Habits()).leads
 
 
 def is_kept(text, triples, leads, entailment):
