@@ -18,6 +18,7 @@ NEXT, PREVIOUS = "next piece", "previous piece"
 NO_FACTOR = "_"
 
 NAME, VALUE, CODE = "name", "value", "code"
+NAMELESS = "something"  # the label of a thing that has no name
 
 
 class Term(NamedTuple):

@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Collection, Iterator
 from itertools import pairwise
 
-from ..graph import Graph, Term
+from ..graph import NAMELESS, Graph, Term
 from ..names.forms import TRUTH, spelling
 from .habits import Habits
 from .kinds import added_kinds
@@ -24,6 +24,8 @@ _VERB = re.compile(
     r"include|come|contain|use|fought|held|sang|flew|cost|spent|left|got|\w+n['’]t"
 )
 _DANGLING = re.compile(r"(?:^|\. |, and )(?:[Ii]ts|The [^.,]+ of|[^.,]+['’]s) [^.,]+ is [^,]+? and (?:is|has|was) ")
+_NAMED = re.compile(rf"\b(?:called|named|known as) {NAMELESS}\b", re.IGNORECASE)
+_RUN_ON = re.compile(r"(?<=\w )Its?\b")
 _ENOUGH = 0.6  # of a predicate's words
 
 
@@ -65,6 +67,10 @@ def _in_english(graph: Graph, reading: Reading, habits: Habits, genders: Collect
         yield "a gender is guessed"
     if any(kind not in habits.kinds for kind in added_kinds(graph, reading)):
         yield "a kind is guessed"
+    if NAMELESS in graph.nodes and _NAMED.search(reading.text):
+        yield "a thing that has no name is given one"
+    if any(not reading.mention_at(found.start()) for found in _RUN_ON.finditer(reading.text)):
+        yield "a sentence lacks its full stop"
     if _DANGLING.search(reading.text):
         yield "a verb has taken a predicate for its subject"
     leaves = {b for _, b, _ in graph.edges} - {a for a, _, _ in graph.edges}

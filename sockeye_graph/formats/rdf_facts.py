@@ -8,7 +8,7 @@ from typing import Any
 
 from rdflib import DC, DCTERMS, FOAF, OWL, RDF, RDFS, SKOS, BNode, Literal, URIRef
 
-from ..graph import NAME, VALUE
+from ..graph import NAME, NAMELESS, VALUE
 from .labels import Label, is_link, literal, predicate_words, resource
 
 _SCHEMA_NAMES = URIRef("https://schema.org/name"), URIRef("http://schema.org/name")
@@ -131,7 +131,7 @@ class Statements:
             return literal(str(node), node.datatype and str(node.datatype))
         if node in self.names and not as_link:
             return Label(" ".join(self.names[node].split()), VALUE, str(node))
-        return Label("something", NAME, f"_:{node}") if isinstance(node, BNode) else resource(str(node), as_link)
+        return Label(NAMELESS, NAME, f"_:{node}") if isinstance(node, BNode) else resource(str(node), as_link)
 
     def _key(self, node: Any) -> tuple[Any, ...]:
         """A blank node's id differs from run to run, so it goes by what is said of it, then by the parser's count."""

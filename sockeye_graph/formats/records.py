@@ -5,7 +5,7 @@ from itertools import count
 from typing import Any
 
 from ..errors import InputError, Origin
-from ..graph import Term
+from ..graph import NAMELESS, Term
 from .labels import Label, is_label, literal, predicate_words, read_label
 from .row import ReadSettings
 from .triples import Triples, build_triples
@@ -80,7 +80,7 @@ def _facts(
             place = column(list(map(str, value)), None, NAMING, "", origin)
             name = cell(inner.pop(place)[1]).words if place is not None and is_label(inner[place][1]) else ""
             if name or len(values) > 1:
-                thing = Label(name) if name else Label("something", identity=f"_:{next(numbers)}")
+                thing = Label(name) if name else Label(NAMELESS, identity=f"_:{next(numbers)}")
                 yield subject, words, thing
                 yield from _facts(thing, "\0" * (prefix.count("\0") + 1), inner, numbers, origin, settings)
             else:

@@ -8,6 +8,7 @@ from itertools import islice
 from typing import Any
 
 from ..errors import InputError, Origin
+from ..graph import NAMELESS
 from .labels import Label, is_iri
 from .lines import Lines
 from .records import NAMING, cell, column, plain, record_graph
@@ -175,7 +176,7 @@ def _slots(rows: Iterable[Row | InputError], place: int, text: int | None, setti
         fields = [(key.strip(), value) for key, value in _SLOT.findall(slots)]
         if not fields or not re.fullmatch(r"[\s,]*(?:\w+\([\s,]*\))?[\s,]*", _SLOT.sub("", slots)):
             raise InputError(f"expected slots such as name[...], area[...], not {slots!r:.80}", origin)
-        name = next((value for key, value in fields if key == "name" and value), "something")
+        name = next((value for key, value in fields if key == "name" and value), NAMELESS)
         facts = [(cell(name), Label(key), cell(value)) for key, value in fields if (key, value) != ("name", name)]
         if not any(value.words for _, _, value in facts):
             return record_graph([("name", name)], origin, settings).with_texts(_texts(own, text))

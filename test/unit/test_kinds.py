@@ -54,3 +54,15 @@ def test_a_kind_is_usual_if_a_quarter_of_the_texts_add_it():
         for _ in range(count):
             counter.add(build_triples([COUNTRY], None, Limits(), text=f"Tarnwick is a {kind} from Norway."))
     assert counter.added_to(Habits()).kinds == ["novel"]
+
+
+def test_a_thing_with_no_name_is_not_called_anything():
+    assert not is_kept("In Norway is a place called something.", [("something", "country", "Norway")])
+    assert is_kept("Something is in Norway.", [("something", "country", "Norway")])
+    assert is_kept("In Norway is a place called Something.", [("Something", "country", "Norway")])
+
+
+def test_a_draft_whose_sentences_run_together_is_turned_down():
+    assert not is_kept("Tarnwick is in Norway It is led by Ola.", [COUNTRY, LEADER])
+    assert is_kept("Tarnwick is in Norway. It is led by Ola.", [COUNTRY, LEADER])
+    assert is_kept("Let It Snow is in Norway.", [("Let It Snow", "country", "Norway")])
