@@ -27,6 +27,11 @@ class Habits:
     leads: Mapping[str, str] = field(default_factory=dict)  # see leads.py
     kinds: Sequence[str] = ()  # what its corpus calls its subjects as a rule, as a catalogue may each "a novel"
 
+    @property
+    def translated(self) -> list[str]:
+        """The kinds that a check cannot look for. English has no word for a boolean, but states it by its predicate."""
+        return [kind for kind in self.unspelled if kind != BOOLEAN or not self.is_english]
+
     @classmethod
     def guessed(cls, tokens: Sequence[str], is_pretrained: bool = False) -> "Habits":
         """From the target vocabulary, by frequency, of a model whose training did not measure them."""

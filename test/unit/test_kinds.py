@@ -1,4 +1,4 @@
-"""A model that knows its predicates may still not guess what something is."""
+"""A model that knows its predicates may still not guess what something is, or leave a fact to chance."""
 
 import pytest
 from support.samples import Draft
@@ -12,8 +12,8 @@ from sockeye_graph.formats.triples import build_triples
 COUNTRY, LEADER = ("Tarnwick", "country", "Norway"), ("Tarnwick", "leader", "Ola")
 
 
-def is_kept(text, triples, kinds=()):
-    habits = Habits(predicates=[predicate for _, predicate, _ in triples], kinds=kinds)
+def is_kept(text, triples, **habits):
+    habits = Habits(predicates=[predicate for _, predicate, _ in triples], **habits)
     writer = Writer(lambda graphs: [[Draft(text)] for _ in graphs], habits=habits)
     [[written]] = write_faithfully([build_triples(triples, None, Limits())], writer)
     return not any(fact.literal for fact in written.verdict.facts)
@@ -66,3 +66,11 @@ def test_a_draft_whose_sentences_run_together_is_turned_down():
     assert not is_kept("Tarnwick is in Norway It is led by Ola.", [COUNTRY, LEADER])
     assert is_kept("Tarnwick is in Norway. It is led by Ola.", [COUNTRY, LEADER])
     assert is_kept("Let It Snow is in Norway.", [("Let It Snow", "country", "Norway")])
+
+
+@pytest.mark.parametrize(
+    ("text", "is_right"),
+    [("Tarnwick is not family friendly.", True), ("Tarnwick is family friendly.", False), ("Tarnwick is open.", False)],
+)
+def test_a_boolean_is_checked_although_english_texts_never_spell_it(text, is_right):
+    assert is_kept(text, [("Tarnwick", "family friendly", "no")], unspelled=["boolean"]) == is_right
