@@ -43,5 +43,5 @@ def test_the_plot_has_each_timed_row_of_the_results(tmp_path):
 
     panels = quality["data_sets"]((ROOT / "docs/results.md").read_text())
     quality["draw"](panels, tmp_path / "plot.png")
-    assert list(panels) == ["WebNLG", "AMR at the first paper's scale", "The Little Prince", "Multi30k"]
+    assert list(panels) == ["WebNLG 2017", "AMR at the first paper's scale", "The Little Prince", "Multi30k"]
     assert (tmp_path / "plot.png").read_bytes().startswith(b"\x89PNG")
