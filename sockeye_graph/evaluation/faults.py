@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 
-from ..facts.values import check_values, unspelled_in
+from ..facts.values import check_values, uncheckable_in
 from ..formats.table import format_of
 from ..graph import Graph
 from ..names.finder import mentioned
@@ -15,7 +15,7 @@ def omissions(graph: Graph | None, text: str) -> tuple[int, int, int, int]:
     """How many of the graph's entities the text names, of how many; and the same for the facts that it states."""
     if graph is None or not format_of(graph).has_facts:
         return 0, 0, 0, 0
-    facts = [fact for fact in check_values(graph, text, unspelled_in(text)).facts if fact.checks]
+    facts = [fact for fact in check_values(graph, text, uncheckable_in(text)).facts if fact.checks]
     return len(mentioned(text, graph.terms)), len(graph.nodes), sum(not fact.doubtful for fact in facts), len(facts)
 
 

@@ -28,7 +28,7 @@ class Habits:
     kinds: Sequence[str] = ()  # what its corpus calls its subjects as a rule, as a catalogue may each "a novel"
 
     @property
-    def translated(self) -> list[str]:
+    def uncheckable(self) -> list[str]:
         """The kinds that a check cannot look for. English has no word for a boolean, but states it by its predicate."""
         return [kind for kind in self.unspelled if kind != BOOLEAN or not self.is_english]
 

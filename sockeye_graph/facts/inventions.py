@@ -35,7 +35,7 @@ def inventions(graph: Graph, reading: Reading, habits: Habits, genders: Collecti
     subjects = {subject for subject, _, _ in graph.edges}
     if not graph.constraints and any(len(at) > uses[node] + (node in subjects) for node, at in reading.right.items()):
         yield "a value is used again"
-    if not habits.translated and len(reading.mentions) > sum(map(len, reading.right.values())):
+    if not habits.uncheckable and len(reading.mentions) > sum(map(len, reading.right.values())):
         yield "a value is there in part too"
     for topic in {(a, predicate) for a, _, predicate in graph.edges}:
         firsts = [reading.right[b][0] for a, b, p in graph.edges if (a, p) == topic and reading.right.get(b)]

@@ -3,11 +3,12 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from itertools import count
 from typing import NamedTuple
 
 import regex
 
-from ..graph import Graph
+from ..graph import NAMELESS, Graph
 from ..names.finder import shared_parts
 from ..names.forms import forms, spelling
 
@@ -33,6 +34,7 @@ _OF_THINGS = re.compile(
 _PERSONAL_NAME = regex.compile(r"\p{Lu}[\p{L}.'’-]*(?: (?:\p{Lu}[\p{L}.'’-]*|van|von|de|den|der|da|di|bin|al)){1,4}")
 _GENDERS = {"male": ("He", "His"), "female": ("She", "Her")}
 _VERB = re.compile(r" (?:is|was|has|had|can|does|did|won|wrote|died|[a-z]+ed|[a-z]+[^su\W]s) ")
+_NAMELESS = re.compile(rf"\b(?:[Tt]he |[Aa]n? )?{NAMELESS}\b(['’]s)?")
 _MOST_UNNAMED = 3  # sentences in a row
 _SHORT = 12  # words, in a sentence that another may be joined to
 
@@ -83,7 +85,7 @@ def join(graph: Graph, sentences: Sequence[Sentence], is_allowed: Callable[[str]
     >>> list(join(graph, [Sentence(text, 0) for text in texts], bool))
     [('', 'Ur is led by Ola.'), (', and', 'its area is 5.'), ('', 'It was built in 1820.')]
     """
-    words, labels = referents(graph), Counter(graph.nodes)
+    words, labels, reworded = referents(graph), Counter(graph.nodes), _nameless_wording(graph)
     previous, topic, unnamed, is_open = "", None, 0, False
     for sentence in sentences:
         link, text, node = "", sentence.text, sentence.topic
@@ -97,7 +99,22 @@ def join(graph: Graph, sentences: Sequence[Sentence], is_allowed: Callable[[str]
         unnamed = 0 if text == sentence.text else unnamed + (not link)
         is_open = not link and not sentence.is_fixed and _is_simple(text)
         previous, topic = text, node
-        yield link, text
+        final = reworded(text)
+        yield link, final if not sentence.is_fixed and is_allowed(final) else text
+
+
+def _nameless_wording(graph: Graph) -> Callable[[str], str]:
+    """Drafts treat the label of a nameless thing as a name. It takes no article, and the only subject becomes "it"."""
+    labels = [label for label in (*graph.nodes, *(edge[2] for edge in graph.edges)) if NAMELESS in label]
+    subjects = [graph.nodes[node] for node in {subject for subject, _, _ in graph.edges}]
+    mentions = count()
+
+    def word(found: re.Match[str]) -> str:
+        is_known = labels == subjects == [NAMELESS] and next(mentions)
+        text = ("its" if found[1] else "it") if is_known else NAMELESS + (found[1] or "")
+        return text if found.start() else text.capitalize()
+
+    return lambda text: _NAMELESS.sub(word, text) if set(labels) == {NAMELESS} else text
 
 
 def _is_simple(text: str) -> bool:

@@ -46,10 +46,10 @@ _PEOPLES |= dict.fromkeys(("US", "USA", "America"), "United States") | dict.from
 )
 
 
-def check_values(graph: Graph, text: str, unspelled: Collection[str] = (), is_strict: bool = False) -> Verdict:
+def check_values(graph: Graph, text: str, uncheckable: Collection[str] = (), is_strict: bool = False) -> Verdict:
     """
     Args:
-        unspelled: The kinds of label that the text translates, of which only the digits can be looked for.
+        uncheckable: The kinds of label that the text translates, of which only the digits can be looked for.
         is_strict: Whether a name must be written as it is. Otherwise "Italian" names Italy, and most words of a long
             name stand for it.
 
@@ -58,25 +58,25 @@ def check_values(graph: Graph, text: str, unspelled: Collection[str] = (), is_st
     >>> check_values(graph, "Kesby Mill was built in 1950 and is 3 high.").reasons()
     ["Kesby Mill | height | -3: the text has '3' for '-3'", "the graph lacks '1950'"]
     """
-    return judge_reading(graph, Reading(text, graph.terms), unspelled, is_strict)
+    return judge_reading(graph, Reading(text, graph.terms), uncheckable, is_strict)
 
 
-def unspelled_in(text: str) -> list[str]:
+def uncheckable_in(text: str) -> list[str]:
     """A text in another script has translated any English labels."""
     kinds = [kind_of(word) == "latin" for word in WORD.findall(text) if word.isalpha()]
     return list(TRANSLATED) if 2 * sum(kinds) < len(kinds) else []
 
 
-def judge_reading(graph: Graph, reading: Reading, unspelled: Collection[str], is_strict: bool) -> Verdict:
-    facts = _Facts(graph, reading, unspelled, is_strict)
-    unsupported = dict.fromkeys(_unsupported(graph, reading, unspelled))
+def judge_reading(graph: Graph, reading: Reading, uncheckable: Collection[str], is_strict: bool) -> Verdict:
+    facts = _Facts(graph, reading, uncheckable, is_strict)
+    unsupported = dict.fromkeys(_unsupported(graph, reading, uncheckable))
     id = graph.origin.id if graph.origin else None
     return Verdict(id, reading.text, list(facts), list(unsupported), list(_faults(reading, len(graph.edges))))
 
 
 class _Facts:
-    def __init__(self, graph: Graph, reading: Reading, unspelled: Collection[str], is_strict: bool) -> None:
-        self.graph, self.reading, self.unspelled, self.is_strict = graph, reading, unspelled, is_strict
+    def __init__(self, graph: Graph, reading: Reading, uncheckable: Collection[str], is_strict: bool) -> None:
+        self.graph, self.reading, self.uncheckable, self.is_strict = graph, reading, uncheckable, is_strict
         self.words = {_plain(word[0]): word.start() for word in reversed(list(WORD.finditer(reading.text)))}
         self.uses = Counter(object_ for _, object_, _ in graph.edges)
         self.turns: Counter[int] = Counter()
@@ -92,11 +92,11 @@ class _Facts:
         for subject, object_, predicate in self.graph.edges:
             term = self.graph.terms[object_]
             labels = self.graph.nodes[subject], predicate, term.label
-            if kind_of(term.label) in self.unspelled and kind_of(term.label) not in (DATE, AMOUNT, NUMBER):
+            if kind_of(term.label) in self.uncheckable and kind_of(term.label) not in (DATE, AMOUNT, NUMBER):
                 yield Fact(*labels, (0, len(self.reading.text)), checks=())
                 continue
             place, share = self._truth(predicate, object_) if term.label.lower() in TRUTH else self._value(object_)
-            is_translated = kind_of(labels[0]) in self.unspelled
+            is_translated = kind_of(labels[0]) in self.uncheckable
             named = 1.0 if is_translated or self.reading.right.get(subject) else self._elsewhere(subject)[1]
             reason = self._reason(subject, predicate, object_, place) if named == 1 else f"{labels[0]!r} is not named"
             span: Span | None = None if place is None else self.reading.sentence_at(place)
@@ -113,7 +113,7 @@ class _Facts:
     def _elsewhere(self, node: int) -> tuple[int | None, float]:
         """For a term with no right mention of its own."""
         term = self.graph.terms[node]
-        if kind_of(term.label) in self.unspelled:
+        if kind_of(term.label) in self.uncheckable:
             return self._digits(term)
         if as_amount(term.label) or as_date(term.label):
             return None, 0.5 * any(mention.term == node for mention in self.reading.mentions)
@@ -177,7 +177,7 @@ class _Facts:
         if label.lower() in TRUTH:
             return None
         is_short = len(reading.right.get(object_, ())) < self.uses[object_] > 1
-        if is_short and not self.unspelled and not share_expressed(predicate, reading.stems):
+        if is_short and not self.uncheckable and not share_expressed(predicate, reading.stems):
             return f"{label!r} is there only for another fact"
         if self._is_reversed(subject, predicate, object_):
             return "the text seems to state it the other way round"
@@ -232,27 +232,27 @@ def _number(digits: str) -> str:
     return (digits.rstrip("0").rstrip(".") if digits.count(".") == 1 else digits).lstrip("0") or "0"
 
 
-def _unsupported(graph: Graph, reading: Reading, unspelled: Collection[str]) -> Iterator[str]:
+def _unsupported(graph: Graph, reading: Reading, uncheckable: Collection[str]) -> Iterator[str]:
     text, predicates = reading.text, {predicate for _, _, predicate in graph.edges}
     source = " ; ".join([*graph.nodes, *map(spelling, graph.terms), *predicates, *graph.constraints])
     known = {_plain(word) for word in WORD.findall(source)}
     free = " ; ".join(
-        [label for label in (*graph.nodes, *predicates, *graph.constraints) if unspelled or not as_date(label)]
+        [label for label in (*graph.nodes, *predicates, *graph.constraints) if uncheckable or not as_date(label)]
     )
     numbers = {_number(number) for number in _NUMBER.findall(free)}
     counts = set(Counter((subject, predicate) for subject, _, predicate in graph.edges).values())
 
     for number in _NUMBER.finditer(text):
-        is_date = unspelled and all(_number(part) in numbers for part in re.split("[.,]", number[0]))  # 15.03.1932
+        is_date = uncheckable and all(_number(part) in numbers for part in re.split("[.,]", number[0]))  # 15.03.1932
         if not (reading.mention_at(number.start()) or _number(number[0]) in numbers or is_date):
             yield number[0]
     yield from _units(graph, reading, source)
     is_negative = _NEGATION.search(source) or any(TRUTH.get(label.lower()) is False for label in graph.nodes)
-    if not is_negative and "latin" not in unspelled:
+    if not is_negative and "latin" not in uncheckable:
         yield from (m[0] for m in _NEGATION.finditer(text) if not reading.mention_at(m.start()) and not _is_idiom(m))
 
     starts, beginnings = {start for start, _ in reading.sentences}, {word[:_AKIN] for word in known}
-    has_names = "latin" not in unspelled and not text.isupper() and _is_english(reading)
+    has_names = "latin" not in uncheckable and not text.isupper() and _is_english(reading)
     for word in reading.words:
         plain = _plain(word[0])
         if plain in known:

@@ -170,7 +170,7 @@ def _passing(task: _Task, graph: Graph, drafts: Iterator[Draft], writer: Writer)
             continue
         seen.add(text)
         reading = Reading(text, graph.terms)
-        verdict = judge_reading(graph, reading, writer.habits.translated, is_strict=True)
+        verdict = judge_reading(graph, reading, writer.habits.uncheckable, is_strict=True)
         if not verdict.ok or avoided and avoided.search(text):
             continue
         if not any(inventions(graph, reading, writer.habits, task.genders)):

@@ -68,7 +68,7 @@ class Generator:
         """The model's own text, with what the checks make of it."""
         writer, results = self._writer, self.ensemble.translate(list(map(self.ensemble.codec.pipeline, graphs)))
         places = [index for index, graph in enumerate(graphs) if format_of(graph).has_facts]
-        verdicts = [check_values(graphs[index], results[index].text, writer.habits.translated) for index in places]
+        verdicts = [check_values(graphs[index], results[index].text, writer.habits.uncheckable) for index in places]
         if writer.judge:
             verdicts = check_meaning([graphs[index] for index in places], verdicts, writer.judge, writer.habits.leads)
         for index, verdict in zip(places, verdicts, strict=True):

@@ -1,4 +1,4 @@
-"""A model that knows its predicates may still not guess what something is, or leave a fact to chance."""
+"""Which drafts planning keeps, from a model that knows its predicates."""
 
 import pytest
 from support.samples import Draft
@@ -12,11 +12,15 @@ from sockeye_graph.formats.triples import build_triples
 COUNTRY, LEADER = ("Tarnwick", "country", "Norway"), ("Tarnwick", "leader", "Ola")
 
 
-def is_kept(text, triples, **habits):
+def planned(text, triples, **habits):
     habits = Habits(predicates=[predicate for _, predicate, _ in triples], **habits)
     writer = Writer(lambda graphs: [[Draft(text)] for _ in graphs], habits=habits)
     [[written]] = write_faithfully([build_triples(triples, None, Limits())], writer)
-    return not any(fact.literal for fact in written.verdict.facts)
+    return written.verdict
+
+
+def is_kept(text, triples, **habits):
+    return not any(fact.literal for fact in planned(text, triples, **habits).facts)
 
 
 @pytest.mark.parametrize(
@@ -60,6 +64,31 @@ def test_a_thing_with_no_name_is_not_called_anything():
     assert not is_kept("In Norway is a place called something.", [("something", "country", "Norway")])
     assert is_kept("Something is in Norway.", [("something", "country", "Norway")])
     assert is_kept("In Norway is a place called Something.", [("Something", "country", "Norway")])
+
+
+@pytest.mark.parametrize(
+    ("draft", "second", "text"),
+    [
+        (
+            "The something is in Norway. Ola leads the something.",
+            ("something", "leader", "Ola"),
+            "Something is in Norway. Ola leads it.",
+        ),
+        (
+            "something is in Norway. Tarnwick borders the something.",
+            ("Tarnwick", "borders", "something"),
+            "Something is in Norway. Tarnwick borders something.",
+        ),
+        (
+            "something is in Norway. Its motto is do something.",
+            ("something", "motto", "do something"),
+            "something is in Norway. Its motto is do something.",
+        ),
+    ],
+)
+def test_a_thing_with_no_name_is_not_worded_as_a_name(draft, second, text):
+    verdict = planned(draft, [("something", "country", "Norway"), second])
+    assert verdict.text == text and not any(fact.literal for fact in verdict.facts)
 
 
 def test_a_draft_whose_sentences_run_together_is_turned_down():
