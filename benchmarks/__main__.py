@@ -12,22 +12,22 @@ from . import encoders, growth, inputs, models, service
 from .measuring import Row, Setting
 
 BENCHMARKS = {
-    "encoders": encoders.efficiency,
-    "scaling": encoders.scaling,
+    "triples": models.triples,
     "g2s": models.g2s,
     "t5-training": models.t5_training,
     "t5-memory": models.t5_memory,
-    "meaning": models.meaning,
-    "t5-search": models.t5_search,
-    "triples": models.triples,
-    "batching": models.batching,
+    "encoders": encoders.efficiency,
     "first-text": service.first_text,
-    "knowledge-graph": service.knowledge_graph,
+    "t5-search": models.t5_search,
+    "meaning": models.meaning,
+    "batching": models.batching,
     "serving": service.serving,
     "serving-memory": service.serving_memory,
-    "growth": growth.growth,
     "preparing": inputs.preparing,
+    "knowledge-graph": service.knowledge_graph,
     "large-corpus": inputs.large_corpus,
+    "scaling": encoders.scaling,
+    "growth": growth.growth,
     "starting": inputs.starting,
 }
 

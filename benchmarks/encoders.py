@@ -114,7 +114,7 @@ def efficiency(setting: Setting) -> Iterator[Row]:
     for (name, _, work), taken in zip(cases, seconds, strict=True):
         rate = 3 * 2 * work / taken
         beside = f"{rate / 1e9:.0f} of {peak / 1e9:.0f} GFLOP/s"
-        yield Row(f"{name} ({_context().device_type})", f"{rate / peak:.0%}", beside)
+        yield Row(f"{name}: share of the {_context().device_type.upper()}'s matrix rate", f"{rate / peak:.0%}", beside)
 
 
 def scaling(setting: Setting) -> Iterator[Row]:

@@ -41,21 +41,20 @@ def large_corpus(setting: Setting) -> Iterator[Row]:
         taken, memory = run_command("train", *flags, 1)
         seconds.append(taken)
     resumed, _ = run_command("train", *flags, 2)
-    yield Row("1,000,000 graphs: memory", f"{memory:.2f} GB")
+    yield Row("starting to train on 1,000,000 graphs: peak memory", f"{memory:.2f} GB")
     yield Row(
-        "1,000,000 graphs: time, against 100,000",
+        "the same: time, against 100,000",
         f"{taken / seconds[0]:.1f}x",
         f"{taken:.0f} s and {seconds[0]:.0f} s",
     )
-    yield Row("1,000,000 graphs: resuming", f"{resumed:.0f} s", "the file is hashed, not prepared")
+    yield Row("the same: resuming", f"{resumed:.0f} s", "the file is hashed, not prepared")
 
 
 def starting(setting: Setting) -> Iterator[Row]:
-    """The slowest command in each case."""
     commands = ("prepare", "train", "translate", "score", "evaluate", "demo")
     for what, flag, status in (("`--help`", "--help", 0), ("an error in arguments", "--no-such-flag", 2)):
         seconds = side_by_side([partial(run_command, name, flag, status=status) for name in commands], setting.rounds)
-        yield Row(what, f"{max(seconds):.2f} s")
+        yield Row(what, f"{max(seconds):.2f} s", "the slowest command")
     cases = {
         "nested": "(a / a :x " * 10**6,
         "long": "(a / a\n" + ":x 1\n" * 10**7,

@@ -47,8 +47,8 @@ def t5_training(setting: Setting) -> Iterator[Row]:
     commands = [ours, (*ours, "--low-rank", 16), *peers]
     (full, pairs), (low_rank, _), (their_full, _), (their_low_rank, _) = contest(commands, setting.rounds)
     yield _against("fine-tuning T5-small with adapters, against plain T5 in transformers", pairs, full, their_full)
-    yield _against("the same with `--low-rank 16`", pairs, low_rank, their_full)
-    yield _against("that, against low-rank training in transformers", pairs, low_rank, their_low_rank)
+    yield _against("the same, with `--low-rank 16` on our side", pairs, low_rank, their_full)
+    yield _against("the same, with low rank on both sides", pairs, low_rank, their_low_rank)
 
 
 def _few_graphs(setting: Setting) -> Path:
@@ -123,5 +123,5 @@ def batching(setting: Setting) -> Iterator[Row]:
     fast, slow = side_by_side(
         [lambda: batched.translate(graphs), lambda: single.translate(graphs)], setting.rounds, False
     )
-    row = _against("translating, against batch size 1", len(graphs), fast, slow)
+    row = _against("translating with the default AMR model, against batch size 1", len(graphs), fast, slow)
     yield row._replace(beside=f"{row.beside}; {same} of {len(graphs)} texts the same")
