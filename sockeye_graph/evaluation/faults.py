@@ -7,16 +7,19 @@ from ..facts.values import check_values, uncheckable_in
 from ..formats.table import format_of
 from ..graph import Graph
 from ..names.finder import mentioned
+from ..names.forms import kind_of
 
 _LOOP_WORDS, _LOOP_TIMES = 4, 3
 
 
 def omissions(graph: Graph | None, text: str) -> tuple[int, int, int, int]:
-    """How many of the graph's entities the text names, of how many; and the same for the facts that it states."""
+    """How many entities the text names, of those that can be looked for; and the same for the facts that it states."""
     if graph is None or not format_of(graph).has_facts:
         return 0, 0, 0, 0
-    facts = [fact for fact in check_values(graph, text, uncheckable_in(text)).facts if fact.checks]
-    return len(mentioned(text, graph.terms)), len(graph.nodes), sum(not fact.doubtful for fact in facts), len(facts)
+    uncheckable = uncheckable_in(text, graph)
+    terms = [term for term in graph.terms if kind_of(term.label) not in uncheckable]
+    facts = [fact for fact in check_values(graph, text, uncheckable).facts if fact.checks]
+    return len(mentioned(text, terms)), len(terms), sum(not fact.doubtful for fact in facts), len(facts)
 
 
 def loops(text: str) -> bool:

@@ -16,6 +16,7 @@ from .leads import opinions, speaks_of_an_absent_field
 from .reading import Reading
 from .statements import state
 from .surroundings import AND, owners, share_beside
+from .values import numbers_in
 from .wording import FUNCTION_WORDS, has_paraphrases, is_locative, licensed, stem
 
 _GENDERED = {"he": "His", "his": "His", "him": "His", "she": "Her", "her": "Her", "they": "Their", "their": "Their"}
@@ -37,6 +38,8 @@ def inventions(graph: Graph, reading: Reading, habits: Habits, genders: Collecti
         yield "a value is used again"
     if not habits.uncheckable and len(reading.mentions) > sum(map(len, reading.right.values())):
         yield "a value is there in part too"
+    if habits.translates_names and not graph.constraints and _repeats_a_number(graph, reading.text):
+        yield "a value stands in for a name"
     for topic in {(a, predicate) for a, _, predicate in graph.edges}:
         firsts = [reading.right[b][0] for a, b, p in graph.edges if (a, p) == topic and reading.right.get(b)]
         gaps = [reading.text[a.end : b.start] for a, b in pairwise(sorted(firsts))]
@@ -54,6 +57,14 @@ def inventions(graph: Graph, reading: Reading, habits: Habits, genders: Collecti
         if not all(known) and not graph.constraints and _lacks_a_verb(reading):
             yield "a sentence has no verb"
         yield from _in_english(graph, reading, habits, genders)
+
+
+def _repeats_a_number(graph: Graph, text: str) -> bool:
+    """Whatever the spelling, as in "173 kelvins имеет температуру 173,0 К". A subject may be named once more."""
+    subjects = [graph.nodes[node] for node in {subject for subject, _, _ in graph.edges}]
+    labels = [label for a, b, predicate in graph.edges for label in (graph.nodes[a], predicate, graph.nodes[b])]
+    given = Counter(number for label in (*subjects, *labels) for number in numbers_in(label))
+    return any(count > given[number] > 0 for number, count in Counter(numbers_in(text)).items())
 
 
 def _lacks_a_verb(reading: Reading) -> bool:

@@ -61,9 +61,10 @@ def check_values(graph: Graph, text: str, uncheckable: Collection[str] = (), is_
     return judge_reading(graph, Reading(text, graph.terms), uncheckable, is_strict)
 
 
-def uncheckable_in(text: str) -> list[str]:
-    """A text in another script has translated any English labels."""
-    kinds = [kind_of(word) == "latin" for word in WORD.findall(text) if word.isalpha()]
+def uncheckable_in(text: str, graph: Graph) -> list[str]:
+    """A text whose own words are in another script has translated any English labels."""
+    copied = set(WORD.findall(" ".join([*graph.nodes, *(predicate for _, _, predicate in graph.edges)])))
+    kinds = [kind_of(word) == "latin" for word in WORD.findall(text) if word.isalpha() and word not in copied]
     return list(TRANSLATED) if 2 * sum(kinds) < len(kinds) else []
 
 
@@ -232,6 +233,10 @@ def _number(digits: str) -> str:
     return (digits.rstrip("0").rstrip(".") if digits.count(".") == 1 else digits).lstrip("0") or "0"
 
 
+def numbers_in(text: str) -> list[str]:
+    return [_number(found[0]) for found in _NUMBER.finditer(text)]
+
+
 def _unsupported(graph: Graph, reading: Reading, uncheckable: Collection[str]) -> Iterator[str]:
     text, predicates = reading.text, {predicate for _, _, predicate in graph.edges}
     source = " ; ".join([*graph.nodes, *map(spelling, graph.terms), *predicates, *graph.constraints])
@@ -239,7 +244,7 @@ def _unsupported(graph: Graph, reading: Reading, uncheckable: Collection[str]) -
     free = " ; ".join(
         [label for label in (*graph.nodes, *predicates, *graph.constraints) if uncheckable or not as_date(label)]
     )
-    numbers = {_number(number) for number in _NUMBER.findall(free)}
+    numbers = set(numbers_in(free))
     counts = set(Counter((subject, predicate) for subject, _, predicate in graph.edges).values())
 
     for number in _NUMBER.finditer(text):

@@ -59,7 +59,7 @@ def judge_texts(graphs: Sequence[Graph], judge: Judge | None) -> list[Verdict]:
     """Of each graph's own text. Meaning is checked where that is English."""
     for graph in graphs:
         require_checkable(graph)
-    verdicts = [check_values(graph, graph.text or "", uncheckable_in(graph.text or "")) for graph in graphs]
+    verdicts = [check_values(graph, graph.text or "", uncheckable_in(graph.text or "", graph)) for graph in graphs]
     if judge:
         places = [index for index, verdict in enumerate(verdicts) if _may_be_english(verdict.text, graphs[index])]
         judged = check_meaning([graphs[i] for i in places], [verdicts[i] for i in places], judge)
@@ -71,4 +71,6 @@ def judge_texts(graphs: Sequence[Graph], judge: Judge | None) -> list[Verdict]:
 def _may_be_english(text: str, graph: Graph) -> bool:
     """A short sentence may have no word that gives it away, and a long one has."""
     words = WORD.findall(text)
-    return not uncheckable_in(text) and (looks_english(words) or len(words) < 8 + len(" ".join(graph.nodes).split()))
+    return not uncheckable_in(text, graph) and (
+        looks_english(words) or len(words) < 8 + len(" ".join(graph.nodes).split())
+    )

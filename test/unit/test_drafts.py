@@ -3,7 +3,7 @@
 import pytest
 from support.samples import Draft
 
-from sockeye_graph.facts.habits import Habits
+from sockeye_graph.facts.habits import TRANSLATED, Habits
 from sockeye_graph.facts.phrasing import PhrasingCounter
 from sockeye_graph.facts.writing import Writer, write_faithfully
 from sockeye_graph.formats.limits import Limits
@@ -103,3 +103,16 @@ def test_a_draft_whose_sentences_run_together_is_turned_down():
 )
 def test_a_boolean_is_checked_although_english_texts_never_spell_it(text, is_right):
     assert is_kept(text, [("Tarnwick", "family friendly", "no")], unspelled=["boolean"]) == is_right
+
+
+@pytest.mark.parametrize(
+    ("text", "is_right"),
+    [
+        ("(107) Камилла имеет температуру 173,0 К.", True),
+        ("(107) Камилла известна как (107) Камилла и имеет температуру 173 К.", True),
+        ("Тело 173 kelvins имеет температуру 173,0 К.", False),
+    ],
+)
+def test_a_value_may_not_stand_in_for_a_name_that_is_translated(text, is_right):
+    triples = [("107 Camilla", "temperature", "173.0 (kelvins)")]
+    assert is_kept(text, triples, unspelled=TRANSLATED, is_english=False) == is_right

@@ -13,6 +13,7 @@ from support.commands import ROOT, error_of, run
 from support.samples import Draft
 
 from sockeye_graph import InputError, check, read_graphs
+from sockeye_graph.evaluation.faults import omissions
 from sockeye_graph.facts.habits import Habits
 from sockeye_graph.facts.parts import Parts
 from sockeye_graph.facts.planning import is_connected, outline
@@ -185,6 +186,14 @@ def test_a_reversed_role():
         [[("Ur", "owner", "Ola")]] * 3, ["Ur owns Ola.", "Ola is owned by Ur.", "Ur is owned by Ola."], checker=None
     )
     assert [verdict.ok for verdict in verdicts] == [False, False, True]
+
+
+def test_a_literal_statement_does_not_make_a_russian_text_english():
+    graph = graph_of([("Kesby Mill Business School", "country", "Norway"), ("Kesby Mill Business School", "staff", 73)])
+    text = "Школа в Норвегии. Kesby Mill Business School — staff: 73."
+    [verdict] = check([graph], [text], checker=None)
+    assert verdict.ok and [bool(fact.checks) for fact in verdict.facts] == [False, True]
+    assert omissions(graph, text) == (1, 1, 1, 1) and omissions(graph, "Школа в Норвегии.") == (0, 1, 0, 1)
 
 
 def test_a_judge_can_turn_a_draft_down():
