@@ -30,13 +30,13 @@ def data_sets(page: str) -> dict[str, list[Point]]:
 
 
 def _points(section: str) -> Iterator[Point]:
-    """The rows that say what they read, with a time and a test score. Of "52.8 ± 0.8", the first number counts."""
+    """The rows that say what they read, with a time and a test score."""
     lines = [re.sub("[*`]", "", line) for line in section.splitlines() if line.startswith("|")]
     rows = [[cell.strip() for cell in line.split("|")[1:-1]] for line in lines]
     for cells in rows[2:]:
         row = dict(zip(rows[0], cells, strict=True))
-        if row.get("reads") and row.get("minutes") and (bleu := row.get("BLEU") or row.get("all")):
-            yield Point(row["system"], row["reads"], float(row["minutes"]), float(bleu.split()[0]))
+        if row.get("reads") and row.get("minutes") and row.get("BLEU"):
+            yield Point(row["system"], row["reads"], float(row["minutes"]), float(row["BLEU"]))
 
 
 def _is_just_below_another(point: Point, points: list[Point]) -> bool:

@@ -36,12 +36,12 @@ def test_links_lead_somewhere(page):
 
 def test_the_plot_has_each_timed_row_of_the_results(tmp_path):
     quality = runpy.run_path(ROOT / "benchmarks/quality.py")
-    table = "| system | reads | minutes | dev BLEU | all |\n|-|-|-|-|-|\n| `a` | graph | 4 | 9 | **5.1 ± 0.2** |\n"
+    table = "| system | reads | minutes | dev BLEU | BLEU |\n|-|-|-|-|-|\n| `a` | graph | 4 | 9 | **5.1** |\n"
     untimed = "| published | graph | | | 7 |\n| dev only | graph | 3 | 8 | |\n"
     page = f"# Results\n\n## One\n{table}{untimed}\n### Detail\n| system | 1 |\n|-|-|\n| a | 2 |\n\n## Other\n"
     assert quality["data_sets"](page) == {"One": [("a", "graph", 4, 5.1)]}
 
     panels = quality["data_sets"]((ROOT / "docs/results.md").read_text())
     quality["draw"](panels, tmp_path / "plot.png")
-    assert list(panels) == ["WebNLG 2017", "AMR at the first paper's scale", "The Little Prince", "Multi30k"]
+    assert list(panels) == ["AMR at the first paper's scale", "The Little Prince", "Multi30k"]
     assert (tmp_path / "plot.png").read_bytes().startswith(b"\x89PNG")
