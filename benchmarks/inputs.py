@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import cycle, islice
 
+from sockeye_graph import read_graphs
 from sockeye_graph.cli import prepare
 
 from .measuring import BIO, PRINCE, Row, Setting, run_command, side_by_side
@@ -16,7 +17,7 @@ def preparing(setting: Setting) -> Iterator[Row]:
     text = "\n".join(gzip.decompress((setting.data / file).read_bytes()).decode() for file in BIO)
     (path := setting.scratch / "bank").write_text(text)
     [seconds] = side_by_side([partial(prepare.main, ["-s", str(path), "-o", os.devnull])], setting.rounds)
-    yield Row("preparing Bio AMR", f"{text.count('::snt ') / seconds:,.0f} graphs/s")
+    yield Row("preparing Bio AMR", f"{len(read_graphs(path)) / seconds:,.0f} graphs/s")
 
 
 def large_corpus(setting: Setting) -> Iterator[Row]:
