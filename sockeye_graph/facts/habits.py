@@ -32,10 +32,6 @@ class Habits:
         """The kinds that a check cannot look for. English has no word for a boolean, but states it by its predicate."""
         return [kind for kind in self.unspelled if kind != BOOLEAN or not self.is_english]
 
-    @property
-    def translates_names(self) -> bool:
-        return "latin" in self.unspelled
-
     @classmethod
     def guessed(cls, tokens: Sequence[str], is_pretrained: bool = False) -> "Habits":
         """From the target vocabulary, by frequency, of a model whose training did not measure them."""

@@ -32,13 +32,13 @@ _ENOUGH = 0.6  # of a predicate's words
 
 def inventions(graph: Graph, reading: Reading, habits: Habits, genders: Collection[str]) -> Iterator[str]:
     """For a small graph, whose values the text holds. `genders` are the possessives that the whole graph gives."""
-    uses = Counter(node for a, b, _ in graph.edges for node in (a, b))
-    subjects = {subject for subject, _, _ in graph.edges}
-    if not graph.constraints and any(len(at) > uses[node] + (node in subjects) for node, at in reading.right.items()):
+    allowed = Counter(node for a, b, _ in graph.edges for node in (a, b))  # mentions of each node
+    allowed.update({subject for subject, _, _ in graph.edges})
+    if not graph.constraints and any(len(at) > allowed[node] for node, at in reading.right.items()):
         yield "a value is used again"
     if not habits.uncheckable and len(reading.mentions) > sum(map(len, reading.right.values())):
         yield "a value is there in part too"
-    if habits.translates_names and not graph.constraints and _repeats_a_number(graph, reading.text):
+    if "latin" in habits.uncheckable and not graph.constraints and _repeats_a_number(graph, reading.text, allowed):
         yield "a value stands in for a name"
     for topic in {(a, predicate) for a, _, predicate in graph.edges}:
         firsts = [reading.right[b][0] for a, b, p in graph.edges if (a, p) == topic and reading.right.get(b)]
@@ -59,11 +59,10 @@ def inventions(graph: Graph, reading: Reading, habits: Habits, genders: Collecti
         yield from _in_english(graph, reading, habits, genders)
 
 
-def _repeats_a_number(graph: Graph, text: str) -> bool:
-    """Whatever the spelling, as in "173 kelvins имеет температуру 173,0 К". A subject may be named once more."""
-    subjects = [graph.nodes[node] for node in {subject for subject, _, _ in graph.edges}]
-    labels = [label for a, b, predicate in graph.edges for label in (graph.nodes[a], predicate, graph.nodes[b])]
-    given = Counter(number for label in (*subjects, *labels) for number in numbers_in(label))
+def _repeats_a_number(graph: Graph, text: str, allowed: Counter[int]) -> bool:
+    """Whatever the spelling, as in "173 kelvins имеет температуру 173,0 К"."""
+    labels = [*(graph.nodes[node] for node in allowed.elements()), *(predicate for _, _, predicate in graph.edges)]
+    given = Counter(number for label in labels for number in numbers_in(label))
     return any(count > given[number] > 0 for number, count in Counter(numbers_in(text)).items())
 
 

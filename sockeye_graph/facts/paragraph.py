@@ -99,22 +99,26 @@ def join(graph: Graph, sentences: Sequence[Sentence], is_allowed: Callable[[str]
         unnamed = 0 if text == sentence.text else unnamed + (not link)
         is_open = not link and not sentence.is_fixed and _is_simple(text)
         previous, topic = text, node
-        final = reworded(text)
-        yield link, final if not sentence.is_fixed and is_allowed(final) else text
+        if reworded:
+            final = reworded(text)
+            text = final if not sentence.is_fixed and is_allowed(final) else text
+        yield link, text
 
 
-def _nameless_wording(graph: Graph) -> Callable[[str], str]:
+def _nameless_wording(graph: Graph) -> Callable[[str], str] | None:
     """Drafts treat the label of a nameless thing as a name. It takes no article, and the only subject becomes "it"."""
     labels = [label for label in (*graph.nodes, *(edge[2] for edge in graph.edges)) if NAMELESS in label]
+    if set(labels) != {NAMELESS}:
+        return None
     subjects = [graph.nodes[node] for node in {subject for subject, _, _ in graph.edges}]
-    mentions = count()
+    is_alone, mentions = labels == subjects == [NAMELESS], count()
 
     def word(found: re.Match[str]) -> str:
-        is_known = labels == subjects == [NAMELESS] and next(mentions)
+        is_known = is_alone and next(mentions)
         text = ("its" if found[1] else "it") if is_known else NAMELESS + (found[1] or "")
         return text if found.start() else text.capitalize()
 
-    return lambda text: _NAMELESS.sub(word, text) if set(labels) == {NAMELESS} else text
+    return lambda text: _NAMELESS.sub(word, text)
 
 
 def _is_simple(text: str) -> bool:

@@ -59,9 +59,12 @@ def judge_texts(graphs: Sequence[Graph], judge: Judge | None) -> list[Verdict]:
     """Of each graph's own text. Meaning is checked where that is English."""
     for graph in graphs:
         require_checkable(graph)
-    verdicts = [check_values(graph, graph.text or "", uncheckable_in(graph.text or "", graph)) for graph in graphs]
+    uncheckable = [uncheckable_in(graph.text or "", graph) for graph in graphs]
+    verdicts = [check_values(graph, graph.text or "", kinds) for graph, kinds in zip(graphs, uncheckable, strict=True)]
     if judge:
-        places = [index for index, verdict in enumerate(verdicts) if _may_be_english(verdict.text, graphs[index])]
+        places = [
+            i for i, graph in enumerate(graphs) if not uncheckable[i] and _may_be_english(verdicts[i].text, graph)
+        ]
         judged = check_meaning([graphs[i] for i in places], [verdicts[i] for i in places], judge)
         for index, verdict in zip(places, judged, strict=True):
             verdicts[index] = verdict
@@ -71,6 +74,4 @@ def judge_texts(graphs: Sequence[Graph], judge: Judge | None) -> list[Verdict]:
 def _may_be_english(text: str, graph: Graph) -> bool:
     """A short sentence may have no word that gives it away, and a long one has."""
     words = WORD.findall(text)
-    return not uncheckable_in(text, graph) and (
-        looks_english(words) or len(words) < 8 + len(" ".join(graph.nodes).split())
-    )
+    return looks_english(words) or len(words) < 8 + len(" ".join(graph.nodes).split())
