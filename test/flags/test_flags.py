@@ -220,6 +220,8 @@ def marked(case):
 def test_effect(runs, case, request):
     if "en_core_web_sm" in case.context + case.change:
         pytest.importorskip("en_core_web_sm")
+    if "--draw" in case.context and not shutil.which("dot"):
+        pytest.skip("Graphviz is not installed")
     if "--lock-dir" in case.context:
         request.getfixturevalue("locked_card")
     without, with_it = (runs.outcome(case.section, f"{case.context} {change}") for change in ("", case.change))
