@@ -10,9 +10,9 @@ from pathlib import Path
 from sockeye_graph import evaluate, read_graphs
 from sockeye_graph.amr_graph import Amr
 from sockeye_graph.evaluation.tables import table
-from sockeye_graph.names.alignments import align, replace_mentions
-from sockeye_graph.names.anonymize import anonymize
-from sockeye_graph.names.anonymized import restore
+from sockeye_graph.transforms.alignments import align, replace_mentions
+from sockeye_graph.transforms.anonymize import anonymize
+from sockeye_graph.transforms.anonymized import restore
 
 
 def measure(graphs: list[Amr]) -> list[str]:

@@ -2,7 +2,7 @@
 
 Usage: python -m benchmarks.checks LABELLED_JSON...
 
-It also fits the weights of facts/meaning.py again, and scores them on texts that they were not fitted to.
+It also fits the weights of checks/entailment.py again, and scores them on texts that they were not fitted to.
 """
 
 import json
@@ -13,9 +13,9 @@ from contextlib import ExitStack
 import numpy as np
 from scipy.optimize import minimize
 
+from sockeye_graph.checks.entailment import THRESHOLD, WEIGHTS, signs_of
+from sockeye_graph.checks.values import check_values
 from sockeye_graph.evaluation.tables import table
-from sockeye_graph.facts.meaning import THRESHOLD, WEIGHTS, signs_of
-from sockeye_graph.facts.values import check_values
 from sockeye_graph.formats.limits import Limits
 from sockeye_graph.formats.lines import Lines
 from sockeye_graph.formats.triples import build_triples

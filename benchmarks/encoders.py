@@ -17,7 +17,7 @@ from sockeye_graph.encoders.ggnn import Ggnn, GgnnConfig
 from sockeye_graph.encoders.graph_lstm import GraphLstm, GraphLstmConfig
 from sockeye_graph.encoders.graph_transformer import GraphTransformer, GraphTransformerConfig
 from sockeye_graph.encoders.trial import Trial
-from sockeye_graph.formats.row import ReadSettings
+from sockeye_graph.formats.base import ReadSettings
 from sockeye_graph.runs.store import Store, write_store
 from sockeye_graph.system.devices import DeviceSettings, choose_devices
 from sockeye_graph.system.runtime import load_mxnet, mx

@@ -9,11 +9,11 @@ import numpy as np
 from anyascii import anyascii
 
 from sockeye_graph import Translator, read_graphs, train
-from sockeye_graph.facts.statements import state
-from sockeye_graph.formats.row import ReadSettings
+from sockeye_graph.formats.base import ReadSettings
 from sockeye_graph.model.folder import ModelFolder
 from sockeye_graph.pretrained.low_rank import merged
 from sockeye_graph.pretrained.t5 import weight_names
+from sockeye_graph.wording.statements import state
 
 from .measuring import PRINCE, WEBNLG, Row, Setting, contest, run_command, side_by_side
 

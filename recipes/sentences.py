@@ -6,7 +6,7 @@ from sacrebleu.tokenizers.tokenizer_13a import Tokenizer13a
 
 from sockeye_graph.cli.command import Arguments, command
 from sockeye_graph.evaluation.sentences import read_references
-from sockeye_graph.formats.row import ReadSettings
+from sockeye_graph.formats.base import ReadSettings
 
 
 @command

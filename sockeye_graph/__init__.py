@@ -8,12 +8,12 @@ from .errors import InputError, ModelError, OptionError, SetupError, SockeyeGrap
 from .graph import Graph
 
 if TYPE_CHECKING:
+    from .checks.verdicts import Fact, Verdict
     from .encoders.base import GraphEncoder
     from .encoders.batch import GraphBatch
     from .encoders.config import EncoderConfig, option
-    from .encoders.table import register_encoder
+    from .encoders.registry import register_encoder
     from .evaluation.metrics import Scores, evaluate
-    from .facts.verdicts import Fact, Verdict
     from .formats.corpus import read_graphs
     from .inference.checking import check
     from .inference.translation import Translation
@@ -51,15 +51,15 @@ _MODULES = {
     "Translation": "inference.translation",
     "Translator": "inference.translator",
     "check": "inference.checking",
-    "Fact": "facts.verdicts",
-    "Verdict": "facts.verdicts",
+    "Fact": "checks.verdicts",
+    "Verdict": "checks.verdicts",
     "evaluate": "evaluation.metrics",
     "Scores": "evaluation.metrics",
     "GraphBatch": "encoders.batch",
     "GraphEncoder": "encoders.base",
     "EncoderConfig": "encoders.config",
     "option": "encoders.config",
-    "register_encoder": "encoders.table",
+    "register_encoder": "encoders.registry",
 }
 
 logging.getLogger(__name__).addHandler(logging.NullHandler())

@@ -2,7 +2,7 @@
 
 from argparse import Namespace
 
-from .encoders.table import GRAPH_ENCODERS, GraphEncoderRecord
+from .encoders.registry import GRAPH_ENCODERS, GraphEncoderRecord
 from .errors import OptionError
 from .pretrained.t5 import T5
 from .system.runtime import load_mxnet

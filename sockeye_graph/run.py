@@ -92,7 +92,7 @@ def _ready(folder: RunFolder, settings: TrainSettings, corpora: Mapping[str, Cor
     folder.protect(Inputs(checkpoint.files if checkpoint else ()))
     with folder.staging() as staged:
         known, data = CodecFiles(folder.path) if resumes else None, settings.data
-        if known and not known.info.habits:  # it began in format 1 or 2
+        if known and not known.info.statistics:  # it began in format 1 or 2
             data = replace(data, graph_parts=False, shares_encodings=False)
         prepare(data, corpora[TRAINING], corpora[VALIDATION], checkpoint, staged, known.codec if known else None)
         if resumes:

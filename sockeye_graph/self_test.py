@@ -20,11 +20,11 @@ from .codec.packing import num_columns, pack
 from .codec.pipeline import Pipeline
 from .codec.splitting import CodecSettings
 from .codec.tokenizers import Words
-from .encoders.table import GRAPH_ENCODERS, load_plugins
+from .encoders.registry import GRAPH_ENCODERS, load_plugins
 from .encoders.trial import Trial
 from .errors import SetupError, SockeyeGraphError
+from .formats.base import ReadSettings
 from .formats.corpus import Corpus
-from .formats.row import ReadSettings
 from .graph import Graph
 from .pretrained.t5 import T5Shape
 from .run import train

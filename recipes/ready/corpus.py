@@ -12,11 +12,11 @@ from typing import Any
 from synthetic import Generator
 
 from sockeye_graph import InputError, check, read_graphs
-from sockeye_graph.facts.statements import state
-from sockeye_graph.facts.wording import WORD, share_expressed, stem
+from sockeye_graph.english.lexicon import WORD, share_expressed, stem
 from sockeye_graph.formats.limits import Limits
 from sockeye_graph.formats.lines import Lines
 from sockeye_graph.graph import Term
+from sockeye_graph.wording.statements import state
 
 Pair = dict[str, Any]
 

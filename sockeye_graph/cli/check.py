@@ -5,7 +5,7 @@ import logging
 from contextlib import ExitStack
 from itertools import islice
 
-from ..facts.verdicts import Tally
+from ..checks.verdicts import Tally
 from ..formats.corpus import Corpus
 from ..inference.checking import judge_texts, load_judge, require_checkable
 from ..options.checking import parse

@@ -12,7 +12,7 @@ from itertools import chain, islice
 
 from sockeye import constants as C
 
-from ..facts.verdicts import Tally
+from ..checks.verdicts import Tally
 from ..graph import Graph
 from ..inference.generating import Generator
 from ..inference.translation import Translation

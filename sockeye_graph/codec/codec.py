@@ -11,12 +11,12 @@ import numpy as np
 from sockeye import constants as C
 
 from ..errors import InputError
-from ..facts.habits import Habits
 from ..formats.limits import Limits
-from ..names.alignments import replace_mentions
-from ..names.anonymize import Entity
-from ..names.anonymized import restore
-from ..names.mending import Edit, mend
+from ..planning.statistics import CorpusStatistics
+from ..transforms.alignments import replace_mentions
+from ..transforms.anonymize import Entity
+from ..transforms.anonymized import restore
+from ..values.mending import Edit, mend
 from . import slots, subword_nodes
 from .packing import Numbered
 from .pipeline import Example, Pipeline
@@ -69,7 +69,7 @@ class Codec:
     target_vocab: Vocabulary
     edge_types: Sequence[str]
     factor_vocabs: Sequence[Vocabulary] = ()
-    habits: Habits = Habits()
+    statistics: CorpusStatistics = CorpusStatistics()
     is_short: bool = False
 
     def shortened(self, size: int) -> "Codec":
@@ -213,7 +213,7 @@ class Codec:
         """Spells placeholders, joins subwords, restores entities, and mends names and values."""
         split, places = encoded.split, list(range(len(tokens)))
         if split.slots:
-            spelled = list(split.slots.spell(tokens, self.habits.unspelled))
+            spelled = list(split.slots.spell(tokens, self.statistics.unspelled))
             places = [index for index, _, _ in spelled]
             tokens = [self.tokenizer.whole(text) if is_spaced else text for _, text, is_spaced in spelled]
         joined = self.tokenizer.join(tokens)
@@ -223,7 +223,9 @@ class Codec:
             phrases = restore(phrases, encoded.example.entities)
         found = [(phrase, [places[i] for i in indices]) for phrase, (_, indices) in zip(phrases, joined, strict=True)]
         if terms := encoded.example.entity_terms():
-            return _edited(found, mend(" ".join(phrases), terms, self.habits.unspelled, encoded.example.constraints))
+            return _edited(
+                found, mend(" ".join(phrases), terms, self.statistics.unspelled, encoded.example.constraints)
+            )
         return found
 
 

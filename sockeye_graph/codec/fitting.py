@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from ..facts.habits import HabitCounter, Habits
+from ..planning.statistics import CorpusStatistics, StatisticsCounter
 from . import slots
 from .codec import Codec
 from .pipeline import Example, Pipeline
@@ -50,7 +50,7 @@ class Fitter:
         self._edge_types = {*vocabulary.edge_types}
         self._slots = dict.fromkeys(slots.KINDS, _FEWEST_SLOTS)
         self._validation_words: set[Word] = set()
-        self._habits = HabitCounter()
+        self._statistics = StatisticsCounter()
 
     def add(self, example: Example) -> None:
         split = Split(example, self.settings, self.tokenizer)
@@ -64,7 +64,7 @@ class Fitter:
             self._target_words.update(split.target_words(text, self.settings.copy)[0])
             self._label_words.update(words)
             if example.terms:
-                self._habits.add(example.entity_terms(), predicates, text)
+                self._statistics.add(example.entity_terms(), predicates, text)
             self._labels.update(() if is_split else example.nodes)
             for counts, values in zip(self._factors, example.factors, strict=True):
                 counts.update(values)
@@ -93,8 +93,10 @@ class Fitter:
         splits_nodes = self.settings.subword_nodes and self.pipeline.has_edges
         old_types = list(base.edge_types) if base else []
         edge_types = old_types + sorted(self._edge_types.union(PIECE_EDGES if splits_nodes else ()) - set(old_types))
-        habits = self._habits.added_to(base.habits if base else Habits())
-        return Codec(self.pipeline, self.settings, tokenizer, source_vocab, target_vocab, edge_types, factors, habits)
+        statistics = self._statistics.added_to(base.statistics if base else CorpusStatistics())
+        return Codec(
+            self.pipeline, self.settings, tokenizer, source_vocab, target_vocab, edge_types, factors, statistics
+        )
 
     def _learnt_tokenizer(self) -> Words:
         if self.base or not self.vocabulary.merges:

@@ -7,13 +7,13 @@ from random import Random
 from typing import Any, Literal, NamedTuple
 
 from ..errors import InputError, Origin
-from ..formats.row import Format
-from ..formats.table import format_of
+from ..formats.base import Format
+from ..formats.registry import format_of
 from ..graph import DEFAULT, Edge, Graph, Term
-from ..names.alignments import replace_mentions
-from ..names.anonymize import Entity
-from ..names.anonymized import placeholders_in
 from ..transforms import extra_edges, noise
+from ..transforms.alignments import replace_mentions
+from ..transforms.anonymize import Entity
+from ..transforms.anonymized import placeholders_in
 from ..transforms.distance import distances
 from ..transforms.linearize import levi_edges, to_sequence
 

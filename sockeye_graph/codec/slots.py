@@ -11,8 +11,8 @@ import re
 from collections.abc import Collection, Container, Iterator, Sequence
 
 from ..graph import NAME, Term
-from ..names.finder import Fit, find_mentions, shared_parts
-from ..names.forms import AMOUNT, DATE, FORMS, PARTIAL_FORMS, USUAL, forms, is_faithful, kind_of, spelling
+from ..values.finder import Fit, find_mentions, shared_parts
+from ..values.forms import AMOUNT, DATE, FORMS, PARTIAL_FORMS, USUAL, forms, is_faithful, kind_of, spelling
 from .pipeline import Example
 from .tokenizers import GAP, WORD_START
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from ..names.anonymized import PLACEHOLDERS
+from ..transforms.anonymized import PLACEHOLDERS
 from .pipeline import Example
 from .pointers import NO_POINTER, find_pointers, follow_labels
 from .slots import ATTACHED, Slots, is_syntax

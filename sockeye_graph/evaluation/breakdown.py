@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from ..formats.table import format_of
+from ..formats.registry import format_of
 from ..graph import Graph
 from ..transforms.distance import distances
 

@@ -3,11 +3,11 @@
 import re
 from collections import Counter
 
-from ..facts.values import check_values, uncheckable_in
-from ..formats.table import format_of
+from ..checks.values import check_values, uncheckable_in
+from ..formats.registry import format_of
 from ..graph import Graph
-from ..names.finder import mentioned
-from ..names.forms import kind_of
+from ..values.finder import mentioned
+from ..values.forms import kind_of
 
 _LOOP_WORDS, _LOOP_TIMES = 4, 3
 

@@ -12,7 +12,7 @@ from ..errors import InputError, OptionError, Origin
 from ..formats.limits import Limits
 from ..formats.lines import Lines
 from ..graph import Graph
-from ..names.forms import kind_of
+from ..values.forms import kind_of
 from .breakdown import Groups
 
 TOKENIZERS = ("13a", "intl", "none", "char", "zh")  # sacrebleu's

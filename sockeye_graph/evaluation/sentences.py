@@ -8,11 +8,11 @@ from itertools import groupby
 from typing import Any, NamedTuple
 
 from ..errors import InputError, Origin
+from ..formats.base import ReadSettings
 from ..formats.limits import Limits
 from ..formats.lines import Lines
 from ..formats.paths import list_files
-from ..formats.row import ReadSettings
-from ..formats.table import FORMATS, detect
+from ..formats.registry import FORMATS, detect
 from ..graph import Graph
 from ..system.files import PathLike
 

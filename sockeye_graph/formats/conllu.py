@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 from ..errors import InputError, Origin
 from ..graph import NO_FACTOR, Edge, Graph
+from .base import Format, ReadSettings, Record, attempt
 from .limits import Limits
 from .lines import Lines
-from .row import Format, ReadSettings, Record, attempt
 
 _FACTORS = ("lemma", "upos", "feats")
 _WORD_NUMBER = re.compile(r"\d+([-.]\d+)?")

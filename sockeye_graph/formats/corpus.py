@@ -12,13 +12,14 @@ from typing import Any
 from ..errors import InputError, OptionError, Origin, StrayTextError
 from ..graph import Graph
 from ..system.files import PathLike
-from . import edge_list, json_files, objects
+from . import edge_list, objects
+from .base import Format, ReadSettings, Record
+from .json import files as json_files
 from .limits import Limits
 from .lines import Lines
 from .parsing import parse_sentences
 from .paths import Paths, list_files
-from .row import Format, ReadSettings, Record
-from .table import FORMATS, detect, format_of
+from .registry import FORMATS, detect, format_of
 
 logger = logging.getLogger(__name__)
 

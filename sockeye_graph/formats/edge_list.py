@@ -6,9 +6,9 @@ from itertools import zip_longest
 
 from ..errors import InputError, Origin
 from ..graph import DEFAULT, Edge, Graph
+from .base import Format, Record, attempt, one_per_line
 from .limits import Limits
 from .lines import Lines
-from .row import Format, Record, attempt, one_per_line
 
 _EDGE = re.compile(r"\s*\(\s*(-?[0-9]{1,9})\s*,\s*(-?[0-9]{1,9})\s*,\s*([^\s()]+)\s*\)")
 

@@ -13,7 +13,7 @@ from urllib.parse import unquote
 import numpy as np
 
 from ..graph import NAME, VALUE
-from ..names.units import unit_named
+from ..values.units import unit_named
 
 _LITERAL = re.compile(r'"(.*)"(?:\^\^<?([^\s<>]+)>?|@[A-Za-z][\w-]*)?', re.DOTALL)
 _QUOTED_AMOUNT = re.compile(r'"([^"]*)"\s*(\([^()]*\))')  # "52.0"(minutes)

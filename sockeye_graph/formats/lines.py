@@ -17,7 +17,7 @@ from typing import Any
 from ..errors import InputError, Origin
 from ..system.files import PathLike
 from .limits import Limits
-from .workbooks import sheet_lines
+from .tables.workbooks import sheet_lines
 
 _UNDECODED = re.compile("[\ud800-\udfff]")
 

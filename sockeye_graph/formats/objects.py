@@ -7,13 +7,13 @@ from typing import Any
 
 from ..errors import InputError, Origin
 from ..graph import Graph
-from .json_graphs import build_graph
+from .base import ReadSettings, Record, attempt
+from .json.graphs import build_graph
 from .lines import Lines
 from .parsing import tree_of
-from .rdf import by_subject, from_rdflib
-from .row import ReadSettings, Record, attempt
-from .spreadsheets import graphs_of
-from .table import FORMATS, detect
+from .rdf.files import by_subject, from_rdflib
+from .registry import FORMATS, detect
+from .tables.delimited import graphs_of
 from .triples import build_triples
 
 NAME = "<graphs>"

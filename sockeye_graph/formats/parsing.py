@@ -9,8 +9,8 @@ from typing import Any
 from ..errors import Origin, SetupError
 from ..graph import NO_FACTOR, Graph
 from ..system.progress import progress_bar
+from .base import ReadSettings
 from .conllu import Tree, Word, build_tree
-from .row import ReadSettings
 from .text import Sentence
 
 _BATCH_SIZE = 256

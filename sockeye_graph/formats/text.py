@@ -2,8 +2,8 @@
 
 from ..errors import Origin
 from ..graph import Graph
+from .base import Format, one_per_line
 from .limits import Limits
-from .row import Format, one_per_line
 
 
 class Sentence(Graph):

@@ -9,12 +9,12 @@ from typing import Any
 
 from ..errors import InputError, Origin
 from ..graph import CODE, NAME, VALUE, Graph, Term
-from ..names.forms import USUAL, as_amount, forms
 from ..transforms.levi import to_levi
 from ..transforms.linearize import Step
+from ..values.forms import USUAL, as_amount, forms
+from .base import Format
 from .labels import Label, is_code, is_iri, is_label, is_link, predicate_words, read_label, unit_in
 from .limits import Limits
-from .row import Format
 
 logger = logging.getLogger(__name__)
 

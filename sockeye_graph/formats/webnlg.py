@@ -7,8 +7,8 @@ from typing import NoReturn
 from xml.parsers import expat
 
 from ..errors import InputError, Origin
+from .base import ReadSettings, Record, attempt
 from .lines import Lines
-from .row import ReadSettings, Record, attempt
 from .triples import Triples, build_triples, format_of_triples
 
 _UNMARKED = "en"  # the language of a text with no `lang`

@@ -4,15 +4,15 @@ from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
 from typing import Any
 
+from ..checks.entailment import Judge, check_meaning
+from ..checks.values import check_values, uncheckable_in
+from ..checks.verdicts import Verdict
+from ..english.lexicon import WORD, looks_english
 from ..errors import InputError
-from ..facts.meaning import Judge, check_meaning
-from ..facts.values import check_values, uncheckable_in
-from ..facts.verdicts import Verdict
-from ..facts.wording import WORD, looks_english
+from ..formats.base import ReadSettings
 from ..formats.corpus import Corpus
 from ..formats.objects import listed
-from ..formats.row import ReadSettings
-from ..formats.table import format_of
+from ..formats.registry import format_of
 from ..graph import Graph
 from ..pretrained.t5 import SMALL
 from ..system.devices import DeviceSettings, choose_devices

@@ -10,16 +10,16 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from ..checks.entailment import Judge, check_meaning
+from ..checks.values import check_values
 from ..errors import InputError, OptionError
-from ..facts.meaning import Judge, check_meaning
-from ..facts.values import check_values
-from ..facts.writing import Paragraph, Writer, write_faithfully
-from ..formats.table import format_of
+from ..formats.registry import format_of
 from ..formats.triples import reading_order
 from ..graph import Graph
 from ..model.folder import ModelFolder
 from ..options.presets import is_of_a_paper
 from ..options.settings import SearchSettings
+from ..planning.generation import Paragraph, Writer, write_faithfully
 from ..system.devices import DeviceSettings
 from .translation import Translation
 
@@ -36,7 +36,7 @@ class Generator:
         self._is_ready, self.judge = folder.storage.is_ready, _judge(folder, ensemble)
         self._writer = Writer(
             self._drafts,
-            codec.habits,
+            codec.statistics,
             keeps_order=codec.pipeline.view in ("sequence", "joined"),
             lowercase=codec.pipeline.lowercase,
             avoided=settings.avoided,
@@ -68,9 +68,11 @@ class Generator:
         """The model's own text, with what the checks make of it."""
         writer, results = self._writer, self.ensemble.translate(list(map(self.ensemble.codec.pipeline, graphs)))
         places = [index for index, graph in enumerate(graphs) if format_of(graph).has_facts]
-        verdicts = [check_values(graphs[index], results[index].text, writer.habits.uncheckable) for index in places]
+        verdicts = [check_values(graphs[index], results[index].text, writer.statistics.uncheckable) for index in places]
         if writer.judge:
-            verdicts = check_meaning([graphs[index] for index in places], verdicts, writer.judge, writer.habits.leads)
+            verdicts = check_meaning(
+                [graphs[index] for index in places], verdicts, writer.judge, writer.statistics.lexicalizations
+            )
         for index, verdict in zip(places, verdicts, strict=True):
             results[index] = replace(results[index], verdict=verdict)
         return results
@@ -106,11 +108,11 @@ def _judge(folder: ModelFolder, ensemble: "Ensemble") -> Judge | None:
 
     name, codec, base, pretrained = ensemble.settings.checker, ensemble.codec, ensemble.base, folder.info.pretrained
     ensemble.base = None
-    if name and not codec.habits.is_english:
+    if name and not codec.statistics.is_english:
         raise OptionError(f"--checker reads English only, and {folder.path} does not write it")
     if name:
         return Entailment.named(name, ensemble.context)
-    if name is None and base and pretrained and codec.habits.is_english:
+    if name is None and base and pretrained and codec.statistics.is_english:
         return Entailment.inside(codec, pretrained.shape, base)
     return None
 

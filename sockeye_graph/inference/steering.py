@@ -10,9 +10,9 @@ from numpy.lib.stride_tricks import sliding_window_view
 from ..codec.codec import Codec, Encoded
 from ..codec.pipeline import Example
 from ..codec.vocabulary import EOS, PAD, UNK
-from ..names.forms import kind_of
-from ..names.phrases import any_of
 from ..options.settings import SearchSettings
+from ..values.avoided import any_of
+from ..values.forms import kind_of
 
 _MOST_SAMPLED = 200  # words that sampling can draw from while it avoids phrases
 _LEAST = 1e-30
@@ -122,7 +122,7 @@ class _Coverage:
         ids, labels, shares = [], [], []
         for graph in graphs:
             by_label: dict[int, list[int]] = {}
-            wanted = _wanted_nodes(graph.example, codec.habits.unspelled)
+            wanted = _wanted_nodes(graph.example, codec.statistics.unspelled)
             for id, node in zip(codec.copy_ids(graph), graph.graph.labels.tolist(), strict=True):
                 if id != UNK and node in wanted:
                     by_label.setdefault(node, []).append(id)

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from ..facts.verdicts import Fact, Verdict
+from ..checks.verdicts import Fact, Verdict
 
 
 @dataclass(frozen=True)

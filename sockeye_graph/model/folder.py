@@ -15,7 +15,7 @@ from ..codec.pipeline import Pipeline
 from ..codec.tokenizers import WORD_START
 from ..codec.vocabulary import EOS, Vocabulary
 from ..errors import ModelError, OptionError
-from ..facts.habits import Habits
+from ..planning.statistics import CorpusStatistics
 from ..system.files import PathLike, damage_to, whole_file, write_json
 from ..system.runtime import mx
 from . import config_file
@@ -42,8 +42,8 @@ class CodecFiles:
         source, *factors, target = (storage.read(name, parse_vocabulary) for name in _vocabulary_names(info))
         kind = TOKENIZERS[info.tokenizer]
         tokenizer = storage.read(kind.file_name, kind) if kind.file_name else kind(join_bpe=info.join_bpe)
-        habits = info.habits or Habits.guessed(target.tokens(), bool(info.pretrained))
-        self.codec = Codec(info.pipeline, info.codec, tokenizer, source, target, info.edge_types, factors, habits)
+        statistics = info.statistics or CorpusStatistics.guessed(target.tokens(), bool(info.pretrained))
+        self.codec = Codec(info.pipeline, info.codec, tokenizer, source, target, info.edge_types, factors, statistics)
 
     def _verify(self) -> None:
         """Prepared data has no manifest."""

@@ -5,11 +5,18 @@ from typing import Any
 
 from ..codec.pipeline import Pipeline
 from ..codec.splitting import CodecSettings
-from ..facts.habits import Habits
+from ..planning.statistics import CorpusStatistics
 from ..pretrained.t5 import T5Shape
 
 # Raise this with any change that an older release would misread, and add a function to upgrades.py.
 FORMAT = 3
+
+_SAVED_AS = {"statistics": "habits", "lexicalizations": "leads"}  # the fields whose keys in the file differ
+_READ_AS = {key: name for name, key in _SAVED_AS.items()}
+
+
+def _renamed(values: dict[str, Any], names: dict[str, str]) -> dict[str, Any]:
+    return {names.get(key, key): value for key, value in values.items()}
 
 
 @dataclass(frozen=True)
@@ -41,7 +48,7 @@ class ModelInfo:
     join_bpe: bool = False
     edge_types: list[str] = field(default_factory=list)
 
-    habits: Habits | None = None  # None if training did not measure them
+    statistics: CorpusStatistics | None = None  # None if training did not measure them
     output_size: int | None = None  # the first pieces, to which with a graph's own a search may be limited
     merges: int | None = None  # as --target-bpe asked for, where that is known
     source_format: str = ""
@@ -52,7 +59,8 @@ class ModelInfo:
     search: SearchDefaults = field(default_factory=SearchDefaults)
 
     def to_json(self) -> dict[str, Any]:
-        return {"format": FORMAT, **asdict(self)}
+        values = _renamed(asdict(self), _SAVED_AS)
+        return {"format": FORMAT, **values, "habits": values["habits"] and _renamed(values["habits"], _SAVED_AS)}
 
     def meaning(self) -> list[Any]:
         """What a manifest pins. The rest, such as the search's defaults, may be edited."""
@@ -60,11 +68,12 @@ class ModelInfo:
 
     @classmethod
     def from_json(cls, values: dict[str, Any]) -> "ModelInfo":
-        pipeline, pretrained = values["pipeline"], values["pretrained"]
+        values = _renamed(values, _READ_AS)
+        pipeline, statistics, pretrained = values["pipeline"], values["statistics"], values["pretrained"]
         parts: dict[str, Any] = {
             "pipeline": Pipeline(**pipeline | {"node_factors": tuple(pipeline["node_factors"])}),
             "codec": CodecSettings(**values["codec"]),
-            "habits": values["habits"] and Habits(**values["habits"]),
+            "statistics": statistics and CorpusStatistics(**_renamed(statistics, _READ_AS)),
             "search": SearchDefaults(**values["search"]),
             "pretrained": pretrained and Pretrained(**pretrained | {"shape": T5Shape(**pretrained["shape"])}),
         }

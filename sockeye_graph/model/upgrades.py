@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import fields
 from typing import Any
 
-from ..encoders.table import GRAPH_ENCODERS
+from ..encoders.registry import GRAPH_ENCODERS
 from .config_file import Section, section
 from .info import FORMAT, ModelInfo, SearchDefaults
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ..errors import OptionError
-from ..formats.row import ReadSettings
+from ..formats.base import ReadSettings
 from ..pretrained.t5 import SMALL
 from ..system.devices import ANY_GPU, DeviceSettings
 from . import groups

@@ -6,7 +6,7 @@ from typing import Any
 
 from ..codec.pipeline import View
 from ..encoders.config import Option
-from ..encoders.table import GRAPH_ENCODERS, SEQUENCE_ENCODERS, load_plugins
+from ..encoders.registry import GRAPH_ENCODERS, SEQUENCE_ENCODERS, load_plugins
 from .values import at_least, real_number
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from ..errors import OptionError
 from ..evaluation.protocols import PROTOCOLS, TOKENIZERS
-from ..formats.row import ReadSettings
+from ..formats.base import ReadSettings
 from . import groups, rules
 from .parser import Parser
 

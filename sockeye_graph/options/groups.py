@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from ..errors import InputError, OptionError, Origin
+from ..formats.base import ReadSettings
 from ..formats.corpus import Corpus
 from ..formats.limits import Limits
 from ..formats.paths import list_files
-from ..formats.row import ReadSettings
-from ..formats.table import FORMATS
+from ..formats.registry import FORMATS
 from ..pretrained.t5 import SMALL
 from ..system.devices import DeviceSettings
 from ..system.files import Inputs

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import asdict
 from typing import Any
 
-from ..encoders.table import encoder_class
+from ..encoders.registry import encoder_class
 from ..errors import OptionError
 from ..model.config_file import Section
 from ..model.folder import ModelFolder

@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 
 from ..codec.pipeline import Pipeline
 from ..codec.splitting import CodecSettings
-from ..encoders.table import GRAPH_ENCODERS
+from ..encoders.registry import GRAPH_ENCODERS
 from ..errors import ModelError
+from ..formats.base import ReadSettings
 from ..formats.corpus import Corpus
-from ..formats.row import ReadSettings
 from ..model.folder import CodecFiles, ModelFolder
 from ..model.info import ModelInfo
 from ..pretrained.t5 import T5
@@ -74,7 +74,7 @@ def resolve(parser: Parser, given: Mapping[str, Any], graphs: list[Any] | None =
     begun = _begun(early)
     preset = _preset(early, base, corpus, begun)
     args, chosen = settle(parser, given, config, preset, base)
-    if begun and not begun.habits and preset == "triples" and "pooled_dropout" not in chosen:
+    if begun and not begun.statistics and preset == "triples" and "pooled_dropout" not in chosen:
         args.pooled_dropout = True  # as that preset had it up to format 2
     groups.check_reading({name: getattr(args, name) for name in chosen}, corpus)
     rules.check_format(parser, args, chosen, corpus.format)

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from fnmatch import fnmatch
 
 from ..errors import OptionError
-from ..formats.row import Format
+from ..formats.base import Format
 from ..pretrained.t5 import T5
 from . import encoders
 from .parser import Parser

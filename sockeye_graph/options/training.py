@@ -10,7 +10,7 @@ from typing import Any
 from sockeye import constants as C
 
 from ..codec.fitting import VocabularySettings
-from ..encoders.table import GRAPH_ENCODERS
+from ..encoders.registry import GRAPH_ENCODERS
 from ..errors import InputError, OptionError
 from ..formats import objects
 from ..formats.corpus import Corpus

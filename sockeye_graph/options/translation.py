@@ -10,12 +10,12 @@ from sockeye import arguments
 from sockeye import constants as C
 
 from ..errors import OptionError
+from ..formats.base import ReadSettings
 from ..formats.corpus import Corpus
 from ..formats.limits import Limits
 from ..formats.lines import Lines
 from ..formats.paths import list_files
-from ..formats.row import ReadSettings
-from ..formats.table import FORMATS
+from ..formats.registry import FORMATS
 from ..model.folder import ModelFolder
 from ..model.storage import READY
 from ..system.devices import DeviceSettings

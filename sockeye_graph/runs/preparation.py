@@ -17,13 +17,13 @@ from ..codec.t5_pieces import T5Pieces
 from ..codec.tokenizers import Words
 from ..counting import plural
 from ..errors import InputError, Origin
-from ..facts.parts import Parts
-from ..facts.phrasing import PhrasingCounter
 from ..formats.corpus import Corpus
 from ..graph import Term
 from ..model.folder import CodecFiles, save_codec
 from ..model.info import Pretrained
 from ..options.settings import TRAINING, VALIDATION, DataSettings
+from ..planning.parts import Parts
+from ..planning.style import StyleCounter
 from ..pretrained.checkpoint import Checkpoint
 from ..system.files import damage_to
 from ..system.progress import progress_bar
@@ -70,11 +70,11 @@ def prepare(
     info, base = settings.info, settings.base
     tokenizer = T5Pieces(checkpoint.pieces) if checkpoint else Words(join_bpe=info.join_bpe)
     fitter = Fitter(info.pipeline, info.codec, tokenizer, settings.vocabulary, base.codec if base else None)
-    phrasing = PhrasingCounter() if training.format.has_facts and not known else None
+    style = StyleCounter() if training.format.has_facts and not known else None
     with tempfile.TemporaryFile(dir=folder) as training_spool, tempfile.TemporaryFile(dir=folder) as validation_spool:
         with (folder / _VALIDATION_EXAMPLES).open("w", encoding="utf-8") as record:
             _spool(_examples(validation, settings, "--validation-target", record), fitter.expect, validation_spool)
-        _spool(_examples(training, settings, "--target", phrasing=phrasing), fitter.add, training_spool)
+        _spool(_examples(training, settings, "--target", style=style), fitter.add, training_spool)
         if not training.has_targets and training.format.is_sentence:
             logger.warning("%s: with no --target, each tree's own `# text` is its target", training.name)
         codec = known or fitter.codec()
@@ -87,8 +87,8 @@ def prepare(
         needed = max(Store(folder / name).highest_id for name in (TRAINING, VALIDATION)) + _SPARE_PIECES
         needed = max(needed, base.info.output_size or len(codec.target_vocab)) if base else needed
         info = replace(info, output_size=needed if needed < len(codec.target_vocab) else None)
-    habits = phrasing.added_to(codec.habits) if phrasing else codec.habits
-    save_codec(folder, replace(info, habits=habits), codec)
+    statistics = style.added_to(codec.statistics) if style else codec.statistics
+    save_codec(folder, replace(info, statistics=statistics), codec)
 
 
 def _examples(
@@ -96,7 +96,7 @@ def _examples(
     settings: DataSettings,
     flag: str,
     record: TextIO | None = None,
-    phrasing: PhrasingCounter | None = None,
+    style: StyleCounter | None = None,
 ) -> Iterator[Example]:
     """Yields the examples that have a target, and notes each in `record` for decoding."""
     kept = empty = 0
@@ -113,8 +113,8 @@ def _examples(
             continue
         kept += 1
         tally.add(*count_entities(example))
-        if phrasing:
-            phrasing.add(graph)
+        if style:
+            style.add(graph)
         if record:
             as_written = {"target": graph.text, "others": graph.other_texts, "markers": [*example.markers]}
             print(json.dumps(example.to_json() | as_written | {"terms": example.terms}), file=record)

@@ -14,9 +14,9 @@ from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import HTMLResponse, JSONResponse
 
 from ..errors import InputError, Origin
+from ..formats.base import ReadSettings
 from ..formats.labels import WrittenNumber
 from ..formats.objects import as_graph, graphs_in_text
-from ..formats.row import ReadSettings
 from ..graph import Graph
 from ..inference.checking import judge_texts
 from ..inference.generating import Generator

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from support.commands import ROOT, error_of, run
 
-from sockeye_graph.encoders.table import GRAPH_ENCODERS, SEQUENCE_ENCODERS
+from sockeye_graph.encoders.registry import GRAPH_ENCODERS, SEQUENCE_ENCODERS
 from sockeye_graph.model.info import FORMAT
 from sockeye_graph.runs.history import read_history
 

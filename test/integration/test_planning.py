@@ -37,11 +37,11 @@ def released(data):
     return data / "models/webnlg-2017-five-epochs.zip"
 
 
-def test_training_notes_the_models_habits(untrained):
-    habits = ModelFolder(untrained).codec.habits
-    assert (habits.is_english, habits.most_facts, habits.predicates) == (True, 2, ["area", "mayor"])
-    assert habits.leads == {"its area is": "area", "mayor of is": "mayor"}
-    assert habits.kinds == ["town"]
+def test_training_notes_the_models_statistics(untrained):
+    statistics = ModelFolder(untrained).codec.statistics
+    assert (statistics.is_english, statistics.most_facts, statistics.predicates) == (True, 2, ["area", "mayor"])
+    assert statistics.lexicalizations == {"its area is": "area", "mayor of is": "mayor"}
+    assert statistics.kinds == ["town"]
 
 
 def test_even_an_untrained_ensemble_says_every_fact(untrained, write):

@@ -8,11 +8,11 @@ from support.commands import ROOT, run
 
 from sockeye_graph import Translator, read_graphs
 from sockeye_graph.codec.vocabulary import EOS
-from sockeye_graph.facts.habits import Habits
 from sockeye_graph.formats.limits import Limits
 from sockeye_graph.inference.steering import Steering
 from sockeye_graph.model.folder import ModelFolder
 from sockeye_graph.options.settings import SearchSettings
+from sockeye_graph.planning.statistics import CorpusStatistics
 
 CASES = ROOT / "test/cases"
 TINY = "--num-embed 8 --graph-num-hidden 8 --num-layers 1:1 --transformer-attention-heads 2 --max-updates 0 --use-cpu"
@@ -52,9 +52,11 @@ def test_training_sees_which_labels_are_spelled_out(write, tmp_path, name, unspe
     graph = codec.encode(codec.pipeline(read_graphs(corpus)[0]), Limits())
     chances = np.ones((1, len(codec.target_vocab)))
     Steering(codec, [graph], SearchSettings(coverage_penalty=1)).steer(chances, chances, np.arange(1))
-    assert codec.habits.unspelled == unspelled and -np.log(chances[0, EOS]) == pytest.approx(2 - len(unspelled))
+    assert codec.statistics.unspelled == unspelled and -np.log(chances[0, EOS]) == pytest.approx(2 - len(unspelled))
 
 
 def test_older_models_are_judged_by_their_vocabulary():
-    russian, english, german = map(Habits.guessed, (["▁в", "▁город", "ом", "▁Ur"], ["▁the", "é"], ["▁der", "▁in"]))
+    russian, english, german = map(
+        CorpusStatistics.guessed, (["▁в", "▁город", "ом", "▁Ur"], ["▁the", "é"], ["▁der", "▁in"])
+    )
     assert "latin" in russian.unspelled and not english.unspelled and english.is_english and not german.is_english

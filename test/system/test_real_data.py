@@ -7,9 +7,9 @@ import pytest
 from support.commands import ROOT, TINY, run
 
 from sockeye_graph import read_graphs
-from sockeye_graph.names.alignments import align
-from sockeye_graph.names.anonymize import anonymize
 from sockeye_graph.options import presets
+from sockeye_graph.transforms.alignments import align
+from sockeye_graph.transforms.anonymize import anonymize
 
 BIO_DEV = "amr-bio/alignment-release-dev-bio.txt.gz"
 JAMR = "amr-little-prince/amr-bank-struct-v1.3.jamr-aligned.txt.gz"

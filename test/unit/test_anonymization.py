@@ -8,7 +8,7 @@ from sockeye_graph.codec.splitting import CodecSettings
 from sockeye_graph.codec.tokenizers import Words
 from sockeye_graph.codec.vocabulary import EOS, UNK, Vocabulary
 from sockeye_graph.formats.limits import Limits
-from sockeye_graph.names.anonymized import restore
+from sockeye_graph.transforms.anonymized import restore
 
 
 def named(concept, *parts, variable="x"):

@@ -5,8 +5,8 @@ import json
 import pytest
 from support.commands import ROOT, error_of, prepare, run
 
+from sockeye_graph.formats.base import ReadSettings
 from sockeye_graph.formats.corpus import Corpus
-from sockeye_graph.formats.row import ReadSettings
 
 CASES = ROOT / "test/cases"
 

@@ -3,24 +3,25 @@
 import pytest
 from support.samples import Draft
 
-from sockeye_graph.facts.habits import TRANSLATED, Habits
-from sockeye_graph.facts.phrasing import PhrasingCounter
-from sockeye_graph.facts.writing import Writer, write_faithfully
 from sockeye_graph.formats.limits import Limits
 from sockeye_graph.formats.triples import build_triples
+from sockeye_graph.planning.generation import Writer, write_faithfully
+from sockeye_graph.planning.statistics import CorpusStatistics
+from sockeye_graph.planning.style import StyleCounter
+from sockeye_graph.values.forms import TRANSLATED
 
 COUNTRY, LEADER = ("Tarnwick", "country", "Norway"), ("Tarnwick", "leader", "Ola")
 
 
-def planned(text, triples, **habits):
-    habits = Habits(predicates=[predicate for _, predicate, _ in triples], **habits)
-    writer = Writer(lambda graphs: [[Draft(text)] for _ in graphs], habits=habits)
+def planned(text, triples, **statistics):
+    statistics = CorpusStatistics(predicates=[predicate for _, predicate, _ in triples], **statistics)
+    writer = Writer(lambda graphs: [[Draft(text)] for _ in graphs], statistics=statistics)
     [[written]] = write_faithfully([build_triples(triples, None, Limits())], writer)
     return written.verdict
 
 
-def is_kept(text, triples, **habits):
-    return not any(fact.literal for fact in planned(text, triples, **habits).facts)
+def is_kept(text, triples, **statistics):
+    return not any(fact.literal for fact in planned(text, triples, **statistics).facts)
 
 
 @pytest.mark.parametrize(
@@ -53,11 +54,11 @@ def test_what_the_graph_gives_is_no_guess(text, triples):
 
 
 def test_a_kind_is_usual_if_a_quarter_of_the_texts_add_it():
-    counter = PhrasingCounter()
+    counter = StyleCounter()
     for kind, count in (("novel", 40), ("poem", 12)):
         for _ in range(count):
             counter.add(build_triples([COUNTRY], None, Limits(), text=f"Tarnwick is a {kind} from Norway."))
-    assert counter.added_to(Habits()).kinds == ["novel"]
+    assert counter.added_to(CorpusStatistics()).kinds == ["novel"]
 
 
 def test_a_thing_with_no_name_is_not_called_anything():

@@ -10,7 +10,7 @@ from support.reference import REFERENCES, ggnn
 from sockeye_graph import registration  # noqa: F401
 from sockeye_graph.codec.packing import Numbered, num_columns, pack
 from sockeye_graph.encoders import batch
-from sockeye_graph.encoders.table import GRAPH_ENCODERS, GraphEncoderRecord
+from sockeye_graph.encoders.registry import GRAPH_ENCODERS, GraphEncoderRecord
 from sockeye_graph.system.devices import DeviceSettings, choose_devices
 from sockeye_graph.transforms.distance import diameter
 

@@ -14,15 +14,15 @@ from support.samples import Draft
 
 from sockeye_graph import InputError, check, read_graphs
 from sockeye_graph.evaluation.faults import omissions
-from sockeye_graph.facts.habits import Habits
-from sockeye_graph.facts.parts import Parts
-from sockeye_graph.facts.planning import is_connected, outline
-from sockeye_graph.facts.statements import state
-from sockeye_graph.facts.writing import Writer, write_faithfully
 from sockeye_graph.formats.limits import Limits
 from sockeye_graph.formats.triples import build_triples
 from sockeye_graph.graph import Term
-from sockeye_graph.names.forms import forms, is_faithful
+from sockeye_graph.planning.generation import Writer, write_faithfully
+from sockeye_graph.planning.parts import Parts
+from sockeye_graph.planning.planner import is_connected, outline
+from sockeye_graph.planning.statistics import CorpusStatistics
+from sockeye_graph.values.forms import forms, is_faithful
+from sockeye_graph.wording.statements import state
 
 CASES = ROOT / "test/cases"
 
@@ -71,7 +71,10 @@ TRIPLES = st.lists(st.tuples(THINGS, PREDICATES, THINGS | VALUES), min_size=1, m
 
 @given(TRIPLES, st.integers(0, 999), st.booleans())
 def test_every_value_is_said_and_nothing_else_whatever_the_model_writes(triples, seed, is_english):
-    graph, verdict = graph_of(triples), paragraph(triples, Random(seed), habits=Habits(is_english=is_english))
+    graph, verdict = (
+        graph_of(triples),
+        paragraph(triples, Random(seed), statistics=CorpusStatistics(is_english=is_english)),
+    )
     assert len(verdict.facts) == len(graph.edges) and verdict.text.endswith(".")
     for (_, node, _), fact in zip(graph.edges, verdict.facts, strict=True):
         term, stated = graph.terms[node], verdict.text[slice(*fact.span)]
@@ -132,7 +135,10 @@ def test_literal_statements_read_as_a_paragraph(triples, text):
 
 
 def test_a_model_that_writes_no_english_gets_none():
-    assert silent([("Ur", "built", "1820-03-15")], habits=Habits(is_english=False)).text == "Ur — built: 1820-03-15."
+    assert (
+        silent([("Ur", "built", "1820-03-15")], statistics=CorpusStatistics(is_english=False)).text
+        == "Ur — built: 1820-03-15."
+    )
 
 
 def test_namesakes_are_told_apart():
@@ -203,9 +209,9 @@ def test_a_judge_can_turn_a_draft_down():
     def write(graphs):
         return [iter([Draft(honest(graph).replace("mayor", "head"))]) for graph in graphs]
 
-    triples, habits = [("Ur", "mayor", "Ola"), ("Ur", "area", 5)], Habits(predicates=["mayor", "area"])
+    triples, statistics = [("Ur", "mayor", "Ola"), ("Ur", "area", 5)], CorpusStatistics(predicates=["mayor", "area"])
     for options, literal in (({}, [False, False]), ({"judge": judge}, [True, False])):
-        [[written]] = write_faithfully([graph_of(triples)], Writer(write, habits, **options))
+        [[written]] = write_faithfully([graph_of(triples)], Writer(write, statistics, **options))
         assert [fact.literal for fact in written.verdict.facts] == literal
 
 

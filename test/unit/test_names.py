@@ -4,9 +4,9 @@ from hypothesis import strategies as st
 
 from sockeye_graph.codec.stand_ins import respell, stand_ins
 from sockeye_graph.graph import CODE, NAME, Term
-from sockeye_graph.names.finder import find_mentions, mentioned
-from sockeye_graph.names.forms import FORMS, forms, spelling
-from sockeye_graph.names.mending import edited, mend
+from sockeye_graph.values.finder import find_mentions, mentioned
+from sockeye_graph.values.forms import FORMS, forms, spelling
+from sockeye_graph.values.mending import edited, mend
 
 
 def terms(*labels):

@@ -9,8 +9,8 @@ from support.samples import SAMPLES, conll
 from sockeye_graph import Graph, InputError, read_graphs
 from sockeye_graph.codec.pipeline import Pipeline
 from sockeye_graph.formats import conllu
+from sockeye_graph.formats.base import ReadSettings
 from sockeye_graph.formats.corpus import Corpus
-from sockeye_graph.formats.row import ReadSettings
 
 labels = st.text(st.characters(exclude_categories=["Cs", "Cc"]), max_size=6).map(
     lambda s: unicodedata.normalize("NFC", s)

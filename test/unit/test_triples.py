@@ -7,9 +7,9 @@ from support.commands import ROOT, error_of, prepare, run
 from support.samples import TRIPLES, facts, webnlg
 
 from sockeye_graph import read_graphs
+from sockeye_graph.formats.base import ReadSettings
 from sockeye_graph.formats.objects import as_graph
-from sockeye_graph.formats.row import ReadSettings
-from sockeye_graph.names.forms import spelling
+from sockeye_graph.values.forms import spelling
 
 CASES = ROOT / "test/cases"
 

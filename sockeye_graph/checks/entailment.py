@@ -1,0 +1,115 @@
+"""The check of meaning, for English: whether the text entails a plain statement of each fact (Dušek and Kasner 2020).
+
+T5 alone is easily satisfied by a value that is there for the wrong reason, so the words around the value count too.
+"""
+
+import math
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from ..english.lexicon import FUNCTION_WORDS, WORD, is_locative, licensed, share_expressed, stem
+from ..graph import Graph
+from ..values.forms import spelling
+from ..wording.statements import state
+from .context import AND, owners, share_beside
+from .lexicalizations import Lexicalizations, opinions
+from .tagging import TaggedText
+from .verdicts import MEANING, Fact, Verdict
+
+# From (premise, hypothesis) pairs to the probability that each premise entails its hypothesis.
+Judge = Callable[[Sequence[tuple[str, str]]], Sequence[float]]
+
+_PRONOUN = re.compile(r"(?:it|he|she)\b", re.IGNORECASE)
+_MOST_SENTENCES = 3  # of a premise
+
+
+class Signs(NamedTuple):
+    """What speaks for a fact or against it."""
+
+    constant: float
+    entailment: float  # T5's log odds
+    expressed: float  # the share of the predicate's words that are in the text
+    beside: float  # and of those beside the value
+    owned: float  # whether the value hangs on its own subject
+    usurped: float  # whether another predicate's word introduces it
+    listed: float  # whether it continues the list of another predicate's values
+
+
+# A logistic regression on facts that people labelled; `python -m benchmarks.checks` fits it again.
+WEIGHTS = Signs(0.11, 0.28, 1.73, 0.37, 1.08, -1.66, -2.06)
+THRESHOLD = 1.32  # log odds, at which the two checks together doubt 5% of the facts that are stated rightly
+
+
+def check_meaning(
+    graphs: Sequence[Graph], verdicts: Sequence[Verdict], judge: Judge, lexicalizations: Lexicalizations | None = None
+) -> list[Verdict]:
+    """Adds to what the check of values has found. The `lexicalizations` of the writer's corpus outrank the judge."""
+    results = []
+    for graph, verdict, signs in zip(graphs, verdicts, signs_of(graphs, verdicts, judge), strict=True):
+        known = (
+            opinions(graph, TaggedText(verdict.text, graph.terms), lexicalizations)
+            if lexicalizations
+            else [None] * len(signs)
+        )
+        facts = [_judged(*each) for each in zip(verdict.facts, signs, known, strict=True)]
+        results.append(replace(verdict, facts=facts, checks=(*verdict.checks, MEANING)))
+    return results
+
+
+def _judged(fact: Fact, signs: Signs, is_said: bool | None) -> Fact:
+    odds = sum(weight * sign for weight, sign in zip(WEIGHTS, signs, strict=True))
+    if is_said is not None:
+        odds = max(odds, THRESHOLD) if is_said else min(odds, -THRESHOLD)
+    reason = fact.reason or ("the text does not seem to say so" if odds < THRESHOLD else None)
+    score = (fact.score + _chance(signs.entailment) + _chance(odds) * fact.score) / 3
+    return replace(fact, reason=reason, score=score, checks=(*fact.checks, MEANING))
+
+
+def _chance(odds: float) -> float:
+    return 1 / (1 + math.exp(-odds))
+
+
+def signs_of(graphs: Sequence[Graph], verdicts: Sequence[Verdict], judge: Judge) -> list[list[Signs]]:
+    texts = [TaggedText(verdict.text, graph.terms) for graph, verdict in zip(graphs, verdicts, strict=True)]
+    questions = [each for triple in zip(graphs, texts, verdicts, strict=True) for each in _questions(*triple)]
+    chances = (min(max(chance, 0.001), 0.999) for chance in judge(questions))
+    odds = (math.log(chance / (1 - chance)) for chance in chances)
+    return [
+        [Signs(1, next(odds), *found) for found in _in_words(graph, tagged)]
+        for graph, tagged in zip(graphs, texts, strict=True)
+    ]
+
+
+def _questions(graph: Graph, tagged: TaggedText, verdict: Verdict) -> Iterator[tuple[str, str]]:
+    """The premise is the sentences that hold the value, with the subject's name if they lack it."""
+    for (subject, object_, predicate), fact in zip(graph.edges, verdict.facts, strict=True):
+        own = {tagged.sentence_at(mention.start) for mention in tagged.right.get(object_, ())[:_MOST_SENTENCES]}
+        spans = sorted(own | {fact.span} if fact.span else own) or tagged.sentences[: 2 * _MOST_SENTENCES]
+        premise, name = " ".join(tagged.plain(*span) for span in spans), spelling(graph.terms[subject])
+        if name not in premise:
+            pronoun = _PRONOUN.match(premise)
+            premise = name + premise[pronoun.end() :] if pronoun else f"{name}: {premise}"
+        yield premise, state(graph.terms[subject], predicate, [graph.terms[object_]])
+
+
+def _in_words(graph: Graph, tagged: TaggedText) -> Iterator[tuple[float, ...]]:
+    pairs, values = set(owners(graph, tagged)), {(predicate, object_) for _, object_, predicate in graph.edges}
+    of_any = licensed({predicate for predicate, _ in values})
+    for subject, object_, predicate in graph.edges:
+        mentions, own = tagged.right.get(object_, [])[:_MOST_SENTENCES], licensed([predicate])
+        usurped, listed = [], []
+        for mention in mentions:
+            previous, leading = tagged.leading_to(mention)
+            words = {stem(word) for word in WORD.findall(leading) if word.lower() not in FUNCTION_WORDS}
+            usurped.append(not of_any.isdisjoint(words - own))
+            listed.append(bool(previous and AND.fullmatch(leading) and (predicate, previous.term) not in values))
+        expressed = share_expressed(predicate, tagged.stems)
+        yield (
+            expressed,
+            max((share_beside(graph, tagged, each, subject, predicate) for each in mentions), default=expressed),
+            (subject, object_) in pairs or not (mentions and tagged.right.get(subject)),
+            all(usurped or [False]),
+            all(listed or [False]) and not is_locative(predicate),
+        )

@@ -1,0 +1,1 @@
+"""AMR in PENMAN notation, and UMR."""

@@ -1,0 +1,63 @@
+"""One entry's PENMAN as a flat list of branches, read by penman."""
+
+import logging
+import re
+import sys
+import threading
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import penman
+
+from ...errors import InputError
+from .entries import Entry
+
+# penman warns of what is an error here; without a handler, Python would print that warning too.
+logging.getLogger("penman").addHandler(logging.NullHandler())
+
+
+class Branch(NamedTuple):
+    role: str
+    variable: str  # that it defines, if any
+    label: str  # a concept, a constant or a variable
+    aligned: list[int]  # tokens
+    closed: int  # nodes that end with it
+
+
+_INDEX = re.compile(r"[0-9]{1,9}")
+_RECURSION_LIMIT = threading.Lock()
+
+
+def parsed_branches(entry: Entry) -> list[Branch]:
+    with _RECURSION_LIMIT:
+        usual_limit = sys.getrecursionlimit()
+        sys.setrecursionlimit(usual_limit + 2 * entry.deepest)  # penman recurses twice for each level
+        try:
+            tree = next(penman.iterparse(entry.code)).node
+        except penman.DecodeError as error:
+            line = entry.numbers[(error.lineno or 1) - 1]
+            found = (error.text or "")[error.offset :][:30]
+            raise InputError(f"not valid PENMAN at {found!r} ({error.message})", entry.origin(line)) from None
+        finally:
+            sys.setrecursionlimit(usual_limit)
+    return list(_flattened(tree, entry))
+
+
+def _flattened(tree: Any, entry: Entry) -> Iterator[Branch]:
+    stack = [("", tree, 0)]
+    while stack:
+        role, target, closed = stack.pop()
+        role, variable = role.partition("~")[0], ""
+        if target is None:
+            raise entry.error_at(f"the role {role} has no value", rf"{re.escape(role)}\s*[):]")
+        if isinstance(target, tuple):
+            variable, branches = target
+            if not branches or branches[0][0] != "/" or branches[0][1] is None:
+                pattern = rf"\(\s*{re.escape(variable or '')}\s*/?\s*(?:[):]|$)"
+                raise entry.error_at(f"the node {variable or '()'} has no concept", pattern)
+            target, closed = branches[0][1], closed + 1
+            for child_role, child in reversed(branches[1:]):  # the last one closes this node
+                stack.append((child_role, child, closed))
+                closed = 0
+        label, _, alignment = target.rpartition("~") if target[-1] != '"' and "~" in target else (target, "", "")
+        yield Branch(role, variable, label, list(map(int, _INDEX.findall(alignment))), closed)

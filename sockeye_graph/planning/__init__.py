@@ -1,0 +1,1 @@
+"""Cutting a graph into groups, choosing among a model's drafts, and repairing them."""

@@ -1,0 +1,1 @@
+"""How a fact is said without a model."""
