@@ -44,7 +44,7 @@ $(VENV)/.installed: $(SOURCES) | $(BIN)/pip
 	touch $@
 
 $(VENV)/.developing: $(SOURCES) | $(BIN)/pip
-	$(BIN)/$(PIP_INSTALL) '.[dev,parser,pictures,serve,tensorboard]'
+	$(BIN)/$(PIP_INSTALL) '.[dev,graphml,parquet,parser,pictures,serve,tensorboard]'
 	touch $@ $(VENV)/.installed
 
 %/bin/pip:

@@ -79,10 +79,11 @@ setup(
     license="Apache-2.0",
     python_requires=">=3.10,<3.13",
     packages=find_packages(include=["sockeye_graph*"]),
-    package_data={"sockeye_graph": ["presets/*.yaml", "py.typed", "service/page.html", "ready/*"]},
+    package_data={"sockeye_graph": ["*/*.yaml", "py.typed", "service/page.html", "ready/*"]},
     install_requires=[
         *BUILDS[BUILD],
         "anyascii>=0.3",
+        "babel>=2.14",
         "gluonnlp==0.8.3",
         "huggingface_hub>=0.30",
         "joblib>=1.3",
@@ -106,6 +107,8 @@ setup(
         "tqdm",
     ],
     extras_require={
+        "graphml": ["networkx>=3"],
+        "parquet": ["pyarrow>=14,<26"],  # later ones need NumPy 2
         "parser": ["spacy>=3.8,<3.9"],
         "pictures": ["graphviz", "matplotlib>=3.6"],
         "serve": ["fastapi>=0.110", "uvicorn>=0.29"],
@@ -113,7 +116,6 @@ setup(
         "dev": [
             "hypothesis",
             "mypy",
-            "networkx",
             "pandas",
             "playwright",
             "pytest",

@@ -21,7 +21,7 @@ def preparing(setting: Setting) -> Iterator[Row]:
 
 
 def large_corpus(setting: Setting) -> Iterator[Row]:
-    """The Little Prince repeated, trained for one update, and then resumed for one more. Each is run once."""
+    """The Little Prince repeated, and trained for one update. Each size is run once."""
     entries = gzip.decompress((setting.data / PRINCE.format("training")).read_bytes()).decode().split("\n\n")
     entries = [entry + "\n\n" for entry in entries if "::snt" in entry]
     seconds = []
@@ -41,14 +41,12 @@ def large_corpus(setting: Setting) -> Iterator[Row]:
         )
         taken, memory = run_command("train", *flags, 1)
         seconds.append(taken)
-    resumed, _ = run_command("train", *flags, 2)
     yield Row("starting to train on 1,000,000 graphs: peak memory", f"{memory:.2f} GB")
     yield Row(
         "the same: time, against 100,000",
         f"{taken / seconds[0]:.1f}x",
         f"{taken:.0f} s and {seconds[0]:.0f} s",
     )
-    yield Row("the same: resuming", f"{resumed:.0f} s", "the file is hashed, not prepared")
 
 
 def starting(setting: Setting) -> Iterator[Row]:

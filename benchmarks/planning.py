@@ -21,7 +21,7 @@ from sockeye_graph.formats.triples import build_triples
 def joined(graphs: Sequence[Graph]) -> list[Graph]:
     facts: dict[str, dict[tuple[Label, str, Label], None]] = defaultdict(dict)
     for graph in graphs:
-        labels = [Label(term.label, term.role) for term in graph.terms]
+        labels = [Label(term.label, term.may_tidy) for term in graph.terms]
         first = graph.nodes[graph.roots(graph.edges)[0]]
         facts[first] |= dict.fromkeys((labels[a], predicate, labels[b]) for a, b, predicate in graph.edges)
     return [build_triples(list(own), None, Limits()) for own in facts.values() if 10 <= len(own) <= 34]

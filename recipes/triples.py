@@ -7,12 +7,14 @@ from random import Random
 
 from sockeye_graph import read_graphs
 from sockeye_graph.cli.command import Arguments, command
-from sockeye_graph.graph import NAME, Term
+from sockeye_graph.values.terms import (
+    Term,
+)
 
 
 def _written(term: Term) -> str:
     """So that it is read as a name or a value again."""
-    return term.label.replace(" ", "_") if term.role == NAME else f'"{term.label}"'
+    return term.label.replace(" ", "_") if term.may_tidy else f'"{term.label}"'
 
 
 @command
@@ -28,7 +30,8 @@ def main(argv: Arguments) -> None:
         triples = [(labels[head], predicate, labels[tail]) for head, tail, predicate in graph.edges]
         if args.shuffle:
             random.shuffle(triples)
-        json.dump({"triples": triples, "text": graph.references, "category": graph.category}, sys.stdout)
+        facts = {"triples": triples, "category": graph.category} if triples else {"name": graph.nodes[0]}
+        json.dump(facts | {"text": graph.references}, sys.stdout)
         print()
 
 

@@ -1,6 +1,5 @@
 """Graph-to-sequence learning with Sockeye. The names in `__all__` are the public API; see docs/python.md."""
 
-import logging
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -61,8 +60,6 @@ _MODULES = {
     "option": "encoders.config",
     "register_encoder": "encoders.registry",
 }
-
-logging.getLogger(__name__).addHandler(logging.NullHandler())
 
 
 def __getattr__(name: str) -> Any:

@@ -1,6 +1,9 @@
 """The errors that users can act on. Commands print them as one line; programs can catch them."""
 
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import Any, NamedTuple, TypeVar
+
+E = TypeVar("E", bound="InputError")
 
 
 class Origin(NamedTuple):
@@ -26,10 +29,24 @@ class InputError(SockeyeGraphError, ValueError):
         super().__init__(f"{origin}: {cause}" if origin else cause)
         self.cause = cause
         self.origin = origin
+        self.record: Sequence[tuple[str | None, Any]] = ()
+
+    def of(self: E, record: Sequence[tuple[str | None, Any]]) -> E:
+        """Notes the cells of the row that it is about, each with its column's name."""
+        self.record = record
+        return self
 
 
 class StrayTextError(InputError):
     """Text between graphs. Skipping it leaves no gap, as it stands in no graph's place."""
+
+
+class NoGraphError(InputError):
+    """A file holds no graph, which is no fault among other files."""
+
+
+class PassedOver(InputError):
+    """A row that is no record and no fault, such as an empty one. It keeps its place in a table that is written."""
 
 
 class OptionError(SockeyeGraphError, ValueError):

@@ -6,9 +6,10 @@ import unicodedata
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from numbers import Integral
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 from .errors import InputError, Origin
+from .values.terms import Term
 
 Edge = tuple[int, int, str]
 G = TypeVar("G", bound="Graph")
@@ -17,18 +18,7 @@ DEFAULT, REVERSE, SELF, LEFT, RIGHT = "default", "reverse", "self", "left", "rig
 NEXT, PREVIOUS = "next piece", "previous piece"
 NO_FACTOR = "_"
 
-NAME, VALUE, CODE = "name", "value", "code"
 NAMELESS = "something"  # the label of a thing that has no name
-
-
-class Term(NamedTuple):
-    """A label, with what decides how a text may write it."""
-
-    label: str
-    # A name identifies something, and may be tidied. A value may not. A code is a value whose digits are no quantity.
-    role: str = VALUE
-    unit: str = ""  # as the predicate gives it, in `height in feet`
-    namesake: int = 0  # numbers the resources that have one label, from 1
 
 
 def _aside(default: Any) -> Any:

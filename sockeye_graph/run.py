@@ -61,7 +61,7 @@ def run(settings: TrainSettings, corpora: Mapping[str, Corpus]) -> None:
             workers.wait_for_leader()
             if not is_leader:  # it reads the leader's data, but must have been started on the same
                 folder.check_same_options(settings.lasting)
-                folder.check_same_data(_digests(corpora))
+                _check_same_data(folder, corpora)
 
         if folder.has_started and not folder.state.exists():
             logger.info("Training in %s has already finished.", folder.path)
@@ -79,6 +79,13 @@ def _digests(corpora: Mapping[str, Corpus]) -> dict[str, str]:
     return {name: corpus.digest() for name, corpus in corpora.items()}
 
 
+def _check_same_data(folder: RunFolder, corpora: Mapping[str, Corpus]) -> None:
+    if folder.is_before_typed_values and any(corpus.is_hashed_as_read for corpus in corpora.values()):
+        logger.warning("%s began in an earlier release, so its tables cannot be compared with these", folder.path)
+        corpora = {name: corpus for name, corpus in corpora.items() if not corpus.is_hashed_as_read}
+    folder.check_same_data(_digests(corpora))
+
+
 def _ready(folder: RunFolder, settings: TrainSettings, corpora: Mapping[str, Corpus]) -> Checkpoint | None:
     """Leaves the folder with this run's prepared data, unless it has finished. Returns any weights to start from."""
     folder.protect(settings.inputs)
@@ -86,7 +93,7 @@ def _ready(folder: RunFolder, settings: TrainSettings, corpora: Mapping[str, Cor
     if resumes:
         folder.check_same_options(settings.lasting)
         if folder.data.exists() or not folder.state.exists():
-            folder.check_same_data(_digests(corpora))
+            _check_same_data(folder, corpora)
             return None
     checkpoint = Checkpoint(settings.data.pretrained) if settings.data.pretrained else None
     folder.protect(Inputs(checkpoint.files if checkpoint else ()))
@@ -96,7 +103,7 @@ def _ready(folder: RunFolder, settings: TrainSettings, corpora: Mapping[str, Cor
             data = replace(data, graph_parts=False, shares_encodings=False)
         prepare(data, corpora[TRAINING], corpora[VALIDATION], checkpoint, staged, known.codec if known else None)
         if resumes:
-            folder.check_same_data(_digests(corpora))
+            _check_same_data(folder, corpora)
             folder.keep_data(staged)
             return None
         if settings.params:
@@ -110,8 +117,7 @@ def _ready(folder: RunFolder, settings: TrainSettings, corpora: Mapping[str, Cor
 
 
 def _conclude(folder: RunFolder) -> None:
-    if not folder.state.exists():
-        folder.drop_data()
+    folder.drop_data()
     history = read_history(folder.path)
     if history and history[-1].get("diverged"):
         raise TrainingError(

@@ -15,7 +15,9 @@ from sockeye_graph import InputError, check, read_graphs
 from sockeye_graph.english.lexicon import WORD, share_expressed, stem
 from sockeye_graph.formats.limits import Limits
 from sockeye_graph.formats.lines import Lines
-from sockeye_graph.graph import Term
+from sockeye_graph.values.terms import (
+    Term,
+)
 from sockeye_graph.wording.statements import state
 
 Pair = dict[str, Any]

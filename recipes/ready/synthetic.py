@@ -6,8 +6,10 @@ from pathlib import Path
 from random import Random
 from typing import Any, NamedTuple
 
-from sockeye_graph.graph import Term
 from sockeye_graph.values.forms import spelling
+from sockeye_graph.values.terms import (
+    Term,
+)
 from sockeye_graph.wording.statements import indefinite, listed, plural_of
 
 _SYLLABLES = "al an ar bel bor ca dal den el fen gar hal is ka kes lin ma mor nor o pel ra ren sa tar ti u vel wick zo"

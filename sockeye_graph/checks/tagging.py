@@ -6,10 +6,12 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from ..english.lexicon import WORD, stem
-from ..graph import Term
 from ..values.finder import Mention, find_mentions, says_it
-from ..values.forms import PARTIAL_FORMS, as_amount, spelling
+from ..values.forms import PARTIAL_FORMS, spelling
 from ..values.mending import Edit, edited
+from ..values.terms import (
+    Term,
+)
 from .verdicts import Span
 
 _SENTENCE_END = re.compile(r"[.!?]+[\"”')]*\s+|[。！？।]\s*")
@@ -61,7 +63,7 @@ class TaggedText:
         edits = [
             Edit(m.start - start, m.end - start, spelling(self.terms[m.term]))
             for m in inside
-            if m in self.right.get(m.term, ()) and not (m.form in PARTIAL_FORMS and as_amount(self.terms[m.term].label))
+            if m in self.right.get(m.term, ()) and not (m.form in PARTIAL_FORMS and self.terms[m.term].amount)
         ]
         return re.sub(r" ([.,])(?![0-9])", r"\1", edited(self.text[start:end], edits))
 

@@ -7,21 +7,19 @@ from collections.abc import Collection, Iterator
 from anyascii import anyascii
 
 from ..english.lexicon import FUNCTION_WORDS, WORD, cues, is_locative, licensed, share_expressed, stem
-from ..graph import Graph, Term
+from ..graph import Graph
 from ..values.finder import Fit
-from ..values.forms import (
+from ..values.forms import MONTHS, NUMBER_WORDS, spelling
+from ..values.terms import (
     AMOUNT,
+    BOOLEAN,
     DATE,
-    MONTHS,
+    LATIN,
     NUMBER,
-    NUMBER_WORDS,
     TRANSLATED,
     TRUTH,
-    as_amount,
-    as_date,
-    kind_of,
-    spelling,
-    unit_of,
+    Term,
+    script_of,
 )
 from ..values.units import unit_at, unit_named
 from .tagging import TaggedText
@@ -64,7 +62,7 @@ def check_values(graph: Graph, text: str, uncheckable: Collection[str] = (), is_
 def uncheckable_in(text: str, graph: Graph) -> list[str]:
     """A text whose own words are in another script has translated any English labels."""
     copied = set(WORD.findall(" ".join([*graph.nodes, *(predicate for _, _, predicate in graph.edges)])))
-    kinds = [kind_of(word) == "latin" for word in WORD.findall(text) if word.isalpha() and word not in copied]
+    kinds = [script_of(word) == LATIN for word in WORD.findall(text) if word.isalpha() and word not in copied]
     return list(TRANSLATED) if 2 * sum(kinds) < len(kinds) else []
 
 
@@ -93,11 +91,11 @@ class _Facts:
         for subject, object_, predicate in self.graph.edges:
             term = self.graph.terms[object_]
             labels = self.graph.nodes[subject], predicate, term.label
-            if kind_of(term.label) in self.uncheckable and kind_of(term.label) not in (DATE, AMOUNT, NUMBER):
+            if term.kind in self.uncheckable and term.kind not in (DATE, AMOUNT, NUMBER):
                 yield Fact(*labels, (0, len(self.tagged.text)), checks=())
                 continue
-            place, share = self._truth(predicate, object_) if term.label.lower() in TRUTH else self._value(object_)
-            is_translated = kind_of(labels[0]) in self.uncheckable
+            place, share = self._truth(predicate, object_) if term.type == BOOLEAN else self._value(object_)
+            is_translated = self.graph.terms[subject].kind in self.uncheckable
             named = 1.0 if is_translated or self.tagged.right.get(subject) else self._elsewhere(subject)[1]
             reason = self._reason(subject, predicate, object_, place) if named == 1 else f"{labels[0]!r} is not named"
             span: Span | None = None if place is None else self.tagged.sentence_at(place)
@@ -114,9 +112,9 @@ class _Facts:
     def _elsewhere(self, node: int) -> tuple[int | None, float]:
         """For a term with no right mention of its own."""
         term = self.graph.terms[node]
-        if kind_of(term.label) in self.uncheckable:
+        if term.kind in self.uncheckable:
             return self._digits(term)
-        if as_amount(term.label) or as_date(term.label):
+        if not term.is_words:
             return None, 0.5 * any(mention.term == node for mention in self.tagged.mentions)
         words = [word for word in WORD.findall(spelling(term)) if word.lower() not in FUNCTION_WORDS]
         places = [place for word in words if (place := self._word(word)) is not None]
@@ -146,7 +144,7 @@ class _Facts:
         return next((place for other, place in self.words.items() if other.startswith(start)), None)
 
     def _digits(self, term: Term) -> tuple[int | None, float]:
-        date, amount = as_date(term.label), as_amount(term.label)
+        date, amount = term.date, term.amount
         wanted = [date[0], str(date[2])] if date else [amount.whole + amount.fraction] if amount else []
         found = {_number(match[0]): match.start() for match in _NUMBER.finditer(self.tagged.text)}
         places = [found[number] for number in map(_number, wanted) if number in found]
@@ -155,7 +153,7 @@ class _Facts:
 
     def _truth(self, predicate: str, node: int) -> tuple[int | None, float]:
         """A boolean is stated by its predicate, with a negation in the same clause if it is false."""
-        text, is_true = self.tagged.text, TRUTH[self.graph.nodes[node].lower()]
+        text, is_true = self.tagged.text, self.graph.terms[node].truth
         stems = set().union(*cues(predicate).values())
         for place in sorted(place for each in stems for place in self.cue_places.get(each, ())):
             start, end = self.tagged.sentence_at(place)
@@ -175,7 +173,7 @@ class _Facts:
             unit = wrong and unit_at(tagged.text, wrong.end)
             written = wrong and tagged.text[wrong.start : unit.end if unit else wrong.end]
             return f"the text has {written!r} for {label!r}" if written else f"{label!r} is not in the text"
-        if label.lower() in TRUTH:
+        if self.graph.terms[object_].type == BOOLEAN:
             return None
         is_short = len(tagged.right.get(object_, ())) < self.uses[object_] > 1
         if is_short and not self.uncheckable and not share_expressed(predicate, tagged.stems):
@@ -196,7 +194,7 @@ class _Facts:
         for mention in tagged.right.get(object_, ()):
             (previous, leading), after = tagged.leading_to(mention), tagged.around(mention.start)[1]
             if previous and previous.term == subject and "there" not in leading and is_the.search(leading):
-                return kind_of(self.graph.nodes[object_]) not in (NUMBER, AMOUNT, DATE) and not noun.endswith(_SORTS)
+                return self.graph.terms[object_].kind not in (NUMBER, AMOUNT, DATE) and not noun.endswith(_SORTS)
             following = tagged.text[mention.end : after[0].start] if after and after[0].term == subject else ""
             passive = re.fullmatch(r" (?:is|was) (\w+) by (?:the )?", following)  # O is owned by S
             if passive and _ROLE.search(noun) and stem(passive[1]) in licensed([noun]):
@@ -215,7 +213,7 @@ class _Facts:
             if any(mention.term in self.values_of[predicate] for mention in (*before, *after)):
                 return None
             if after and self.uses[after[0].term] and not _CLAUSE_END.search(self.tagged.text, place, after[0].start):
-                is_alike = kind_of(self.graph.nodes[after[0].term]) == kind_of(self.graph.nodes[object_])
+                is_alike = self.graph.terms[after[0].term].kind == self.graph.terms[object_].kind
                 is_where = re.search(r" (?:in|at) (?:the )?$", self.tagged.leading_to(after[0])[1])
                 is_beyond = is_where and self.tagged.around(place)[1][0].term == subject  # the mayor of Ur in Iraq
                 is_alike &= not is_locative(predicate) and not is_beyond
@@ -241,10 +239,8 @@ def _unsupported(graph: Graph, tagged: TaggedText, uncheckable: Collection[str])
     text, predicates = tagged.text, {predicate for _, _, predicate in graph.edges}
     source = " ; ".join([*graph.nodes, *map(spelling, graph.terms), *predicates, *graph.constraints])
     known = {_plain(word) for word in WORD.findall(source)}
-    free = " ; ".join(
-        [label for label in (*graph.nodes, *predicates, *graph.constraints) if uncheckable or not as_date(label)]
-    )
-    numbers = set(numbers_in(free))
+    free = [term.label for term in graph.terms if uncheckable or not term.date]
+    numbers = set(numbers_in(" ; ".join([*free, *predicates, *graph.constraints])))
     counts = set(Counter((subject, predicate) for subject, _, predicate in graph.edges).values())
 
     for number in _NUMBER.finditer(text):
@@ -252,12 +248,12 @@ def _unsupported(graph: Graph, tagged: TaggedText, uncheckable: Collection[str])
         if not (tagged.mention_at(number.start()) or _number(number[0]) in numbers or is_date):
             yield number[0]
     yield from _units(graph, tagged, source)
-    is_negative = _NEGATION.search(source) or any(TRUTH.get(label.lower()) is False for label in graph.nodes)
-    if not is_negative and "latin" not in uncheckable:
+    is_negative = _NEGATION.search(source) or any(term.truth is False for term in graph.terms)
+    if not is_negative and LATIN not in uncheckable:
         yield from (m[0] for m in _NEGATION.finditer(text) if not tagged.mention_at(m.start()) and not _is_idiom(m))
 
     starts, beginnings = {start for start, _ in tagged.sentences}, {word[:_AKIN] for word in known}
-    has_names = "latin" not in uncheckable and not text.isupper() and _is_english(tagged)
+    has_names = LATIN not in uncheckable and not text.isupper() and _is_english(tagged)
     for word in tagged.words:
         plain = _plain(word[0])
         if plain in known:
@@ -287,7 +283,7 @@ def _units(graph: Graph, tagged: TaggedText, source: str) -> Iterator[str]:
     text = tagged.text
     for mention in tagged.mentions:
         term = graph.terms[mention.term]
-        if not text[mention.end - 1].isdigit() or unit_of(term):
+        if not text[mention.end - 1].isdigit() or term.unit_name:
             continue
         if _CURRENCY.fullmatch(sign := text[mention.start - 1 : mention.start]) and sign not in source:
             yield sign

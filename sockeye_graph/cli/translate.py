@@ -6,9 +6,10 @@ import math
 import os
 import sys
 import time
+from collections.abc import Iterator
 from contextlib import ExitStack, redirect_stdout
 from dataclasses import replace
-from itertools import chain, islice
+from itertools import chain
 
 from sockeye import constants as C
 
@@ -22,7 +23,7 @@ from ..system.files import open_output
 from ..system.progress import progress_bar
 from .batches import open_models, process
 from .command import Arguments, command
-from .tables import result_table, wants_table
+from .tables import result_table
 
 logger = logging.getLogger(__name__)
 
@@ -48,8 +49,8 @@ def main(argv: Arguments) -> None:
     batches = _SLOW_BATCHES if folders[0].is_large else C.CHUNK_SIZE_PER_BATCH_SEGMENT
     chunk_size = settings.chunk_size or (1 if one_by_one else batches * batch_size)
     tally, graphs = Tally(), iter(corpus)
-    first = list(islice(graphs, 1))
-    is_table = wants_table(settings, first[0] if first else None)
+    first = _up_to_a_graph(graphs)
+    is_table = settings.reading.keeps_places and any(each and each.record for each in (*first, *corpus.gaps.values()))
     with ExitStack() as stack:
         if is_table:
             table = stack.enter_context(result_table(str(settings.output)))
@@ -64,13 +65,28 @@ def main(argv: Arguments) -> None:
             graph, translation, seconds = result or (None, None, 0.0)
             if translation and translation.verdict:
                 tally.add(translation.verdict)
-            table(graph, translation) if is_table else _print(settings, number, translation, seconds)
+            if not is_table:
+                _print(settings, number, translation, seconds)
+            elif graph and translation and translation.verdict:
+                table(graph.record, translation.text, "; ".join(translation.verdict.reasons()))
+            else:
+                gap = corpus.gaps.pop(number, None)
+                table(gap.record if gap else (), "", gap.cause if gap else "")
             if translation and (words := translation.text.split()):
                 for path in (f"{prefix}{number}.png" for prefix in pictures):
                     settings.inputs.protect(path)
                     plot_attention(translation.attention, words, translation.nodes, path)
     if tally.counts:
         logger.log(logging.WARNING if tally.counts["failing"] else logging.INFO, "%s", tally.line(with_literal=True))
+
+
+def _up_to_a_graph(graphs: Iterator[Graph | None]) -> list[Graph | None]:
+    taken = []
+    for graph in graphs:
+        taken.append(graph)
+        if graph:
+            break
+    return taken
 
 
 def _timed_translations(generator: Generator, graphs: list[Graph]) -> list[tuple[Graph, Translation, float]]:

@@ -9,13 +9,16 @@ from typing import Any, Literal, NamedTuple
 from ..errors import InputError, Origin
 from ..formats.base import Format
 from ..formats.registry import format_of
-from ..graph import DEFAULT, Edge, Graph, Term
+from ..graph import DEFAULT, Edge, Graph
 from ..transforms import extra_edges, noise
 from ..transforms.alignments import replace_mentions
 from ..transforms.anonymize import Entity
 from ..transforms.anonymized import placeholders_in
 from ..transforms.distance import distances
 from ..transforms.linearize import levi_edges, to_sequence
+from ..values.terms import (
+    Term,
+)
 
 logger = logging.getLogger(__name__)
 

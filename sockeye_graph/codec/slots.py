@@ -10,9 +10,13 @@ The tokens hold a space, so that no word of a text can be taken for one.
 import re
 from collections.abc import Collection, Container, Iterator, Sequence
 
-from ..graph import NAME, Term
 from ..values.finder import Fit, find_mentions, shared_parts
-from ..values.forms import AMOUNT, DATE, FORMS, PARTIAL_FORMS, USUAL, forms, is_faithful, kind_of, spelling
+from ..values.forms import FORMS, PARTIAL_FORMS, USUAL, forms, is_faithful, spelling
+from ..values.terms import (
+    AMOUNT,
+    DATE,
+    Term,
+)
 from .pipeline import Example
 from .tokenizers import GAP, WORD_START
 
@@ -100,8 +104,8 @@ class Slots:
         """A part serves for a name that it can only mean. Those of dates and amounts are completed with the text."""
         if form not in PARTIAL_FORMS or form not in forms(term):
             return spelling(term, form)
-        part, kind = forms(term)[form], kind_of(term.label)
+        part, kind = forms(term)[form], term.kind
         if kind in (DATE, AMOUNT) or kind in unspelled:
             return part
-        is_enough = is_faithful(term, form) or is_repeated and term.role == NAME
+        is_enough = is_faithful(term, form) or is_repeated and term.may_tidy
         return part if is_enough and part not in shared_parts(list(self.terms.values())) else spelling(term)

@@ -4,12 +4,11 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 
+from .words import word_list
+
 WORD = re.compile(r"[^\W_]+(?:['’]t\b)?")
 
-_FUNCTION = """a an the is are was were be been being has have had having do does did of in on at to for from by with as
-    and or but that which who whom whose where when it its he his him she her they their them this these those there s
-    also both while one can called named known include includes including included such well into within"""
-FUNCTION_WORDS = frozenset(_FUNCTION.split())
+FUNCTION_WORDS = word_list("function words")
 _ENGLISH = frozenset(("the", "and", "has", "by", "with", "are", "which", "its", "from"))
 _GENERIC = frozenset(("name", "date", "place", "number", "type", "total", "year", "years", "code", "as", "no"))
 _DECISIVE = frozenset(

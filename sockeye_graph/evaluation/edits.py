@@ -1,6 +1,6 @@
 """sacrebleu's TER, with RapidFuzz for the edit distances that take nearly all of its time.
 
-sacrebleu looks for edits within 25 words of the diagonal, and this anywhere, so a very long text may get fewer.
+sacrebleu looks for edits only near the diagonal. Where the best ones may lie further out, its own search is used.
 """
 
 from collections import Counter
@@ -28,6 +28,9 @@ def _least_edits(words: Sequence[str], reference: Sequence[str]) -> int:
 def _edits(words: Sequence[str], reference_words: Sequence[str]) -> int:
     letters = {word: chr(number) for number, word in enumerate({*words, *reference_words})}
     text, reference = ("".join(map(letters.__getitem__, each)) for each in (words, reference_words))
+    stray = (distance(text, reference) + abs(len(text) - len(reference))) / 2  # no best path gets further out
+    if min(stray + 3, len(reference) + 1) > lib_ter._BEAM_WIDTH:
+        return lib_ter.translation_edit_rate(list(words), list(reference_words))[0]
 
     def edit_distance(shifted: str) -> tuple[int, str]:
         return distance(shifted, reference), _trace(text, reference) if shifted is text else ""

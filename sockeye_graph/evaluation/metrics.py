@@ -104,7 +104,7 @@ class Metrics:
         counts, suffix = set(map(len, self.references)), f"|protocol:{self.protocol}" if self.protocol else ""
         for scorer in self._scorers.values():
             scorer.num_refs = max(counts) if len(counts) == 1 else -1
-        return {name: f"{scorer.get_signature()}{suffix}" for name, scorer in self._scorers.items()}
+        return {name: f"{scorer.get_signature()}|unicode:NFC{suffix}" for name, scorer in self._scorers.items()}
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,10 @@ from ..errors import InputError, OptionError, Origin
 from ..formats.limits import Limits
 from ..formats.lines import Lines
 from ..graph import Graph
-from ..values.forms import kind_of
+from ..values.terms import (
+    LATIN,
+    script_of,
+)
 from .breakdown import Groups
 
 TOKENIZERS = ("13a", "intl", "none", "char", "zh")  # sacrebleu's
@@ -44,7 +47,7 @@ def _normalize_2017(text: str) -> str:
 def _check_2017(references: Sequence[Sequence[str]]) -> None:
     """Its rules would romanise another script, which raises BLEU."""
     words = [word for texts in references[:: 1 + len(references) // 200] for word in texts[0].split() if word.isalpha()]
-    if 2 * sum(not word.isascii() and kind_of(word) != "latin" for word in words) > len(words):
+    if 2 * sum(not word.isascii() and script_of(word) != LATIN for word in words) > len(words):
         raise OptionError(f"--protocol webnlg is for the English data of 2017, and these are not English; {_USE_2020}")
 
 

@@ -66,7 +66,7 @@ def read_references(path: PathLike, settings: ReadSettings, expected: int | None
             is_grouped = len(groups) == expected and any(len(group) > 1 for group in groups) and len(groups) > 1
             references += map(Reference, groups if is_grouped else [[text] if text else [] for text in texts])
             continue
-        for record in row.read(lines, replace(settings, needs_texts=True)):
+        for record in row.records(lines, replace(settings, needs_texts=True)):
             if isinstance(record, InputError):
                 raise record
             if record and not row.has_facts:  # WebNLG has entries that nobody described

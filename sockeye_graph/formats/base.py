@@ -1,7 +1,8 @@
 """What a format is: how it is recognised and read, and what its graphs imply."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
 
 from ..errors import InputError, Origin
 from ..graph import Graph
@@ -10,6 +11,8 @@ from ..transforms.levi import to_levi
 from ..transforms.linearize import Step, depth_first
 from .limits import Limits
 from .lines import Lines
+from .omissions import Omissions
+from .unread import UnreadError
 
 
 @dataclass(frozen=True)
@@ -24,12 +27,20 @@ class ReadSettings:
     sentence_key: str | None = None
     subject_column: str | None = None
     text_column: str | None = None
+    sheet: str | None = None
+    columns: Sequence[str] | None = None
+    skip_columns: Sequence[str] | None = None
     per_subject: bool = False
     limits: Limits = field(default_factory=Limits)
     expect_text: bool = False
     needs_texts: bool = True  # false where the graphs' own sentences play no part
     needs_lemmas: bool = False
     trust_parser: bool = True  # false if its name came from a model folder, not from the user
+    keeps_places: bool = False  # whether rows that are passed over are yielded, for a table as output
+    omissions: Omissions = field(default_factory=Omissions, compare=False)  # each file gets its own
+
+
+TABLE_FLAGS = ("subject_column", "text_column", "columns", "skip_columns")
 
 
 # A graph, an error in a bad graph's place, or None for an empty line of a one-graph-a-line file.
@@ -48,7 +59,8 @@ class Format:
     graph_class: type[Graph]
     read: Reader
     # Whether a stripped line gives the format away. The flag asks for certainty, as plain text is expected.
-    recognises: Callable[[str, bool], object]
+    recognises: Callable[[str, bool], object] = lambda line, strictly: False
+    xml_root: str = ""  # the first element of its files, if they are XML
     openers: str = ""  # first characters that suggest it when nothing is recognised, as in a damaged file
     flags: tuple[str, ...] = ()  # the reading flags that only this format heeds
 
@@ -67,12 +79,26 @@ class Format:
     walk: Callable[[Graph, bool], list[Step]] = depth_first  # the order of its linearisation
     write: Callable[..., str] | None = None  # for --save-trees; it also takes None, for an empty place
 
+    def records(self, lines: Lines, settings: ReadSettings) -> Iterator[Record]:
+        return telling_omissions(partial(self.read, lines), lines.name, settings)
+
 
 def attempt(parse: Callable[..., Graph], *arguments: object) -> Record:
     try:
         return parse(*arguments)
+    except UnreadError:
+        raise
     except InputError as error:
         return error
+
+
+def telling_omissions(
+    read: Callable[[ReadSettings], Iterator[Record]], name: str, settings: ReadSettings
+) -> Iterator[Record]:
+    """Reads to the end, and then names what was left out."""
+    settings = replace(settings, omissions=Omissions())
+    yield from read(settings)
+    settings.omissions.report(name)
 
 
 def one_per_line(parse: Callable[..., Graph]) -> Reader:

@@ -9,7 +9,7 @@ from functools import cached_property
 from itertools import chain, islice, zip_longest
 from typing import Any
 
-from ..errors import InputError, OptionError, Origin, StrayTextError
+from ..errors import InputError, NoGraphError, OptionError, Origin, PassedOver, StrayTextError
 from ..graph import Graph
 from ..system.files import PathLike
 from . import edge_list, objects
@@ -24,6 +24,10 @@ from .registry import FORMATS, detect, format_of
 logger = logging.getLogger(__name__)
 
 
+def _is_fault(record: Record) -> bool:
+    return isinstance(record, InputError) and not isinstance(record, PassedOver)
+
+
 class _Part:
     """The records of one file, or of a list in memory."""
 
@@ -36,7 +40,7 @@ class _Part:
         ahead = []
         for record in self.records:
             ahead.append(record)
-            if isinstance(record, Graph) or record and not self.skips_invalid:
+            if isinstance(record, Graph) or _is_fault(record) and not self.skips_invalid:
                 break
         self.records = chain(ahead, self.records)
         if not any(ahead):
@@ -64,6 +68,7 @@ class Corpus:
     ) -> None:
         self.settings = settings
         self.skipped: set[int] = set()  # the places of bad graphs, and of empty lines that have a target
+        self.gaps: dict[int, InputError] = {}  # with `keeps_places`, why a place has no graph
         self._place = 0
         limits = settings.limits
         self._paths = target, source, edges
@@ -87,6 +92,11 @@ class Corpus:
     def container(self) -> Format:
         """The format of the first file."""
         return self._first.container
+
+    @property
+    def is_hashed_as_read(self) -> bool:
+        """Whether release 3.0.0 hashed what it had made of the source, which is no longer made in that way."""
+        return self.format.has_facts and (bool(self._objects) or any(lines.binary() for lines in self._sources))
 
     def heeds(self, flag: str) -> bool:
         """Whether a reading flag can have an effect. For objects in memory that is not known beforehand."""
@@ -146,7 +156,14 @@ class Corpus:
                 lines.name, edge_list.FORMAT, edge_list.read_pair(lines, self._edges[index]), settings.skip_invalid
             )
         row = FORMATS[settings.source_format] if settings.source_format else detect(lines, settings.expect_text)
-        return _Part(lines.name, row, row.read(lines, settings), settings.skip_invalid)
+        return _Part(lines.name, row, self._records(row, lines), settings.skip_invalid)
+
+    def _records(self, row: Format, lines: Lines) -> Iterator[Record]:
+        try:
+            yield from row.records(lines, self.settings)
+        except NoGraphError:
+            if len(self._sources) == 1:
+                raise
 
     def _parts(self) -> Iterator[_Part]:
         if len(self._sources) < 2:
@@ -170,7 +187,7 @@ class Corpus:
 
     def _valid(self, part: _Part) -> Iterator[Any]:
         for record in part.records:
-            if isinstance(record, InputError):
+            if isinstance(record, InputError) and _is_fault(record):
                 if not self.settings.skip_invalid:
                     raise record
                 logger.warning("%s; skipped", record)
@@ -181,6 +198,8 @@ class Corpus:
         self._place += 1
         if isinstance(record, Graph):
             return record
+        if record is not None and self.settings.keeps_places:
+            self.gaps[self._place] = record
         if record is not None or has_target:
             self.skipped.add(self._place)
         return None
@@ -234,6 +253,9 @@ def read_graphs(
     sentence_key: str | None = None,
     subject_column: str | None = None,
     text_column: str | None = None,
+    sheet: str | None = None,
+    columns: Sequence[str] | None = None,
+    skip_columns: Sequence[str] | None = None,
     per_subject: bool = False,
     max_nodes: int = Limits.max_nodes,
     max_edges: int = Limits.max_edges,
@@ -249,6 +271,8 @@ def read_graphs(
         language: Which texts to take from WebNLG, or which labels from RDF.
         sentence_key: The key of the text in AMR or JSON, if it is none of the usual ones.
         subject_column, text_column: A table's, if they are not the usual ones.
+        sheet: Of a workbook. By default, the first that is visible.
+        columns, skip_columns: The only columns that are read, or those that are not.
         per_subject: Whether an RDF file gives a graph for each subject, instead of one in all.
 
     Raises:
@@ -259,4 +283,6 @@ def read_graphs(
     limits = Limits(max_nodes, max_edges, max_nesting)
     settings = ReadSettings(source_format, language=language, sentence_key=sentence_key, limits=limits)
     settings = replace(settings, subject_column=subject_column, text_column=text_column, per_subject=per_subject)
+    columns, skip_columns = ([each] if isinstance(each, str) else each for each in (columns, skip_columns))
+    settings = replace(settings, sheet=sheet, columns=columns, skip_columns=skip_columns)
     return [graph for graph in Corpus(path, settings, target, edges) if graph]

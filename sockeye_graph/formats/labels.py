@@ -3,26 +3,24 @@
 import html
 import re
 import unicodedata
-from dataclasses import dataclass
-from datetime import date
+from datetime import date, time, timedelta
 from decimal import Decimal
 from numbers import Real
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import unquote
 
 import numpy as np
 
-from ..graph import NAME, VALUE
+from ..values import spellings
+from ..values.headers import split_words, words_of
+from ..values.terms import BOOLEAN, YEAR, is_year
 from ..values.units import unit_named
 
 _LITERAL = re.compile(r'"(.*)"(?:\^\^<?([^\s<>]+)>?|@[A-Za-z][\w-]*)?', re.DOTALL)
 _QUOTED_AMOUNT = re.compile(r'"([^"]*)"\s*(\([^()]*\))')  # "52.0"(minutes)
 _NUMBER = re.compile(r"[-+−]?[0-9][0-9.,eE+-]*")
 _AMOUNT = re.compile(rf"({_NUMBER.pattern}) ?\((\w+)\)")
-_PLAIN_TYPE = re.compile(r"(?:xsd?|rdfs?):|https?://www\.w3\.org/")
-_TIMESTAMP = re.compile(
-    r"\+?(-?[0-9]{4}-[0-9]{2}-[0-9]{2})(?:[T ]00:00(?::00(?:\.0+)?)?(?:Z|[-+][0-9]{2}:?[0-9]{2})?)?"
-)
+_PLAIN_TYPE = re.compile(r"(?:xsd?|rdfs?|schema):|https?://(?:www\.w3|schema)\.org/")
 _BRACKETED_IRI = re.compile(r"<(\w+:[^\s<>]*)>")
 _BARE_IRI = re.compile(r"https?://\S+")
 _PREFIXED = re.compile(r"(db[rop]|dbpedia|dbpedia-owl|rdfs?|foaf|schema|wdt?):(\S+)")
@@ -34,19 +32,16 @@ _ADDRESS = re.compile(
 _LINKS = re.compile(
     r"\b(?:web ?site|(?:home ?)?page|url|uri|doi|link|same as|see also|image|depiction|thumbnail|logo)$"
 )
-_CODES = re.compile(r"\b(?:code|id|identifier|number|no|version|release|year|isbn|issn|zip|phone|sku|model)$", re.I)
 _ESCAPED = re.compile(r"&(?:amp|quot|apos|lt|gt|#[0-9]+);")
-_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z0-9])|(?<=[A-Z0-9])(?=[A-Z][a-z])")
-_SYMBOL = re.compile(r"[a-z][A-Z][A-Za-z]?")  # pH, kWh
-_MOST_ZEROS = 21
 
 
-@dataclass(frozen=True)
-class Label:
+class Label(NamedTuple):
     words: str
-    role: str = VALUE
+    may_tidy: bool = False
     identity: str | None = None  # an IRI: two things may have the same words
     is_literal: bool = False  # it is no other way to write a resource
+    type: str = ""  # if its column or its datatype gives one
+    unit: str = ""
 
 
 class WrittenNumber(float):
@@ -60,7 +55,7 @@ class WrittenNumber(float):
 
 
 def is_label(part: Any) -> bool:
-    return part is None or isinstance(part, str | Label | Real | Decimal | date | np.bool_)
+    return part is None or isinstance(part, str | Label | Real | Decimal | date | time | timedelta | np.bool_)
 
 
 def is_iri(part: Any) -> bool:
@@ -80,7 +75,7 @@ def read_label(part: Any, takes_iri: bool = True, is_link: bool = False) -> Labe
     if isinstance(part, Label):
         return part
     if not isinstance(part, str):
-        return literal(_text_of(part))
+        return literal(text_of(part))
     text = part.strip()
     if match := _QUOTED_AMOUNT.fullmatch(text):
         return literal(" ".join(match.groups()))
@@ -99,14 +94,19 @@ def read_label(part: Any, takes_iri: bool = True, is_link: bool = False) -> Labe
 
 def literal(text: str, datatype: str | None = None) -> Label:
     """
-    >>> literal("185.0", "http://dbpedia.org/datatype/centimetre").words, literal("+1987-00-00T00:00:00Z").words
-    ('185.0 (centimetre)', '1987')
+    >>> literal("185.0", "http://dbpedia.org/datatype/centimetre").words, literal("0", "xsd:boolean").words
+    ('185.0 (centimetre)', 'false')
     """
     text = " ".join(unicodedata.normalize("NFC", text).split())
-    if match := _TIMESTAMP.fullmatch(text):
-        text = match[1].removesuffix("-00").removesuffix("-00")
+    kind = re.split("[/#:]", datatype or "")[-1]
+    if kind.lower() == "boolean" and (truth := spellings.boolean(text)):
+        return Label(truth, is_literal=True, type=BOOLEAN)
+    if kind == "gYear" and is_year(text):
+        return Label(text, is_literal=True, type=YEAR)
+    if kind.lower().startswith("date"):
+        text = spellings.without_midnight(text, is_date=True)
     elif datatype and not _PLAIN_TYPE.match(datatype) and _NUMBER.fullmatch(text):
-        text = f"{text} ({_unit_words(re.split('[/#:]', datatype)[-1])})"
+        text = f"{text} ({_unit_words(kind)})"
     elif (match := _AMOUNT.fullmatch(text)) and unit_named(unit := _unit_words(match[2])):
         text = f"{match[1]} ({unit})"
     return Label(text, is_literal=True)
@@ -133,52 +133,25 @@ def predicate_words(part: Any) -> str:
     >>> [predicate_words(label) for label in ("cityServed", "LOCATION", "ISBN_number", "1st_runway_SurfaceType", "pH")]
     ['city served', 'location', 'ISBN number', '1st runway surface type', 'pH']
     """
-    words = read_label(part).words
-    return words.lower() if words.isupper() else _split_humps(words)
+    return words_of(read_label(part).words)
 
 
 def is_link(predicate: str) -> bool:
     return bool(_LINKS.search(predicate.lower()))
 
 
-def is_code(predicate: str) -> bool:
-    return bool(_CODES.search(predicate))
-
-
-def unit_in(predicate: str) -> str:
-    """
-    >>> [unit_in(predicate) for predicate in ("height in feet", "area (sq km)", "weight kg", "model years")]
-    ['feet', 'sq km', 'kg', '']
-    """
-    match = re.search(r"(?: in | ?\()([^()]+?)\)?$", predicate) or re.search(r" (\w{1,3}|\w+[a-z]s|feet)$", predicate)
-    is_noun = match and match[0][1:] in ("day", "min", "bar", "years", "days", "months")  # model years
-    return match[1] if match and unit_named(match[1]) and not is_noun else ""
-
-
 def _name(text: str, identity: str | None = None) -> Label:
     words = _ESCAPED.sub(lambda escaped: html.unescape(escaped[0]), unicodedata.normalize("NFC", text))
-    return Label(" ".join(words.replace("_", " ").split()) or text, NAME, identity)
+    return Label(" ".join(words.replace("_", " ").split()) or text, True, identity)
 
 
-def _text_of(value: Any) -> str:
+def text_of(value: Any) -> str:
     if value is None or value != value:
         return ""
     if isinstance(value, bool | np.bool_):
         return str(value).lower()
-    text = str(value)
-    if re.fullmatch(r"[-0-9.]+[eE][-+]?[0-9]{1,2}", text) and abs(Decimal(text).adjusted()) <= _MOST_ZEROS:
-        return f"{Decimal(text):f}"
-    return text
+    return spellings.without_exponent(str(value))
 
 
 def _unit_words(text: str) -> str:
-    return text if unit_named(text) else _split_humps(text)
-
-
-def _split_humps(text: str) -> str:
-    words = []
-    for word in text.replace("_", " ").split():
-        is_symbol = _SYMBOL.fullmatch(bare := word.strip("()")) or len(bare) <= 3 and unit_named(bare)
-        parts = _HUMP.sub(" ", word).split()
-        words += [word] if is_symbol else [part if part.isupper() and len(part) > 1 else part.lower() for part in parts]
-    return " ".join(words)
+    return text if unit_named(text) else split_words(text)

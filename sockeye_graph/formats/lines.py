@@ -11,15 +11,18 @@ import unicodedata
 import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack
-from itertools import chain, islice
+from itertools import chain
 from typing import Any
 
 from ..errors import InputError, Origin
 from ..system.files import PathLike
 from .limits import Limits
-from .tables.workbooks import sheet_lines
+from .unread import BINARY
 
 _UNDECODED = re.compile("[\ud800-\udfff]")
+
+
+_TABLE = re.compile(rb"PK\x03\x04|PAR1[\x00-\x1f]")  # a workbook, or Parquet
 
 
 class _Fragment(str):
@@ -37,7 +40,7 @@ class Lines:
     def __init__(self, path: PathLike, limits: Limits, cr_ends_lines: bool = False, content: str | None = None) -> None:
         self.name = "<stdin>" if path == "-" else os.fspath(path)
         self.limits = limits
-        self.is_workbook = False  # known once reading has begun
+        self._binary = b""
         self._hash = hashlib.sha256()
         raw = self._read(path, cr_ends_lines) if content is None else io.StringIO(content, newline="\n")
         self._lines = self._clean(raw)
@@ -49,29 +52,49 @@ class Lines:
         ahead, self._ahead = self._ahead, []
         if ahead and type(ahead[-1][1]) is _Fragment:
             raise self.limits.too_long("the line", Origin(self.name, ahead[-1][0]))
-        return chain(ahead, self._lines)
+        return chain(ahead, self._lines, self._end_of_text())
+
+    def binary(self) -> bytes:
+        """The whole file if it is no text but of a known kind, such as a workbook; and otherwise nothing."""
+        next(self.peek(), None)
+        return self._binary
+
+    def _end_of_text(self) -> Iterator[tuple[int, str]]:
+        if self._binary:
+            raise InputError("expected text, and this is a workbook or another binary file", Origin(self.name))
+        yield from ()
 
     def peek(self, most: int = 100_000) -> Iterator[tuple[int, str]]:
         """Yields the first lines without using them up."""
         self._allows_fragments = True
-        yield from self._ahead
-        if self._ahead and type(self._ahead[-1][1]) is _Fragment:
-            return
-        for numbered in islice(self._lines, most):
-            self._ahead.append(numbered)
-            yield numbered
-            if type(numbered[1]) is _Fragment:
-                return
+        for place in range(most):  # another peek may get further in the meantime
+            if place == len(self._ahead):
+                if place and type(self._ahead[-1][1]) is _Fragment or not (numbered := next(self._lines, None)):
+                    return
+                self._ahead.append(numbered)
+            yield self._ahead[place]
 
     def pieces(self) -> Iterator[str]:
         """The text with its line ends, for a document such as XML, whose lines may be of any length."""
         self._allows_fragments = True
         ahead, self._ahead = self._ahead, []
-        for _, line in chain(ahead, self._lines):
+        for _, line in chain(ahead, self._lines, self._end_of_text()):
             yield line if type(line) is _Fragment else line + "\n"
 
+    def document(self, what: str | None) -> str:
+        """The whole text. Unless `what` is None, it is held to the limit on characters, and called so in the error."""
+        pieces, size = [], 0
+        for piece in self.pieces():
+            pieces.append(piece)
+            if what and (size := size + len(piece)) > self.limits.max_characters:
+                raise self.limits.too_long(what, Origin(self.name))
+        text = "".join(pieces)
+        if re.match(r"\s*<[?!]", text) and "<!ENTITY" in text:
+            raise InputError("the XML declares entities, which are not read", Origin(self.name))
+        return text
+
     def digest(self) -> str:
-        """Reads to the end, and returns a hash of the text."""
+        """Reads to the end, and returns a hash of the text, or of a binary file."""
         for _ in self._lines:
             pass
         return self._hash.hexdigest()
@@ -108,9 +131,9 @@ class Lines:
             data: Any = raw
             if data.peek(2).startswith(b"\x1f\x8b"):
                 data = stack.enter_context(gzip.open(data))
-            if data.peek(4).startswith(b"PK\x03\x04"):
-                self.is_workbook = True
-                yield from sheet_lines(data.read(), self.name)
+            if _TABLE.match(start := data.peek(100)) or BINARY.match(start):
+                self._binary = data.read()
+                self._hash.update(self._binary)
                 return
             utf16 = data.peek(2)[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
             encoding, errors = ("utf-16", "surrogatepass") if utf16 else ("utf-8", "surrogateescape")

@@ -7,13 +7,15 @@ from typing import Any
 
 from ..errors import InputError, Origin
 from ..graph import Graph
-from .base import ReadSettings, Record, attempt
-from .json.graphs import build_graph
+from ..values.terms import is_year
+from .base import ReadSettings, Record, attempt, telling_omissions
+from .json.graphs import build_graph, read_values
 from .lines import Lines
 from .parsing import tree_of
-from .rdf.files import by_subject, from_rdflib
+from .rdf.files import from_rdflib, graphs_of
 from .registry import FORMATS, detect
-from .tables.delimited import graphs_of
+from .tables.layouts import read_table
+from .tables.records import as_cell
 from .triples import build_triples
 
 NAME = "<graphs>"
@@ -21,27 +23,37 @@ _KINDS = "a Graph, a PENMAN string, a list of triples, or a graph of penman, net
 
 
 def records_of(values: Iterable[Any], settings: ReadSettings) -> Iterator[Record]:
+    return telling_omissions(lambda own: read_values(_items(values, own), own), NAME, settings)
+
+
+def _items(values: Iterable[Any], settings: ReadSettings) -> Iterator[tuple[Any, Origin] | Record]:
     """A DataFrame holds many graphs, and so does an RDF graph that is read by subject."""
     for number, value in enumerate(values, 1):
         if _is_a(value, "pandas", "DataFrame"):
-            yield from graphs_of(_rows_of(value), NAME, settings)
+            yield from read_table(_rows_of(value), settings)
         elif settings.per_subject and _is_a(value, "rdflib", "Graph"):
-            yield from by_subject(value.triples((None, None, None)), Origin(NAME), settings)
+            yield from graphs_of(value.triples((None, None, None)), Origin(NAME), settings)
+        elif isinstance(value, Mapping):
+            yield value, Origin(NAME, None, str(number))
         else:
-            yield attempt(as_graph, value, number, settings)
+            yield attempt(_as_graph, value, number, settings)
 
 
 def _rows_of(frame: Any) -> Iterator[tuple[Origin, list[Any]]]:
     """pandas turns a column of whole numbers into floats where it has a gap."""
-    frame = frame.reset_index() if any(frame.index.names) else frame
+    if any(frame.index.names):
+        frame = frame.reset_index()
+    elif frame.index.dtype.kind not in "iu" or len(frame) and all(is_year(str(each)) for each in frame.index):
+        frame = frame.rename_axis("").reset_index()
     columns = [values for _, values in frame.items()]
     columns = [each.convert_dtypes() if each.hasnans and each.dtype.kind == "f" else each for each in columns]
-    cells = [each.astype(object).where(each.notna(), None) for each in columns]
+    cells = [each.astype(str if each.dtype == "float32" else object).where(each.notna(), None) for each in columns]
     yield Origin(NAME), list(map(str, frame.columns))
-    yield from ((Origin(NAME, None, str(n)), list(row)) for n, row in enumerate(zip(*cells, strict=True), 1))
+    for number, row in enumerate(zip(*cells, strict=True), 1):
+        yield Origin(NAME, None, str(number)), list(map(as_cell, row))
 
 
-def as_graph(value: Any, number: int, settings: ReadSettings) -> Graph:
+def _as_graph(value: Any, number: int, settings: ReadSettings) -> Graph:
     """The graph that the same content gives in a file. A pair is a graph and its text, or its list of texts."""
     if isinstance(value, Graph):
         return value
@@ -49,12 +61,12 @@ def as_graph(value: Any, number: int, settings: ReadSettings) -> Graph:
     if isinstance(value, str):
         return _from_text(value, number, settings)
     if isinstance(value, Mapping):
-        return build_graph(value, origin, settings)
+        return _only(checked(read_values([(value, origin)], settings)), origin)
     if _is_pair(value):
         texts = Graph(["text"], text=value[1], origin=origin).references
-        return as_graph(value[0], number, settings).with_texts(texts)
+        return _as_graph(value[0], number, settings).with_texts(texts)
     if isinstance(value, list | tuple):
-        return build_triples(value, origin, limits)
+        return build_triples(value, origin, limits, settings.omissions)
     if _is_a(value, "penman", "Graph") or _is_a(value, "penman", "Tree"):
         return _from_text(_to_penman(value, origin), number, settings)
     if _is_a(value, "rdflib", "Graph"):
@@ -90,17 +102,25 @@ def _is_pair(value: Any) -> bool:
 
 
 def _from_text(text: str, number: int, settings: ReadSettings) -> Graph:
-    graphs = graphs_in_text(text, name := f"graph {number}", settings)
+    return _only(graphs_in_text(text, name := f"graph {number}", settings), Origin(f"<{name}>"))
+
+
+def _only(graphs: list[Graph], origin: Origin) -> Graph:
     if len(graphs) != 1:
-        raise InputError(f"expected one graph in the string, found {len(graphs)}", Origin(f"<{name}>"))
+        raise InputError(f"expected one graph in the string, found {len(graphs)}", origin)
     return graphs[0]
 
 
 def graphs_in_text(text: str, name: str, settings: ReadSettings) -> list[Graph]:
     lines = Lines(f"<{name}>", settings.limits, content=text)
     row = FORMATS[settings.source_format] if settings.source_format else detect(lines, settings.expect_text)
+    return checked(row.records(lines, settings))
+
+
+def checked(records: Iterable[Record]) -> list[Graph]:
+    """Raises the first error."""
     graphs = []
-    for record in row.read(lines, settings):
+    for record in records:
         if isinstance(record, InputError):
             raise record
         if record:

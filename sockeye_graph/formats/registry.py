@@ -1,17 +1,19 @@
 """The formats that are read, and telling them apart."""
 
-import re
+from itertools import islice
 
-from ..errors import InputError, Origin
+import regex
+
+from ..errors import Origin
 from ..graph import Graph
-from . import conllu, edge_list, text, webnlg
+from . import conllu, edge_list, graphml, text, unread, webnlg
 from .amr import graphs as amr
 from .amr import umr
 from .base import Format
 from .json import files as json_files
 from .lines import Lines
 from .rdf import files as rdf
-from .tables import delimited
+from .tables import files as tables
 
 # In the order in which they are tried.
 FORMATS = {
@@ -25,13 +27,16 @@ FORMATS = {
         webnlg.FORMAT,
         json_files.DOCUMENT,
         rdf.FORMAT,
-        delimited.FORMAT,
+        graphml.FORMAT,
+        tables.FORMAT,
         text.FORMAT,
     )
 }
 _FIRST_OF_CLASS = {row.graph_class: row for row in reversed(FORMATS.values())}
 
-_NOT_READ = {"constituency trees in brackets": re.compile(r"(?:\(\s*(?:[A-Z][\w$=-]*\s*)?)+\([A-Z][\w$=-]*\s+[^\s/]")}
+_XML_ROOT = regex.compile(
+    r"\s*(?:(?:<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^\[>]*(?:\[.*?\])?\s*>)\s*)*+<(?:\w+:)?(\w+)[\s>]", regex.S
+)
 _OPENING_LINES = 4
 _LOOK_AHEAD = 20  # a damaged first graph should be reported as such, not taken for text
 
@@ -43,35 +48,34 @@ def format_of(graph: Graph) -> Format:
 
 def detect(lines: Lines, expect_text: bool = False) -> Format:
     """Where plain text is expected, only an unmistakable first line says otherwise."""
-    guess, seen, start = text.FORMAT, 0, ""
+    if lines.binary():
+        return tables.FORMAT
+    guess, seen, start = None, 0, ""
     for number, line in lines.peek():
-        line = line.strip()
-        if lines.is_workbook:
-            return delimited.FORMAT
-        if not line:
+        if not (line := line.strip()):
             continue
+        if not seen and line[0] == "<" and (row := _by_xml_root(lines)):
+            return row
         for row in FORMATS.values():
             if row.recognises(line, expect_text):
                 return row
-        is_comment = line[0] == "#"
-        if expect_text:
-            if is_comment:
-                continue
+        guess = guess if seen else next((row for row in FORMATS.values() if line[0] in row.openers), None)
+        if line[0] == "#":
+            continue
+        start += f"{line[:200]} "
+        if seen < _OPENING_LINES and not expect_text:
+            unread.refuse_text(start, Origin(lines.name, number - seen))
+        if not seen and line[0] not in "({[<" and tables.is_table(lines, expect_text):
+            return tables.FORMAT
+        seen += 1
+        if expect_text or seen == _LOOK_AHEAD:
             break
-        start += "" if is_comment else f"{line[:100]} "
-        if not is_comment and seen < _OPENING_LINES:
-            _refuse_if_known(start, Origin(lines.name, number - seen))
-        if not seen:
-            guess = next((row for row in FORMATS.values() if line[0] in row.openers), text.FORMAT)
-        if not is_comment:
-            seen += 1
-        if seen == _LOOK_AHEAD:
-            break
-    could_be_table = guess in (text.FORMAT, amr.FORMAT) and (seen or expect_text) and not start.startswith("(")
-    return delimited.FORMAT if could_be_table and delimited.is_table(lines, expect_text) else guess
+    return guess if guess and not expect_text else text.FORMAT
 
 
-def _refuse_if_known(line: str, origin: Origin) -> None:
-    for name, pattern in _NOT_READ.items():
-        if pattern.match(line):
-            raise InputError(f"the file holds {name}, which are not read; the formats are {', '.join(FORMATS)}", origin)
+def _by_xml_root(lines: Lines) -> Format | None:
+    found = _XML_ROOT.match("".join(f"{line[:2000]}\n" for _, line in islice(lines.peek(), _LOOK_AHEAD * 5)))
+    if not found:
+        return None
+    unread.refuse_xml(found[1], Origin(lines.name))
+    return next((row for row in FORMATS.values() if row.xml_root == found[1]), None)

@@ -20,7 +20,6 @@ FORMAT = Format(
     "text",
     Sentence,
     one_per_line(_parse),
-    recognises=lambda line, strictly: False,
     flags=("parser",),
     has_edges=False,
     has_word_order=True,

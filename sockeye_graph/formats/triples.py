@@ -8,13 +8,16 @@ from functools import partial
 from typing import Any
 
 from ..errors import InputError, Origin
-from ..graph import CODE, NAME, VALUE, Graph, Term
+from ..graph import Graph
 from ..transforms.levi import to_levi
 from ..transforms.linearize import Step
-from ..values.forms import USUAL, as_amount, forms
+from ..values.columns import is_missing, term_of
+from ..values.forms import USUAL, forms
+from ..values.terms import BOOLEAN, CODE, NAME, Term, type_of
 from .base import Format
-from .labels import Label, is_code, is_iri, is_label, is_link, predicate_words, read_label, unit_in
+from .labels import Label, is_iri, is_label, is_link, predicate_words, read_label
 from .limits import Limits
+from .omissions import MISSING, Omissions
 
 logger = logging.getLogger(__name__)
 
@@ -29,30 +32,42 @@ class Triples(Graph):
     """A node for each entity, however often it occurs, and an edge for each triple. The labels are words."""
 
 
-def build_triples(triples: Sequence[Any], origin: Origin | None, limits: Limits, **fields: Any) -> Triples:
+Fact = tuple[Label, str, Label]
+
+
+def build_triples(
+    triples: Sequence[Any], origin: Origin | None, limits: Limits, omissions: Omissions | None = None, **fields: Any
+) -> Triples:
     """From (subject, predicate, object) as they are written. `fields` go to the graph."""
     limits.check(origin, edges=len(triples))
     if not triples:
         raise InputError("the graph has no triples", origin)
-    facts = _facts([_parts(triple, origin) for triple in triples], origin)
+    parts = [_parts(triple, origin) for triple in triples]
+    graph = graph_of(_facts(parts, origin, omissions or Omissions()), origin, limits, read_label(parts[0][0]), **fields)
+    _warn_of_twins(graph.nodes, origin)
+    return graph
+
+
+def graph_of(facts: Sequence[Fact], origin: Origin | None, limits: Limits, alone: Label, **fields: Any) -> Triples:
+    """From typed labels. With no facts, its one node is the subject `alone`."""
+    limits.check(origin, edges=len(facts))
     resources = defaultdict(set)
     for label in (label for subject, _, object_ in facts for label in (subject, object_) if label.identity):
         resources[label.words].add(label.identity)
-    nodes: dict[tuple[str, str | None], int] = {}
+    nodes: dict[tuple[str, str | None, bool], int] = {}
     labels: dict[int, list[Label]] = defaultdict(list)
 
     def node_of(label: Label) -> int:
         identity, same = label.identity, resources.get(label.words, ())
         if not identity and not label.is_literal and len(same) == 1:
             [identity] = same
-        node = nodes.setdefault((label.words, identity), len(nodes))
+        node = nodes.setdefault((label.words, identity, label.type == BOOLEAN), len(nodes))
         labels[node].append(label)
         return node
 
     edges = list(dict.fromkeys([(node_of(subject), node_of(object_), words) for subject, words, object_ in facts]))
     limits.check(origin, len(nodes))
-    terms = _terms(list(labels.values()), edges)
-    _warn_of_twins([term.label for term in terms], origin)
+    terms = _terms(list(labels.values()) or [[alone]])
     return Triples([term.label for term in terms], edges, origin=origin, terms=terms, **fields)
 
 
@@ -69,42 +84,47 @@ def _parts(triple: Any, origin: Origin | None) -> Sequence[Any]:
     raise InputError(f"a triple must have three parts (subject, predicate, object), not {triple!r:.80}", origin)
 
 
-def _facts(triples: Sequence[Sequence[Any]], origin: Origin | None) -> list[tuple[Label, str, Label]]:
+def _facts(triples: Sequence[Sequence[Any]], origin: Origin | None, omissions: Omissions) -> list[Fact]:
     """A triple whose object is missing is no fact. A bare address is a resource only among other IRIs."""
-    subjects, facts = {subject for subject, _, _ in triples}, []
+    subjects, facts, has_objects = {subject for subject, _, _ in triples}, [], False
     for triple in triples:
         subject, words = read_label(triple[0]), predicate_words(triple[1])
         if not (subject.words and words):
             raise InputError(f"a triple must have three parts (subject, predicate, object), not {triple!r:.80}", origin)
         is_subject = triple[2] in subjects
         object_ = read_label(triple[2], is_subject or any(map(is_iri, triple[:2])), is_link(words) and not is_subject)
-        if object_.words:
+        has_objects |= bool(object_.words)
+        if is_subject or object_.type or object_.identity:
             facts.append((subject, words, object_))
-    if not facts:
+        elif is_missing(object_.words, words):
+            omissions.add(MISSING, object_.words)
+        elif object_.words:
+            term = term_of(object_.words, words)
+            facts.append((subject, words, object_._replace(words=term.label, type=term.type, unit=term.unit)))
+    if not has_objects:
         raise InputError("the graph has no facts, as the object of every triple is empty", origin)
     return facts
 
 
-def _terms(labels: Sequence[Sequence[Label]], edges: Sequence[tuple[int, int, str]]) -> list[Term]:
-    """From all the ways in which each node was written, and the predicates that it is the object of."""
-    predicates = defaultdict(list)
-    for _, node, words in edges:
-        predicates[node].append(words)
+def _terms(labels: Sequence[Sequence[Label]]) -> list[Term]:
+    """From all the ways in which each node was written."""
     terms, namesakes = [], Counter[str]()
-    for node, own in enumerate(labels):
-        words, role, unit = own[0].words, NAME if all(label.role == NAME for label in own) else VALUE, ""
-        if as_amount(words):
-            units = set(map(unit_in, predicates[node]))
-            role, unit = CODE if any(map(is_code, predicates[node])) else VALUE, units.pop() if len(units) == 1 else ""
+    for own in labels:
+        words, typed = own[0].words, [label for label in own if label.type]
+        types, units = [label.type for label in typed], {label.unit for label in typed}
+        type = CODE if CODE in types else types[0] if types else NAME if type_of(words) == BOOLEAN else ""
         is_resource = any(label.identity for label in own)
-        terms.append(Term(words, role, unit, namesakes[words] + 1 if is_resource else 0))
         namesakes[words] += is_resource
+        unit, may_tidy = units.pop() if len(units) == 1 else "", all(label.may_tidy for label in own)
+        terms.append(Term(words, type, unit, namesakes[words] * is_resource, may_tidy))
+    if not any(term.may_tidy for term in terms):
+        return terms
     # Mercury_(planet) and Mercury_(element) need their brackets in one text.
     tidied = Counter(usual for usual, _ in {(forms(term)[USUAL], term.label) for term in terms})
-    return [t._replace(role=VALUE) if t.role == NAME and tidied[forms(t)[USUAL]] > 1 else t for t in terms]
+    return [term._replace(may_tidy=False) if tidied[forms(term)[USUAL]] > 1 else term for term in terms]
 
 
-def _warn_of_twins(entities: list[str], origin: Origin | None) -> None:
+def _warn_of_twins(entities: Sequence[str], origin: Origin | None) -> None:
     """Apple and apple may be two things, or one that was typed in two ways."""
     firsts: dict[str, str] = {}
     for entity in entities:

@@ -139,7 +139,7 @@ def _graph(entry: _Entry, wanted: str, settings: ReadSettings) -> Triples:
     if entry.texts and not texts:
         texts = [""]  # an empty target, which training counts and leaves out
     fields = {"text": texts, "category": entry.category, "is_later_webnlg": entry.has_shape}
-    return build_triples(entry.triples, entry.origin, settings.limits, **fields)
+    return build_triples(entry.triples, entry.origin, settings.limits, settings.omissions, **fields)
 
 
 FORMAT = format_of_triples(

@@ -12,7 +12,6 @@ from ..codec.pipeline import Example
 from ..codec.vocabulary import EOS, PAD, UNK
 from ..options.settings import SearchSettings
 from ..values.avoided import any_of
-from ..values.forms import kind_of
 
 _MOST_SAMPLED = 200  # words that sampling can draw from while it avoids phrases
 _LEAST = 1e-30
@@ -185,7 +184,7 @@ class _Required:
 def _wanted_nodes(example: Example, unspelled: Sequence[str]) -> set[int]:
     """The first node of each label that the model has learned to spell out."""
     firsts = {example.term(node): node for node in reversed(range(len(example.nodes))) if node not in example.markers}
-    return {node for term, node in firsts.items() if kind_of(term.label) not in unspelled}
+    return {node for term, node in firsts.items() if term.kind not in unspelled}
 
 
 class _Avoiding:

@@ -1,10 +1,11 @@
 """Older formats, read as the current one. Files are upgraded as they are read, and not changed on disk."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import fields
 from typing import Any
 
 from ..encoders.registry import GRAPH_ENCODERS
+from ..values.terms import CODE, Term
 from .config_file import Section, section
 from .info import FORMAT, ModelInfo, SearchDefaults
 
@@ -61,6 +62,14 @@ def _record(old: Section, edge_types: list[str]) -> Section:
         own = [field.name for field in fields(GRAPH_ENCODERS[old["name"]].Config) if field.name in values]
     options = {name: values[name] for name in own} | {"edge_types": edge_types}
     return section("GraphEncoderRecord", name=old["name"], num_layers=old["num_layers"], options=options)
+
+
+def upgraded_term(saved: Sequence[Any]) -> Term:
+    """From an unfinished run's validation examples. Up to 3.0.0 a term had a role in the place of its type."""
+    if len(saved) == len(Term._fields):
+        return Term(*saved)
+    label, role, unit, namesake = saved
+    return Term(label, CODE if role == "code" else "", unit, namesake, may_tidy=role == "name")
 
 
 def upgraded_run_options(saved: Mapping[str, Any]) -> dict[str, Any]:

@@ -58,8 +58,12 @@ def add_reading(parser: Parser, *edge_flags: str, parses: bool = True) -> Any:
         parser.collect(add(*edge_flags, help="The edges, for an edge list in two files.").dest)
     add("--language", metavar="CODE", help="Which texts to take from WebNLG, or which labels from RDF.")
     add("--sentence-key", metavar="KEY", help="The key of the text in AMR or JSON, if it is no usual one.")
-    add("--subject-column", metavar="NAME", help="Of a table. Default: name, title or label, or else the first.")
+    add("--subject-column", metavar="NAME", help="Of a table. Default: the one that names its rows, if any does.")
     add("--text-column", metavar="NAME", help="The column of a table that holds its texts. Default: text.")
+    add("--sheet", metavar="NAME", help="Of a workbook. Default: the first that is visible.")
+    add("--columns", help="Read only these columns of a table, or keys of records.")
+    add("--skip-columns", help="Do not read these.")
+    parser.collect("columns", "skip_columns", metavar="NAME")
     add("--per-subject", action="store_true", help="Make a graph of each subject of an RDF file, not one of all.")
     if parses:
         add("--parser", metavar="SPACY_MODEL", help="Parse each line of plain text as one dependency tree.")

@@ -1,5 +1,6 @@
 """The options of translating and scoring."""
 
+import re
 from argparse import BooleanOptionalAction, Namespace
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -27,6 +28,7 @@ from .values import at_least, real_number, seed
 
 # What only a command can use: files, and how to print.
 _COMMAND_ONLY = "input input_graphs output output_type config chunk_size json_input source_format skip_invalid"
+_TABLE = re.compile(r"\.[ct]sv(?:\.gz)?$", re.IGNORECASE)
 _MODELS = "A model folder or an exported archive, or several for an ensemble. Default: the ready model, for facts."
 
 
@@ -210,6 +212,9 @@ def _translate_settings(parser: Parser, args: Namespace, chosen: set[str]) -> Tr
         args.source_format = "jsonl"
     if args.beam_search_stop == C.BEAM_SEARCH_STOP_FIRST:
         args.batch_size = 1  # in a batch, the search would go on for as long as any other graph needs
+    if (args.output or "").lower().endswith(".xlsx"):
+        raise OptionError("a workbook cannot be written; end the output's name in .csv")
+    args.keeps_places = args.output_type == C.OUTPUT_HANDLER_TRANSLATION and bool(_TABLE.search(args.output or ""))
     args.source, args.source_graphs = args.input, args.input_graphs
     return _settings(
         args,
@@ -223,7 +228,7 @@ def _translate_settings(parser: Parser, args: Namespace, chosen: set[str]) -> Tr
 
 def _settings(args: Namespace, chosen: set[str], needs_texts: bool, **search: Any) -> TranslateSettings:
     groups.edge_types_from(args)  # not needed, but a wrong name should not pass
-    reading = groups.reading_from(args, needs_texts=needs_texts)
+    reading = groups.reading_from(args, needs_texts=needs_texts, keeps_places=getattr(args, "keeps_places", False))
     return groups.settings_from(
         TranslateSettings,
         args,

@@ -13,8 +13,13 @@ from ..checks.lexicalizations import opinions, speaks_of_an_absent_field
 from ..checks.tagging import TaggedText
 from ..checks.values import numbers_in
 from ..english.lexicon import FUNCTION_WORDS, has_paraphrases, is_locative, licensed, stem
-from ..graph import NAMELESS, Graph, Term
-from ..values.forms import TRUTH, spelling
+from ..graph import NAMELESS, Graph
+from ..values.forms import spelling
+from ..values.terms import (
+    BOOLEAN,
+    LATIN,
+    Term,
+)
 from ..wording.statements import state
 from .kinds import added_kinds
 from .statistics import CorpusStatistics
@@ -40,7 +45,7 @@ def objections(
         yield "a value is used again"
     if not statistics.uncheckable and len(tagged.mentions) > sum(map(len, tagged.right.values())):
         yield "a value is there in part too"
-    if "latin" in statistics.uncheckable and not graph.constraints and _repeats_a_number(graph, tagged.text, allowed):
+    if LATIN in statistics.uncheckable and not graph.constraints and _repeats_a_number(graph, tagged.text, allowed):
         yield "a value stands in for a name"
     for topic in {(a, predicate) for a, _, predicate in graph.edges}:
         firsts = [tagged.right[b][0] for a, b, p in graph.edges if (a, p) == topic and tagged.right.get(b)]
@@ -101,7 +106,7 @@ def _in_english(
             yield "a predicate or a subject comes twice"
     for subject, object_, predicate in new:
         mentions = tagged.right.get(object_, ())
-        if graph.nodes[object_].lower() in TRUTH:
+        if graph.terms[object_].type == BOOLEAN:
             if mentions or not _has_boolean(graph, tagged.text, object_, predicate):
                 yield "a boolean is left as it is, or said in other words"
         elif not any(share_beside(graph, tagged, mention, subject, predicate) >= _ENOUGH for mention in mentions):

@@ -15,9 +15,13 @@ from ..checks.entailment import Judge, check_meaning
 from ..checks.tagging import TaggedText
 from ..checks.values import judge_tagged
 from ..checks.verdicts import MEANING, VALUES, Fact, Verdict
-from ..graph import Graph, Term
+from ..graph import Graph
 from ..values.avoided import any_of
 from ..values.finder import mentioned
+from ..values.terms import (
+    PROSE,
+    Term,
+)
 from ..wording.statements import state, told_apart, with_right_particles
 from .aggregation import Sentence, join, referents
 from .filters import objections
@@ -25,7 +29,6 @@ from .planner import Group, cut, is_connected, outline, size_of, subgraph
 from .statistics import CorpusStatistics
 
 _GROUP = 3  # facts
-_LONGEST_LABEL = 200  # characters, beyond which a value is prose already
 _JUDGED = 2  # drafts of a group whose meaning is checked, beyond those that are wanted
 
 
@@ -117,8 +120,8 @@ def _writable(task: _Task, writer: Writer, most: int) -> list[_Task]:
     group, size = task.group, size_of(task.group)
     if size <= most and all(len(topic.edges) <= _GROUP for topic in group) and is_connected(group):
         nodes = [node for topic in group for node in (topic.subject, *topic.objects)]
-        labels = [*map(task.graph.nodes.__getitem__, nodes), *(topic.predicate for topic in group)]
-        if max(map(len, labels)) <= _LONGEST_LABEL and task.namesakes.keys().isdisjoint(nodes):
+        terms = [*map(task.graph.terms.__getitem__, nodes), *(Term(topic.predicate) for topic in group)]
+        if all(term.type != PROSE for term in terms) and task.namesakes.keys().isdisjoint(nodes):
             return [task]
     if len(group) == 1:
         task.choices = [_literal(task, writer)]

@@ -10,7 +10,9 @@ from ..checks.tagging import TaggedText
 from ..english.lexicon import FUNCTION_WORDS, WORD, licensed, stem
 from ..graph import Graph
 from ..values.finder import Mention
-from ..values.forms import TRUTH
+from ..values.terms import (
+    BOOLEAN,
+)
 
 _INDEFINITE = re.compile(r"(?: (?:is|was|are|were|as)(?: also)?|,) an?((?: [\w'’-]+)+)")
 _TITLE = re.compile(r"The (?:[a-z]+ ){0,2}([a-z]+),? ")  # "The comic book character Ur"
@@ -60,7 +62,7 @@ def _is_given(graph: Graph, word: str, named: Mention | None) -> bool:
     for subject, object_, predicate in graph.edges:
         if stem(word) in licensed([predicate]):
             words = WORD.findall(predicate.lower())
-            is_role = word in words and FUNCTION_WORDS.isdisjoint(words) and graph.nodes[object_].lower() not in TRUTH
+            is_role = word in words and FUNCTION_WORDS.isdisjoint(words) and graph.terms[object_].type != BOOLEAN
             if not named or named.term == object_ or named.term == subject and not is_role:
                 return True
     return False

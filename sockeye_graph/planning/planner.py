@@ -35,7 +35,7 @@ def size_of(group: Sequence[Topic]) -> int:
 def outline(graph: Graph, keeps_order: bool) -> Group:
     """From the main subject outwards, a subject at a time. Unless `keeps_order`, the file's order plays no part."""
     found: dict[int, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
-    keys = [(term.label, term.role) for term in graph.terms]
+    keys = [(term.label, not term.may_tidy) for term in graph.terms]
     said: dict[int, list[object]] = defaultdict(list)  # what tells namesakes apart
     for subject, object_, predicate in sorted(graph.edges, key=lambda edge: (edge[2], keys[edge[1]])):
         said[subject].append((predicate, keys[object_]))

@@ -5,9 +5,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from ..english.lexicon import WORD, looks_english
-from ..graph import Term
 from ..values.finder import Fit, find_mentions
-from ..values.forms import BOOLEAN, PARTIAL_FORMS, TRANSLATED, kind_of
+from ..values.forms import PARTIAL_FORMS
+from ..values.terms import (
+    BOOLEAN,
+    LATIN,
+    TRANSLATED,
+    Term,
+)
 
 # A kind of label is unspelled if the texts write out less than this share of it. The first of each kind decide.
 _LEAST_SPELLED, _FEWEST_LABELS, _ENOUGH_LABELS = 0.25, 5, 20_000
@@ -34,8 +39,8 @@ class CorpusStatistics:
     @classmethod
     def guessed(cls, tokens: Sequence[str], is_pretrained: bool = False) -> "CorpusStatistics":
         """From the target vocabulary, by frequency, of a model whose training did not measure them."""
-        kinds = Counter(kind_of(token) for token in tokens if any(map(str.isalpha, token)))
-        if kinds["latin"] < 2 / 3 * kinds.total():  # it has learned to translate English labels
+        kinds = Counter(Term(token).kind for token in tokens if any(map(str.isalpha, token)))
+        if kinds[LATIN] < 2 / 3 * kinds.total():  # it has learned to translate English labels
             return cls(TRANSLATED, is_english=False)
         is_english = "the" in [token.lstrip("▁").lower() for token in tokens[:100]]
         # No predicate is known to be learned, so English drafts are judged strictly, and larger ones seldom pass.
@@ -51,11 +56,11 @@ class StatisticsCounter:
         self._most_facts = 0
 
     def add(self, terms: Sequence[Term], predicates: Sequence[str], text: str) -> None:
-        terms = [term for term in terms if self._given[kind_of(term.label)] < _ENOUGH_LABELS]
+        terms = [term for term in terms if self._given[term.kind] < _ENOUGH_LABELS]
         mentions = find_mentions(text, terms) if terms else ()
         whole = {m.term for m in mentions if m.form not in PARTIAL_FORMS and m.fit != Fit.DAMAGED}
-        self._given.update(kind_of(term.label) for term in terms)
-        self._spelled.update(kind_of(terms[index].label) for index in whole)
+        self._given.update(term.kind for term in terms)
+        self._spelled.update(terms[index].kind for index in whole)
         self._predicates.update(set(predicates))
         self._is_english[looks_english(WORD.findall(text))] += 1
         self._most_facts = max(self._most_facts, len(predicates))
@@ -70,7 +75,7 @@ class StatisticsCounter:
         return replace(
             base,
             unspelled=sorted(unspelled | set(base.unspelled) - measured),
-            is_english=2 * self._is_english[True] > self._is_english[False] and "latin" not in unspelled,
+            is_english=2 * self._is_english[True] > self._is_english[False] and LATIN not in unspelled,
             most_facts=min(self._most_facts, 10),
             predicates=sorted(predicates.union(base.predicates)),
         )

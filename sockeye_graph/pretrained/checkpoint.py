@@ -41,7 +41,7 @@ class Checkpoint:
                 raise self._has(fault)
             self.shape, self._special_ids = t5.shape_of(config), t5.special_ids(config)
         self._read_pieces()
-        if not is_known:
+        if not (is_known or name in t5.PINNED):
             self._refuse_added_tokens()
         self._shards = self._find_weights()
         self._check_tensors()

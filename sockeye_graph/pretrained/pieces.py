@@ -7,7 +7,7 @@ from typing import Any
 
 _SENTINEL = re.compile(r"<extra_id_[0-9]+>")
 _BYTE = re.compile(r"<0x[0-9A-F]{2}>")
-_HARMLESS_STEPS = ("Strip", "Replace")  # of white space, which never reaches the tokeniser
+_SPACES = re.compile(r"(?: |\\s)(?:[+]|\{[0-9,]+\})?")
 
 
 def from_tokenizer_json(values: Mapping[str, Any]) -> bytes:
@@ -30,9 +30,16 @@ def from_tokenizer_json(values: Mapping[str, Any]) -> bytes:
     for step in normalizer.get("normalizers", [normalizer]):
         if step["type"] == "Precompiled":
             proto.normalizer_spec.precompiled_charsmap = base64.b64decode(step["precompiled_charsmap"] or "")
-        elif step["type"] not in _HARMLESS_STEPS:
+        elif not _is_harmless(step):
             raise ValueError(f"a tokeniser with the normaliser {step['type']}")
     return proto.SerializeToString()
+
+
+def _is_harmless(step: Mapping[str, Any]) -> bool:
+    """Whether it changes only white space, which never reaches the tokeniser."""
+    if step["type"] != "Replace":
+        return step["type"] == "Strip"
+    return step["content"] in (" ", "▁") and all(map(_SPACES.fullmatch, step["pattern"].values()))
 
 
 def added_tokens(files: Iterable[tuple[str, Any]], num_pieces: int) -> Iterator[str]:

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import ModelError, SetupError, SockeyeGraphError
+from .t5 import PINNED
 
 
 class Folder:
@@ -40,7 +41,7 @@ class Hub(Folder):
 
         self.hub = huggingface_hub
         self.name, _, revision = name.partition("@")
-        self._commit = revision or None
+        self._commit = revision or PINNED.get(self.name)
 
     def has(self, file: str) -> bool:
         try:
@@ -60,9 +61,10 @@ class Hub(Folder):
                 return None
             if isinstance(error.__cause__, errors.HfHubHTTPError):
                 raise self._refused(error.__cause__) from None
+            command = f"hf download {self.name}" + (f" --revision {self._commit}" if self._commit else "")
             raise SetupError(
                 f"{file} of {self.name} is not in the cache, and the hub cannot be reached (no network, or "
-                f"HF_HUB_OFFLINE is set); run `hf download {self.name}` once, or name a folder with the model"
+                f"HF_HUB_OFFLINE is set); run `{command}` where there is a network, and copy its cache (HF_HOME)"
             ) from None
         except errors.EntryNotFoundError:
             return None

@@ -6,6 +6,8 @@ from typing import Any
 
 T5 = "t5"  # its `model_type`, and the name of its encoder, decoder and tokeniser
 SMALL = "google-t5/t5-small"
+# The revision that a name stands for. With one for all uses, a cache that serves the ready model serves the checks too.
+PINNED = {SMALL: "df1b051c49625cf57a3d0d8d3863ed4d13564fe4"}
 PIECES_NAME = "spiece.model"
 EMBEDDINGS = ("shared.weight", "encoder.embed_tokens.weight", "decoder.embed_tokens.weight")
 OUTPUT = "lm_head.weight"

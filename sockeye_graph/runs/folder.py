@@ -82,9 +82,13 @@ class RunFolder:
             differences = ", ".join(f"{name} was {saved[name]}, is now {options[name]}" for name in changed)
             raise ModelError(f"{self.path} holds a run with other options ({differences}); {_START_ANEW}")
 
+    @property
+    def is_before_typed_values(self) -> bool:
+        return "--sheet" not in self._record()["options"]
+
     def check_same_data(self, digests: Mapping[str, str]) -> None:
         for name, saved in self._record()["data"].items():
-            if digests.get(name) != saved:
+            if digests.get(name, saved) != saved:
                 raise ModelError(f"the {name} data has changed since the run in {self.path} began; {_START_ANEW}")
 
     def _record(self) -> dict[str, Any]:

@@ -18,9 +18,9 @@ from ..codec.tokenizers import Words
 from ..counting import plural
 from ..errors import InputError, Origin
 from ..formats.corpus import Corpus
-from ..graph import Term
 from ..model.folder import CodecFiles, save_codec
 from ..model.info import Pretrained
+from ..model.upgrades import upgraded_term
 from ..options.settings import TRAINING, VALIDATION, DataSettings
 from ..planning.parts import Parts
 from ..planning.style import StyleCounter
@@ -51,7 +51,7 @@ class PreparedData(CodecFiles):
             records = [json.loads(line) for line in lines]
         for fields in records:
             fields["targets"] = [fields.pop("target"), *fields.pop("others", ())]
-            fields["terms"] = [Term(*term) for term in fields.get("terms", ())]
+            fields["terms"] = [upgraded_term(term) for term in fields.get("terms", ())]
         return [Example(**fields) for fields in records]
 
 

@@ -16,10 +16,11 @@ from fastapi.responses import HTMLResponse, JSONResponse
 from ..errors import InputError, Origin
 from ..formats.base import ReadSettings
 from ..formats.labels import WrittenNumber
-from ..formats.objects import as_graph, graphs_in_text
+from ..formats.objects import checked, graphs_in_text, records_of
 from ..graph import Graph
 from ..inference.checking import judge_texts
 from ..inference.generating import Generator
+from .notices import collected_warnings
 from .queue import Queue, QueueFullError, Work
 
 MOST_BYTES, _ROOM = 1_000_000, 5000
@@ -55,11 +56,12 @@ def create_app(generator: Generator, reading: ReadSettings, token: str | None, i
     def check(graphs: list[Graph]) -> list[dict[str, Any]]:
         return [verdict.to_json() for verdict in judge_texts(graphs, generator.judge)]
 
-    async def answer(request: Request, work: Work) -> Sequence[Any]:
+    async def answer(request: Request, work: Work) -> tuple[Sequence[Any], list[str]]:
         content = await _content(request)
         try:
-            graphs = await run_in_threadpool(_graphs, content, replace(reading, needs_texts=work is check))
-            return await asyncio.wrap_future(queue.submit(work, graphs))
+            with collected_warnings() as warnings:
+                graphs = await run_in_threadpool(_graphs, content, replace(reading, needs_texts=work is check))
+            return await asyncio.wrap_future(queue.submit(work, graphs)), warnings
         except InputError as error:
             raise HTTPException(422, str(error).encode(errors="backslashreplace").decode()) from None
         except QueueFullError:
@@ -82,13 +84,15 @@ def create_app(generator: Generator, reading: ReadSettings, token: str | None, i
     @app.post("/translate", openapi_extra=_body({"graphs": [_GRAPH]}))
     async def translate_graphs(request: Request) -> JSONResponse:
         """A text for each graph, with the fields of `--output-type json`."""
-        results = await answer(request, translate)
-        return JSONResponse({"results": [each | {"sentence_id": number} for number, each in enumerate(results, 1)]})
+        results, warnings = await answer(request, translate)
+        numbered = [each | {"sentence_id": number} for number, each in enumerate(results, 1)]
+        return JSONResponse({"results": numbered, "warnings": warnings})
 
     @app.post("/check", openapi_extra=_body({"graphs": [_GRAPH | {"text": "Ola Velmor is the mayor of Tarnwick."}]}))
     async def check_texts(request: Request) -> JSONResponse:
         """A verdict on each graph's `text`, or on each of `texts`, with the fields of `sockeye-graph-check --json`."""
-        return JSONResponse({"results": await answer(request, check)})
+        results, warnings = await answer(request, check)
+        return JSONResponse({"results": results, "warnings": warnings})
 
     @app.get("/health")
     async def health() -> dict[str, str]:
@@ -123,12 +127,12 @@ def _graphs(content: bytes, reading: ReadSettings) -> list[Graph]:
     if isinstance(body, dict) and isinstance(body.get("input"), str):
         graphs = graphs_in_text(body["input"], "input", replace(reading, per_subject=True))
     elif isinstance(body, dict) and isinstance(body.get("graphs"), list):
-        graphs = [as_graph(value, number, reading) for number, value in enumerate(body["graphs"], 1)]
+        graphs = checked(records_of(body["graphs"], reading))
     else:
         raise InputError('the body must be {"graphs": [...]}, or {"input": "..."}')
     if (texts := body.get("texts")) is None:
         return graphs
     if not isinstance(texts, list) or len(texts) != len(graphs):
         raise InputError(f'"texts" must be a list of {len(graphs)}, one for each graph')
-    checked = (Graph(["text"], text=text, origin=Origin("texts")).references for text in texts)
-    return list(map(Graph.with_texts, graphs, checked))
+    given = (Graph(["text"], text=text, origin=Origin("texts")).references for text in texts)
+    return list(map(Graph.with_texts, graphs, given))

@@ -1,6 +1,7 @@
 """Rows for a spreadsheet, in which nobody's text can become a formula."""
 
 import csv
+import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -8,6 +9,7 @@ from typing import Any
 from .files import PathLike, open_output
 
 _FORMULA_STARTS = ("=", "+", "-", "@")
+_FIGURE = re.compile(r"-+|[-+][$€£¥₹]?[0-9][0-9 .,]*%?")  # it computes nothing
 
 
 @contextmanager
@@ -21,11 +23,10 @@ def row_writer(path: PathLike) -> Iterator[Callable[[Iterable[Any]], Any]]:
 
 def _as_text(cell: Any) -> Any:
     """
-    >>> [_as_text(cell) for cell in ("=1+1", " @a", "-3.5", -3, "a")]
-    ["'=1+1", "' @a", '-3.5', -3, 'a']
+    >>> [_as_text(cell) for cell in ("=1+1", " @a", "-1+1", "-3%", "+47 22 00", -3, "a")]
+    ["'=1+1", "' @a", "'-1+1", '-3%', '+47 22 00', -3, 'a']
     """
     if not isinstance(cell, str):
         return cell
-    is_number = cell[:1] == "-" and cell[1:].replace(".", "", 1).isdecimal()
     cell = cell.replace("\r\n", "\n").replace("\r", "\n")
-    return f"'{cell}" if cell.lstrip().startswith(_FORMULA_STARTS) and not is_number else cell
+    return f"'{cell}" if cell.lstrip().startswith(_FORMULA_STARTS) and not _FIGURE.fullmatch(cell) else cell

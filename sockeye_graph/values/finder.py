@@ -14,8 +14,11 @@ from typing import NamedTuple
 import regex
 from anyascii import anyascii
 
-from ..graph import Term
-from .forms import PARTIAL_FORMS, as_amount, as_date, forms, is_faithful, paraphrases, unit_of
+from .forms import PARTIAL_FORMS, forms, is_faithful, paraphrases
+from .terms import (
+    Term,
+    parse_amount,
+)
 from .units import unit_at
 
 # Scripts in which a name may touch the next word: Hangul, whose particles follow it, and those without spaces.
@@ -138,7 +141,7 @@ class Text:
         return start, end - (after == "." and end == len(text) and text[-1] == "."), fit  # it ends the sentence too
 
     def _has_other_unit(self, written: str, spelling: str) -> bool:
-        wanted, found = as_amount(spelling), as_amount(written)
+        wanted, found = parse_amount(spelling), parse_amount(written)
         is_symbol = wanted and wanted.unit and len(wanted.after.strip()) <= _SHORT
         return bool(self._is_cased and wanted and is_symbol and found and found.unit != wanted.unit)
 
@@ -173,7 +176,7 @@ def mentioned(text: str, terms: Sequence[Term]) -> Counter[int]:
     for mention in found:
         term = terms[mention.term]
         is_inside = (mention.start, mention.end) not in claimed and mention.form not in PARTIAL_FORMS
-        if is_inside and mention.fit != Fit.DAMAGED and not as_amount(term.label) and not counts[mention.term]:
+        if is_inside and mention.fit != Fit.DAMAGED and not term.amount and not counts[mention.term]:
             counts[mention.term] = 1
     return counts
 
@@ -182,13 +185,13 @@ def says_it(text: str, mention: Mention, term: Term) -> bool:
     """A number needs its own unit and no other, a date all its parts, and a value its final brackets."""
     if mention.fit == Fit.DAMAGED:
         return False
-    if amount := as_amount(term.label):
+    if amount := term.amount:
         written = unit_at(text, mention.end)
-        if written and unit_of(term):
-            return written.name == unit_of(term)
+        if written and term.unit_name:
+            return written.name == term.unit_name
         return not (amount.after and mention.form in PARTIAL_FORMS)
     if mention.form in PARTIAL_FORMS:
-        return not as_date(term.label) and (is_faithful(term, mention.form) or not forms(term)["usual"].endswith(")"))
+        return not term.date and (is_faithful(term, mention.form) or not forms(term)["usual"].endswith(")"))
     return True
 
 
@@ -196,7 +199,7 @@ def shared_parts(terms: Sequence[Term]) -> set[str]:
     """The partial forms that could mean more than one of the terms, such as a surname."""
     owners: dict[str, set[str]] = {}
     for term in terms:
-        if not as_amount(term.label) and not as_date(term.label):
+        if term.is_words:
             for spelling in forms(term).values():
                 owners.setdefault(spelling, set()).add(term.label)
     return {spelling for spelling, labels in owners.items() if len(labels) > 1}
@@ -217,7 +220,7 @@ def _candidates(text: str, terms: Sequence[Term]) -> list[Mention]:
     prepared, shared = Text(text), shared_parts(terms)
     found: list[Mention] = []
     for index, term in enumerate(terms):
-        is_words = not as_amount(term.label) and not as_date(term.label)
+        is_words = term.is_words
         own: dict[int, Mention] = {}
         for spelling, (form, best) in _spellings(term).items():
             is_part = is_words and form in PARTIAL_FORMS

@@ -1,83 +1,25 @@
-"""The ways in which a text may spell a label. A name may be tidied and shortened; a value never."""
+"""The ways in which a text may spell a label. Only an IRI or a label with underscores may be shortened."""
 
 import re
-import unicodedata
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
-from typing import NamedTuple
 
-from ..graph import CODE, NAME, Term
-from .units import unit_named
+from .terms import CODE, Term, is_year
 
-# The names of these forms and kinds are part of the model format.
+# The names of these forms are part of the model format.
 USUAL = "usual"
 _DATE_FORMS = ("day first", "ordinal", "ordinal first", "ordinal of")
 WHOLE_FORMS = (USUAL, "full", "lower", "capital", "listed", "grouped", *_DATE_FORMS)
 PARTIAL_FORMS = ("short", "head", "last")
 FORMS = (*WHOLE_FORMS, *PARTIAL_FORMS)
-DATE, NUMBER, AMOUNT, BOOLEAN = "date", "number", "amount", "boolean"
-TRANSLATED = ("latin", AMOUNT, BOOLEAN, DATE)  # the kinds of English label that a text in another script does not spell
 
 MONTHS = "January February March April May June July August September October November December".split()  # noqa: SIM905
 _SMALL = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen"
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
 NUMBER_WORDS = dict(enumerate(_SMALL.split())) | dict(zip(range(20, 100, 10), _TENS.split(), strict=True))
-TRUTH = {"true": True, "yes": True, "false": False, "no": False}
 
-_DATE = re.compile(r"([0-9]{4})-(0[1-9]|1[0-2])-(0[1-9]|[12][0-9]|3[01])")
-_AMOUNT = re.compile(
-    r"((?:[<>≤≥~±] ?)?[-−+]?[$€£¥₹]?)([0-9]{1,3}(?:,[0-9]{3})+|[0-9]{1,18})(\.[0-9]+)?(?: \((.+)\)|( ?)([^0-9 ].*))?"
-)
 _QUALIFIER = re.compile(r"(?<=\S) \([^()]*\)$")
 _PLAIN_WORDS = re.compile(r"[^\W\d_]{2,}(?:,? [^\W\d_]+|-[^\W\d_]+)*")
-_YEARS = range(1000, 2101)
-
-
-class Amount(NamedTuple):
-    """A number as its label writes it, in parts."""
-
-    sign: str
-    whole: str
-    fraction: str
-    after: str  # the unit, with any space before it
-    unit: str | None  # its own name
-
-
-@lru_cache(maxsize=4096)
-def as_amount(label: str) -> Amount | None:
-    """
-    >>> as_amount("−1219.0 (ft)"), as_amount("12 (as of 2010)")
-    (Amount(sign='−', whole='1219', fraction='.0', after=' ft', unit='foot'), None)
-    """
-    if not (match := _AMOUNT.fullmatch(label)):
-        return None
-    sign, whole, fraction, bracketed, space, plain = match.groups("")
-    if not (words := bracketed or plain):
-        return Amount(sign, whole, fraction, "", unit_named(sign[-1:]))
-    unit = unit_named(words)
-    return Amount(sign, whole, fraction, f" {bracketed}" if bracketed else space + plain, unit) if unit else None
-
-
-def as_date(label: str) -> tuple[str, int, int] | None:
-    """Its year, month and day."""
-    match = _DATE.fullmatch(label)
-    return (match[1], int(match[2]), int(match[3])) if match else None
-
-
-def kind_of(label: str) -> str:
-    """A model may have learned to spell some kinds of label and to translate others. Words go by their script.
-
-    >>> [kind_of(label) for label in ("1932-03-15", "5 km", "5", "false", "Ur", "Ур")]
-    ['date', 'amount', 'number', 'boolean', 'latin', 'cyrillic']
-    """
-    if as_date(label):
-        return DATE
-    if amount := as_amount(label):
-        return AMOUNT if amount.after else NUMBER
-    if label.lower() in TRUTH:
-        return BOOLEAN
-    letter = next(filter(str.isalpha, label), None)
-    return unicodedata.name(letter, "other").split()[0].lower() if letter else NUMBER
 
 
 def ordinal(number: int) -> str:
@@ -88,12 +30,12 @@ def ordinal(number: int) -> str:
 def forms(term: Term) -> Mapping[str, str]:
     """Each form in which people write the label, whether or not it keeps the whole meaning.
 
-    >>> forms(Term("Alan Martin (footballer)", NAME))["usual"], forms(Term("Approved (revoked)"))["usual"]
+    >>> forms(Term("Alan Martin (footballer)", may_tidy=True))["usual"], forms(Term("Approved (revoked)"))["usual"]
     ('Alan Martin', 'Approved (revoked)')
     >>> forms(Term("1932-03-15"))["usual"], forms(Term("1219.0 (metres)"))["grouped"]
     ('March 15, 1932', '1,219 metres')
     """
-    if date := as_date(term.label):
+    if date := term.date:
         year, month, day = date[0], MONTHS[date[1] - 1], date[2]
         return {
             USUAL: f"{month} {day}, {year}",
@@ -104,9 +46,9 @@ def forms(term: Term) -> Mapping[str, str]:
             "ordinal of": f"{ordinal(day)} of {month}, {year}",
             "short": year,
         }
-    if amount := as_amount(term.label):
+    if amount := term.amount:
         sign, whole, fraction, after, _ = amount
-        needed = "" if fraction == ".0" and term.role != CODE else fraction
+        needed = "" if fraction == ".0" and term.type != CODE else fraction
         found = {USUAL: sign + whole + needed + after, "full": sign + whole + fraction + after}
         if len(whole) > 3 and whole.isdigit() and whole[0] != "0":
             found["grouped"] = f"{sign}{int(whole):,}{needed}{after}"
@@ -116,7 +58,7 @@ def forms(term: Term) -> Mapping[str, str]:
 
 def _forms_of_words(term: Term) -> dict[str, str]:
     bare = _QUALIFIER.sub("", term.label)
-    usual = bare if term.role == NAME else term.label
+    usual = bare if term.may_tidy else term.label
     found = {USUAL: usual, "full": term.label, "lower": usual.lower(), "capital": usual[:1].upper() + usual[1:]}
     if bare != usual:
         found["head"] = bare
@@ -130,7 +72,7 @@ def _forms_of_words(term: Term) -> dict[str, str]:
 
 def paraphrases(term: Term) -> Iterator[tuple[str, str]]:
     """Spellings that people write and placeholders do not, each with the form that is nearest to it."""
-    if date := as_date(term.label):
+    if date := term.date:
         year, month, day = date
         name, days = MONTHS[month - 1], (str(day), f"{day:02}", ordinal(day), f"the {ordinal(day)}")
         for each in dict.fromkeys([name, name[:3], "Sept" if month == 9 else name]):
@@ -139,7 +81,7 @@ def paraphrases(term: Term) -> Iterator[tuple[str, str]]:
                 yield from (("day first", f"{written} {of}{each} {year}") for of in ("", "of "))
         for d, m in ((f"{day}", f"{month}"), (f"{day:02}", f"{month:02}")):
             yield from (("full", f"{d}/{m}/{year}"), ("full", f"{m}/{d}/{year}"), ("full", f"{d}.{m}.{year}"))
-    elif (amount := as_amount(term.label)) and term.role != CODE:
+    elif (amount := term.amount) and term.type != CODE:
         sign, whole, fraction, after, _ = amount
         form, shortest = "short" if after else USUAL, fraction.rstrip("0").rstrip(".")
         if shortest != fraction:
@@ -154,7 +96,7 @@ def is_faithful(term: Term, form: str) -> bool:
     if form not in forms(term):
         return False
     if form == "lower":  # not for "mW", "NASA" or an address
-        parts = usual.split() if term.role == NAME else [usual]
+        parts = usual.split() if term.may_tidy else [usual]
         return bool(_PLAIN_WORDS.fullmatch(usual)) and all(part[1:] == part[1:].lower() for part in parts)
     if form == "capital":
         first = usual.split()[0] if usual.strip() else ""
@@ -162,22 +104,16 @@ def is_faithful(term: Term, form: str) -> bool:
     if form == "listed":  # "Hanoi, Vietnam" is no list
         return usual.rpartition(", ")[2][:1].islower() and " and " not in usual
     if form == "grouped":
-        return term.role != CODE and not (len(usual) == 4 and usual.isdigit() and int(usual) in _YEARS)
+        return term.type != CODE and not is_year(usual)
     if form == "full":  # its brackets tell namesakes apart, and there are none here
-        return term.role != NAME or term.label == usual
+        return not term.may_tidy or term.label == usual
     if form == "short":  # "Abilene, Texas"
-        return term.role == NAME
+        return term.may_tidy
     if form == "head":  # "Greek language"
-        return term.role == NAME and usual.rpartition(" ")[2].islower()
+        return term.may_tidy and usual.rpartition(" ")[2].islower()
     return form != "last"
 
 
 def spelling(term: Term, form: str = USUAL) -> str:
     """That form if it is faithful, and otherwise the usual one."""
     return forms(term)[form if is_faithful(term, form) else USUAL]
-
-
-def unit_of(term: Term) -> str | None:
-    """The own name of a number's unit, from its label or else from its predicate."""
-    amount = as_amount(term.label)
-    return (amount.unit or unit_named(term.unit)) if amount else None

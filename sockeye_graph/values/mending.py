@@ -4,9 +4,11 @@ import re
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from ..graph import NAME, Term
 from .finder import Fit, Mention, find_mentions, says_it
-from .forms import MONTHS, PARTIAL_FORMS, USUAL, as_amount, as_date, forms, is_faithful, kind_of, spelling, unit_of
+from .forms import MONTHS, PARTIAL_FORMS, USUAL, forms, is_faithful, spelling
+from .terms import (
+    Term,
+)
 from .units import unit_at
 
 _DAY, _MONTH = r"[0-9]{1,2}(?:st|nd|rd|th)?", f"(?:{'|'.join(MONTHS)})"
@@ -37,14 +39,14 @@ def mend(text: str, terms: Sequence[Term], unspelled: Collection[str] = (), kept
     edits: list[Edit] = []
     for mention, following in zip(mentions, [*mentions[1:], None], strict=False):
         term = terms[mention.term]
-        if kind_of(term.label) in unspelled and mention.form in PARTIAL_FORMS:
+        if term.kind in unspelled and mention.form in PARTIAL_FORMS:
             continue
-        if as_amount(term.label):
+        if term.amount:
             edit = _amount(text, mention, term, following)
         elif mention.form in PARTIAL_FORMS and mention.term in whole:
             continue
         else:
-            edit = _date(text, mention, term) if as_date(term.label) else _words(text, mention, term)
+            edit = _date(text, mention, term) if term.date else _words(text, mention, term)
         if not edit or edit.text == text[edit.start : edit.end] or edits and edit.start < edits[-1].end:
             continue
         if not any(start < edit.end and edit.start < end for start, end in fixed):
@@ -62,10 +64,10 @@ def edited(text: str, edits: Sequence[Edit]) -> str:
 def _amount(text: str, mention: Mention, term: Term, following: Mention | None) -> Edit | None:
     """A unit that the model added to the number's own goes, and so does one that contradicts it."""
     start, end, _, form, fit = mention
-    added = unit_at(text, end) if unit_of(term) else None
+    added = unit_at(text, end) if term.unit_name else None
     if added and following and following.start < added.end and following.end >= added.end:
         added = None  # it is another label
-    is_bare = form in PARTIAL_FORMS or not (amount := as_amount(term.label)) or not amount.unit
+    is_bare = form in PARTIAL_FORMS or not (amount := term.amount) or not amount.unit
     if fit == Fit.PARAPHRASED and not text[start].isdigit():  # "one" may well be no number
         return None
     if is_bare and says_it(text, mention, term):
@@ -91,7 +93,7 @@ def _date(text: str, mention: Mention, term: Term) -> Edit | None:
 
 def _words(text: str, mention: Mention, term: Term) -> Edit | None:
     start, end, _, form, fit = mention
-    if form in PARTIAL_FORMS and (term.role == NAME or says_it(text, mention, term) and form != "short"):
+    if form in PARTIAL_FORMS and (term.may_tidy or says_it(text, mention, term) and form != "short"):
         return None  # those words may well mean something else
     if fit == Fit.EXACT and (is_faithful(term, form) or form == "full"):
         return None

@@ -9,7 +9,7 @@ _METRIC = """
     | ampere: amp: A | ampere hour:: Ah | hertz:: Hz | byte:: B | joule:: J | pascal:: Pa | newton:: N | calorie:: cal
 """
 _OTHERS = """
-    foot: feet: ft | inch: inches: | yard:: yd | mile:: mi | nautical mile:: nmi | light year:: ly | acre::
+    foot: feet: ft | inch: inches: in | yard:: yd | mile:: mi | nautical mile:: nmi | light year:: ly | acre::
     | astronomical unit:: AU | hectare:: ha | tonne: metric ton: | ton:: | pound:: lb lbs | ounce:: oz | stone::
     | gallon:: gal | cubic centimetre:: cc | minute:: min mins | hour:: h hr hrs | day:: | week:: | month:: | year::
     | kelvin: degrees kelvin: K | degree:: ° | degree celsius: degrees celsius, celsius, degrees centigrade: °C
@@ -22,7 +22,7 @@ _PREFIXES = {"": "", "kilo": "k", "centi": "c", "milli": "m", "micro": "µ", "na
 _PREFIXES |= {"tera": "T"}
 _POWERS = {"square": "square", "sq": "square", "2": "square", "²": "square", "cubic": "cubic", "3": "cubic"}
 _POWERS |= {"³": "cubic"}
-_UNSURE_IN_TEXT = ("A", "s", "N", "B", "As")  # after a number, these are more often something else
+_UNSURE_IN_TEXT = ("A", "s", "N", "B", "As", "in")  # after a number, these are more often something else
 
 
 def _table() -> tuple[dict[str, str], dict[str, str]]:

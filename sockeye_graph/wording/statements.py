@@ -4,8 +4,13 @@ import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 
-from ..graph import Term
-from ..values.forms import MONTHS, TRUTH, USUAL, as_amount, as_date, forms, spelling
+from ..values.forms import MONTHS, USUAL, forms, spelling
+from ..values.terms import (
+    BOOLEAN,
+    DATE,
+    YEAR,
+    Term,
+)
 from ..values.units import unit_named
 
 
@@ -62,7 +67,7 @@ def state(subject: Term, predicate: str, objects: Sequence[Term], is_english: bo
         text = _english(_named(subject), predicate, objects)
         text = f"T{text[1:]}" if text.startswith("the ") else text
     else:
-        values = [forms(term)["full" if as_date(term.label) else USUAL] for term in objects]
+        values = [forms(term)["full" if term.date else USUAL] for term in objects]
         text = f"{spelling(subject)} — {predicate}: {'; '.join(values)}"
     return text if text.endswith((".", "!", "?")) else f"{text}."
 
@@ -99,13 +104,13 @@ def listed(items: Sequence[str]) -> str:
 
 
 def _english(subject: str, predicate: str, objects: Sequence[Term]) -> str:
-    if len(objects) == 1 and objects[0].label.lower() in TRUTH and (text := _boolean(subject, predicate, objects[0])):
+    if len(objects) == 1 and objects[0].type == BOOLEAN and (text := _boolean(subject, predicate, objects[0])):
         return text
     items = list(map(_named, objects))
     if (unit := objects[0].unit) and all(_is_bare(term) and term.unit == unit for term in objects):
         shorter = re.sub(rf"(?: in | ?\(| ){re.escape(unit)}\)?$", "", predicate)
         predicate, items = shorter or predicate, [f"{item} {unit}" for item in items]
-    if predicate in _KINDS and not any(as_amount(term.label) for term in objects):
+    if predicate in _KINDS and not any(term.amount for term in objects):
         return f"{subject} is {listed([indefinite(item) for item in items])}"
     if verb := _verb(predicate, objects):
         return f"{subject} {verb} {listed(items)}"
@@ -114,14 +119,14 @@ def _english(subject: str, predicate: str, objects: Sequence[Term]) -> str:
     noun = re.sub(r"^(?:has|have) (?:an? |the )?|^the ", "", predicate)
     if len(objects) > 1:
         return f"the {plural_of(noun)} of {subject} are {listed(items)}"
-    if _is_plural(noun) and not as_amount(objects[0].label) and not noun.endswith("headquarters"):
+    if _is_plural(noun) and not objects[0].amount and not noun.endswith("headquarters"):
         return f"the {noun} of {subject} include {items[0]}"
     is_count = _is_plural(noun) and objects[0].label.replace(",", "").isdigit() and not unit_named(noun)
     return f"the {'number of ' * is_count}{noun} of {subject} is {items[0]}"
 
 
 def _is_bare(term: Term) -> bool:
-    amount = as_amount(term.label)
+    amount = term.amount
     return bool(amount and not amount.unit)
 
 
@@ -153,8 +158,8 @@ def _verb(predicate: str, objects: Sequence[Term]) -> str | None:
     """What stands between the subject and the values, unless the predicate is a noun."""
     words = predicate.split()
     first, last = words[0], words[-1]
-    is_time = all(as_date(term.label) or re.fullmatch(r"[12][0-9]{3}", term.label) for term in objects)
-    when = "on" if as_date(objects[0].label) else "in"
+    is_time = all(term.type in (DATE, YEAR) for term in objects)
+    when = "on" if objects[0].date else "in"
     if event := _EVENT.fullmatch(predicate):
         return f"{_EVENTS[event[1] or event[4]]} {when}"
     if predicate == "starring":
@@ -185,7 +190,7 @@ def _verb(predicate: str, objects: Sequence[Term]) -> str | None:
 
 
 def _boolean(subject: str, predicate: str, value: Term) -> str | None:
-    is_true, (first, *rest) = TRUTH[value.label.lower()], predicate.split()
+    is_true, (first, *rest) = value.truth, predicate.split()
     if first in ("is", "was", "can") and rest:
         return f"{subject} {first}{'' if is_true else 'not' if first == 'can' else ' not'} {' '.join(rest)}"
     if first == "has" and rest:

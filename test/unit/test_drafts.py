@@ -8,7 +8,9 @@ from sockeye_graph.formats.triples import build_triples
 from sockeye_graph.planning.generation import Writer, write_faithfully
 from sockeye_graph.planning.statistics import CorpusStatistics
 from sockeye_graph.planning.style import StyleCounter
-from sockeye_graph.values.forms import TRANSLATED
+from sockeye_graph.values.terms import (
+    TRANSLATED,
+)
 
 COUNTRY, LEADER = ("Tarnwick", "country", "Norway"), ("Tarnwick", "leader", "Ola")
 

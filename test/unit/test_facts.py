@@ -16,12 +16,14 @@ from sockeye_graph import InputError, check, read_graphs
 from sockeye_graph.evaluation.faults import omissions
 from sockeye_graph.formats.limits import Limits
 from sockeye_graph.formats.triples import build_triples
-from sockeye_graph.graph import Term
 from sockeye_graph.planning.generation import Writer, write_faithfully
 from sockeye_graph.planning.parts import Parts
 from sockeye_graph.planning.planner import is_connected, outline
 from sockeye_graph.planning.statistics import CorpusStatistics
 from sockeye_graph.values.forms import forms, is_faithful
+from sockeye_graph.values.terms import (
+    Term,
+)
 from sockeye_graph.wording.statements import state
 
 CASES = ROOT / "test/cases"

@@ -3,10 +3,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sockeye_graph.codec.stand_ins import respell, stand_ins
-from sockeye_graph.graph import CODE, NAME, Term
 from sockeye_graph.values.finder import find_mentions, mentioned
 from sockeye_graph.values.forms import FORMS, forms, spelling
 from sockeye_graph.values.mending import edited, mend
+from sockeye_graph.values.terms import (
+    CODE,
+    Term,
+)
 
 
 def terms(*labels):
@@ -16,10 +19,10 @@ def terms(*labels):
 @pytest.mark.parametrize(
     "term, text",
     [
-        (Term("Alan Martin (footballer)", NAME), "Alan Martin"),
+        (Term("Alan Martin (footballer)", may_tidy=True), "Alan Martin"),
         (Term("1932-03-15"), "15th of March, 1932"),
         (Term("1219.0 (metres)"), "1,219 metres"),
-        (Term("Abilene, Texas", NAME), "Abilene"),
+        (Term("Abilene, Texas", may_tidy=True), "Abilene"),
     ],
 )
 def test_a_mention_is_found_and_spelled_again(term, text):

@@ -8,7 +8,7 @@ from support.samples import TRIPLES, facts, webnlg
 
 from sockeye_graph import read_graphs
 from sockeye_graph.formats.base import ReadSettings
-from sockeye_graph.formats.objects import as_graph
+from sockeye_graph.formats.objects import checked, records_of
 from sockeye_graph.values.forms import spelling
 
 CASES = ROOT / "test/cases"
@@ -104,7 +104,7 @@ def test_values_are_read_as_they_were_given():
 
 def test_pythons_values_and_missing_ones():
     given = True, np.float32(2.5), np.int64(7), np.bool_(False), Decimal("3.10"), 1e-7, None, float("nan"), "", '""'
-    graph = as_graph([("a", "has", value) for value in given], 1, ReadSettings())
+    graph = checked(records_of([[("a", "has", value) for value in given]], ReadSettings()))[0]
     assert graph.nodes == ("a", "true", "2.5", "7", "false", "3.10", "0.0000001")
 
 

@@ -9,18 +9,20 @@ from typing import Any
 
 from ...errors import InputError, Origin
 from ...graph import Graph
-from ..base import Format, ReadSettings, Record, attempt
+from ..base import TABLE_FLAGS, Format, ReadSettings, Record
 from ..labels import WrittenNumber
 from ..lines import Lines
+from ..tables import sparql
 from ..tables.records import NAMING
 from ..triples import format_of_triples
-from .graphs import EXPECTED, GRAPH_KEYS, build_graph, by_key, is_graph
+from .graphs import EXPECTED, GRAPH_KEYS, by_key, is_graph, read_values
 
-_FLAGS = ("sentence_key", "subject_column", "text_column")
+_FLAGS = ("sentence_key", "language", "per_subject", *TABLE_FLAGS)
 _LISTS_OF_RECORDS = ("data", "records", "items", "rows", "results", "entries")
 _SPACE = re.compile(r"\s*")
 _DECODER = json.JSONDecoder(parse_float=WrittenNumber)
 _LIST_OF_OBJECTS = re.compile(r"\[\s*\{")
+_BINDINGS = re.compile(r'\{[^{\[]{0,200}"bindings"\s*:\s*\[')
 
 
 @contextmanager
@@ -125,10 +127,12 @@ class _Window:
 
 
 def _read_document(lines: Lines, settings: ReadSettings) -> Iterator[Record]:
-    window = _Window(lines)
+    return read_values(_values(_Window(lines)), settings)
+
+
+def _values(window: _Window) -> Iterator[tuple[Any, Origin]]:
     while first := window.next_character():  # files that were joined hold one document after another
-        for value, origin in _in_object(window) if first == "{" else _in_array(window):
-            yield attempt(build_graph, value, origin, settings)
+        yield from _in_object(window) if first == "{" else _in_array(window)
 
 
 def _in_array(window: _Window) -> Iterator[tuple[Any, Origin]]:
@@ -145,6 +149,10 @@ def _in_object(window: _Window) -> Iterator[tuple[Any, Origin]]:
     for _ in window.items("{}"):
         key = window.value()
         window.take(":")
+        if key == "results" and window.is_at(_BINDINGS):
+            has_graphs = True
+            yield from _bindings(window)
+            continue
         if not window.is_at(_LIST_OF_OBJECTS) or str(key).lower() in GRAPH_KEYS:
             fields[str(key)] = window.value()
             continue
@@ -159,12 +167,24 @@ def _in_object(window: _Window) -> Iterator[tuple[Any, Origin]]:
         yield fields, origin
 
 
+def _bindings(window: _Window) -> Iterator[tuple[Any, Origin]]:
+    """The results of a SPARQL query."""
+    for _ in window.items("{}"):
+        key = window.value()
+        window.take(":")
+        if key != "bindings":
+            window.value()
+            continue
+        for value, origin in _in_array(window):
+            yield sparql.from_binding(value) if sparql.is_binding(value) else value, origin
+
+
 def _read_lines(lines: Lines, settings: ReadSettings) -> Iterator[Record]:
     if _is_document(lines):
         yield from _read_document(lines, settings)
         return
-    for number, line in lines:
-        yield attempt(_parse_line, line.strip(), Origin(lines.name, number), settings) if line.strip() else None
+    values = (_parse_line(line.strip(), Origin(lines.name, n)) if line.strip() else None for n, line in lines)
+    yield from read_values(values, settings)
 
 
 def _is_document(lines: Lines) -> bool:
@@ -185,14 +205,16 @@ def _is_document(lines: Lines) -> bool:
     return bool(second)
 
 
-def _parse_line(line: str, origin: Origin, settings: ReadSettings) -> Graph:
+def _parse_line(line: str, origin: Origin) -> tuple[Any, Origin] | InputError:
     if not line.startswith("{"):
-        raise InputError(f"each line must be one {EXPECTED}, and this is {_misplaced(line, 0) or 'none'}", origin)
+        return InputError(f"each line must be one {EXPECTED}, and this is {_misplaced(line, 0) or 'none'}", origin)
     try:
         with _json_errors(origin):
-            return build_graph(_DECODER.decode(line), origin, settings)
+            return _DECODER.decode(line), origin
     except json.JSONDecodeError as error:
-        raise InputError(f"not valid JSON: {_cause(error)} at column {error.colno}", origin) from None
+        return InputError(f"not valid JSON: {_cause(error)} at column {error.colno}", origin)
+    except InputError as error:
+        return error
 
 
 LINES = Format(

@@ -6,13 +6,18 @@
 {"input": ["Tarnwick | mayor | Ola_Velmor"], "target": "as GEM has it", "references": []}
 """
 
-from collections.abc import Mapping
+from collections import deque
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import islice
 from typing import Any
 
 from ...errors import InputError, Origin
 from ...graph import Graph
-from ..base import ReadSettings
-from ..tables.records import record_graph
+from .. import unread
+from ..base import ReadSettings, Record, attempt
+from ..rdf.files import from_json_ld, is_json_ld
+from ..tables.records import NAMING, Records
+from ..tables.schema import SAMPLE_ROWS
 from ..triples import build_triples
 
 EXPECTED = 'JSON object with "nodes" and "edges", with "triples", or of a record'
@@ -26,20 +31,59 @@ def by_key(value: Mapping[Any, Any]) -> dict[str, Any]:
 
 
 def is_graph(value: Any) -> bool:
+    """A record may count its `nodes`, or have an `input`, if it also has a name."""
     fields = by_key(value) if isinstance(value, Mapping) else {}
-    return any(key in fields and (key != "input" or isinstance(fields[key], list | tuple)) for key in GRAPH_KEYS)
+    is_named = not fields.keys().isdisjoint(NAMING)
+    keys = [key for key in (*GRAPH_KEYS, "edges") if key in fields]
+    return any(isinstance(fields[key], list | tuple) or key != "input" and not is_named for key in keys)
+
+
+def _is_record(value: Any) -> bool:
+    return isinstance(value, Mapping) and not is_graph(value) and not is_json_ld(value)
+
+
+def read_values(values: Iterable[tuple[Any, Origin] | Record], settings: ReadSettings) -> Iterator[Record]:
+    """An object with none of a graph's keys is a record. The first records decide the types of all."""
+    rest, records = iter(values), None
+    for item in _with_returned(rest, ahead := deque[Any]()):
+        if not isinstance(item, tuple):
+            yield item
+            continue
+        value, origin = item
+        if isinstance(value, Mapping) and not is_graph(value):
+            unread.refuse_json(value, origin)
+        if is_json_ld(value):
+            yield from from_json_ld(value, origin, settings)
+        elif not _is_record(value):
+            yield attempt(build_graph, value, origin, settings)
+        else:
+            if records is None:
+                ahead.extend(islice(rest, SAMPLE_ROWS))
+                first = [each[0] for each in (item, *ahead) if isinstance(each, tuple) and _is_record(each[0])]
+                records = Records(first, settings, origin)
+            record = attempt(_record_graph, records, value, origin, settings)
+            yield record.of(list(value.items())) if isinstance(record, InputError) else record
+
+
+def _with_returned(items: Iterator[Any], ahead: deque[Any]) -> Iterator[Any]:
+    """Items that were taken out of turn, and put in `ahead`, come next."""
+    for item in items:
+        yield item
+        while ahead:
+            yield ahead.popleft()
+
+
+def _record_graph(records: Records, value: Mapping[str, Any], origin: Origin, settings: ReadSettings) -> Graph:
+    return records.row(value, origin).graph(settings)
 
 
 def build_graph(value: Any, origin: Origin, settings: ReadSettings) -> Graph:
-    """An object with none of a graph's keys is a record."""
     limits, sentence_key = settings.limits, settings.sentence_key
     if not isinstance(value, Mapping):
         raise InputError(f"expected a {EXPECTED}", origin)
     fields = by_key(value)
     if isinstance(id := fields.get("id", fields.get("gem_id")), str | int):
         origin = origin._replace(id=str(id))
-    if not is_graph(fields) and "edges" not in fields:
-        return record_graph(list(value.items()), origin, settings)
 
     def list_of(key: str) -> Any:
         if not isinstance(fields.get(key), list | tuple):
@@ -51,7 +95,7 @@ def build_graph(value: Any, origin: Origin, settings: ReadSettings) -> Graph:
     extras |= {"keys": list(fields)} if text is None else {"text": text}
     key = next((key for key in _TRIPLES if key in fields), None)
     if key and "nodes" not in fields:
-        return build_triples(list_of(key), origin, limits, **extras)
+        return build_triples(list_of(key), origin, limits, settings.omissions, **extras)
     nodes, edges = list_of("nodes"), list_of("edges")
     limits.check(origin, len(nodes), len(edges))
     return Graph(nodes, edges, fields.get("root"), factors=fields.get("factors"), origin=origin, **extras)

@@ -8,8 +8,10 @@ from typing import Any
 
 from rdflib import DC, DCTERMS, FOAF, OWL, RDF, RDFS, SKOS, BNode, Literal, URIRef
 
-from ...graph import NAME, NAMELESS, VALUE
+from ...graph import NAMELESS
 from ..labels import Label, is_link, literal, predicate_words, resource
+from ..omissions import Omissions
+from ..triples import Fact
 
 _SCHEMA_NAMES = URIRef("https://schema.org/name"), URIRef("http://schema.org/name")
 _NAMING = (RDFS.label, SKOS.prefLabel, *_SCHEMA_NAMES, FOAF.name, DCTERMS.title, DC.title)  # the first one wins
@@ -24,11 +26,10 @@ _SITE = re.compile(r"https?://(?:[\w-]+\.)*(?:wik(?!idata)\w+|mediawiki)\.org/|h
 _SITE_PREDICATE = re.compile(r"https?://schema\.org/(?:about|isPartOf)$")
 _MEMBER = re.compile(rf"{re.escape(str(RDF))}_([0-9]{{1,9}})")
 
-Fact = tuple[Label, str, Label]
-
 
 class Statements:
-    def __init__(self, triples: Iterable[Any], language: str) -> None:
+    def __init__(self, triples: Iterable[Any], language: str, omissions: Omissions) -> None:
+        self._omissions = omissions
         self.language = language.lower().replace("_", "-")
         self.about: dict[Any, dict[Any, list[Any]]] = defaultdict(lambda: defaultdict(list))
         for subject, predicate, object_ in triples:
@@ -42,7 +43,20 @@ class Statements:
         self._words = cache(lambda predicate: predicate_words(self.label(predicate)))
 
     def things(self) -> list[Any]:
-        return [subject for subject, statements in self.about.items() if not self._is_no_thing(subject, statements)]
+        """The subjects that are no part of the schema. One with only a name, of which nothing speaks, is left out."""
+        things = [subject for subject, statements in self.about.items() if not self._is_no_thing(subject, statements)]
+        silent = {
+            thing: None
+            for thing in things
+            if thing in self.names
+            and not any(_is_fact(key, each) for key, own in self.about[thing].items() for each in own)
+        }
+        for statements in self.about.values() if silent else ():
+            for each in (each for objects in statements.values() for each in objects):
+                silent.pop(each, None)
+        for thing in silent:
+            self._omissions.add(("resource with only a name", "resources with only a name"), self.names[thing])
+        return things
 
     def descriptions(self) -> Iterator[tuple[Any, list[Any]]]:
         """Each subject, or None for a blank node that hangs on no other; and it with the blank nodes below it."""
@@ -93,6 +107,8 @@ class Statements:
     def _in_language(self, objects: list[Any]) -> list[Any]:
         ranks = [self._rank(each) if isinstance(each, Literal) and each.language else None for each in objects]
         best = min((rank for rank in ranks if rank is not None), default=3)
+        for each in (each for each, rank in zip(objects, ranks, strict=True) if rank not in (None, best)):
+            self._omissions.add(("value in another language", "values in other languages"), each.language)
         return [each for each, rank in zip(objects, ranks, strict=True) if rank in (None, best)]
 
     def _is_no_thing(self, subject: Any, statements: dict[Any, list[Any]]) -> bool:
@@ -130,8 +146,8 @@ class Statements:
         if isinstance(node, Literal):
             return literal(str(node), node.datatype and str(node.datatype))
         if node in self.names and not as_link:
-            return Label(" ".join(self.names[node].split()), VALUE, str(node))
-        return Label(NAMELESS, NAME, f"_:{node}") if isinstance(node, BNode) else resource(str(node), as_link)
+            return Label(" ".join(self.names[node].split()), identity=str(node))
+        return Label(NAMELESS, True, f"_:{node}") if isinstance(node, BNode) else resource(str(node), as_link)
 
     def _key(self, node: Any) -> tuple[Any, ...]:
         """A blank node's id differs from run to run, so it goes by what is said of it, then by the parser's count."""

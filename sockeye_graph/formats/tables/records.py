@@ -1,87 +1,157 @@
-"""Records as graphs: a table's row, or a JSON object with lists and nested objects. Every cell is a value."""
+"""A record as a graph: a table's row, or a JSON object with lists and nested objects."""
 
-from collections.abc import Iterator, Mapping, Sequence
+import unicodedata
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from itertools import count
-from typing import Any
+from typing import Any, NamedTuple
 
 from ...errors import InputError, Origin
-from ...graph import NAMELESS, Term
+from ...graph import NAMELESS
+from ...values.headers import words_of
+from ...values.terms import DATE, NAME, Term
+from .. import omissions
 from ..base import ReadSettings
-from ..labels import Label, is_label, literal, predicate_words, read_label
-from ..triples import Triples, build_triples
+from ..labels import Label, is_label, text_of
+from ..triples import Fact, Triples, graph_of
+from .header import Cells, plain
+from .schema import Sample, Schema, unwanted
 
 NAMING = ("name", "title", "label")
-_NO_FACTS = ("id", "constraints", "avoid")
 
 Fields = Sequence[tuple[str, Any]]
 
 
-def plain(key: Any) -> str:
-    """A column's name, whatever its case and separators."""
-    return " ".join(str(key).replace("_", " ").lower().split())
+def as_cell(value: Any) -> Any:
+    """A single value as its text. A list or an object stays as it is."""
+    if isinstance(value, str):
+        return value if value.isascii() else unicodedata.normalize("NFC", value)
+    if is_label(value):
+        return text_of(value)
+    return value.tolist() if hasattr(value, "tolist") else value
 
 
-def cell(value: Any) -> Label:
-    return Label(literal(value).words) if isinstance(value, str) else Label(read_label(value).words)
+class Row(NamedTuple):
+    """Its cells are strings, but for the lists and objects of JSON."""
+
+    origin: Origin
+    schema: Schema
+    cells: Cells
+
+    @property
+    def record(self) -> Fields:
+        return list(zip(self.schema.names, self.cells, strict=True))
+
+    def subject(self) -> Label:
+        schema = self.schema
+        parts = [(self.cells[place], schema.columns[place]) for place in schema.subject]
+        names = [" ".join(cell.split()) for cell, own in parts if isinstance(cell, str) and cell not in own.missing]
+        if not (name := " ".join(filter(None, names))):
+            if not parts:
+                return Label(NAMELESS, identity="_:row")
+            cause = f"the record has no subject: {schema.names[schema.subject[0]]!r} is empty or no single value"
+            raise InputError(
+                f"{cause}; --subject-column picks another, and a row of units belongs in the header", self.origin
+            )
+        return _label(parts[0][1].fact(name)[1]) if parts[0][1].type == DATE else Label(name, type=NAME)
+
+    def graph(self, settings: ReadSettings) -> Triples:
+        origin, schema, cells = self
+        if schema.id is not None and isinstance(id := cells[schema.id], str) and id.strip():
+            origin = origin._replace(id=id.strip())
+        subject = self._replace(origin=origin).subject()
+        fields: dict[str, Any] = {"keys": schema.names} if schema.text is None else {"text": cells[schema.text]}
+        if not (facts := list(self._facts(subject, settings))) and not schema.subject:
+            raise InputError("the record has no subject and no facts", origin)
+        return graph_of(facts, origin, settings.limits, subject, record=self.record, **fields)
+
+    def _facts(self, subject: Label, settings: ReadSettings) -> Iterator[Fact]:
+        schema, numbers = self.schema, count()
+        for place in schema.facts:
+            cell, column = self.cells[place], schema.columns[place]
+            is_flat = isinstance(cell, str) and column.words in schema.sample.cells or not schema.names[place]
+            leaves = (
+                [(subject, column.words, cell)]
+                if is_flat
+                else walk(subject, column.words, cell, numbers, self.origin, settings)
+            )
+            for owner, words, value in leaves:
+                if isinstance(value, Label):
+                    yield owner, words, value
+                elif value := " ".join(value.split()):
+                    own = column if is_flat else schema.sample.column(words, value)
+                    if value in own.missing:
+                        settings.omissions.add(omissions.MISSING, value)
+                    else:
+                        predicate, term = own.fact(value)
+                        yield owner, predicate, _label(term)
 
 
-def column(names: Sequence[str], wanted: str | None, usual: Sequence[str], flag: str, origin: Origin) -> int | None:
-    """The place of the column that a flag names, or else of the first with a usual name."""
-    keys = list(map(plain, names))
-    if wanted and plain(wanted) not in keys:
-        raise InputError(f"{flag}: there is no column {wanted!r}; the columns are {', '.join(names):.300}", origin)
-    return next((keys.index(name) for name in ([plain(wanted)] if wanted else usual) if name in keys), None)
+def _label(term: Term) -> Label:
+    return Label(term.label, type=term.type)
 
 
-def record_graph(fields: Fields, origin: Origin, settings: ReadSettings) -> Triples:
-    names = [str(name) for name, _ in fields]
-    text = column(names, settings.text_column or settings.sentence_key, ["text"], "--text-column", origin)
-    subject = column(names, settings.subject_column, NAMING, "--subject-column", origin)
-    if subject is None:
-        subject = next((place for place in range(len(names)) if place != text), None)
-    if subject is None or not is_label(fields[subject][1]) or not (name := cell(fields[subject][1])).words:
-        cause = (
-            f"the subject, {names[subject]!r}, is empty or no single value" if subject is not None else "it is empty"
-        )
-        advice = "--subject-column picks another, and a row of units belongs in the header"
-        raise InputError(f"the record has no subject: {cause}; {advice}", origin)
-    own = {plain(key): value for key, value in fields}
-    if is_label(own.get("id")) and (id := cell(own.get("id")).words):
-        origin = origin._replace(id=id)
-    rest = [field for place, field in enumerate(fields) if place not in (subject, text)]
-    facts = list(
-        _facts(name, "", [each for each in rest if plain(each[0]) not in _NO_FACTS], count(), origin, settings)
-    )
-    extras: dict[str, Any] = {key: own[key] for key in ("constraints", "avoid") if isinstance(own.get(key), list)}
-    extras |= {"keys": names} if text is None else {"text": fields[text][1] or ""}
-    if not facts:
-        return Triples([name.words], origin=origin, terms=[Term(name.words)], record=fields, **extras)
-    return build_triples(facts, origin, settings.limits, record=fields, **extras)
-
-
-def _facts(
-    subject: Label, prefix: str, fields: Fields, numbers: Iterator[int], origin: Origin, settings: ReadSettings
-) -> Iterator[tuple[Label, str, Label]]:
+def walk(
+    owner: Label, words: str, given: Any, numbers: Iterator[int], origin: Origin, settings: ReadSettings, depth: int = 0
+) -> Iterator[tuple[Label, str, Label | str]]:
     """A nested object with a name is a thing of its own, and so is one of several. Any other lengthens its keys."""
-    if error := settings.limits.excess(origin, 0, 0, prefix.count("\0")):
+    if error := settings.limits.excess(origin, 0, 0, depth):
         raise error
-    for key, given in fields:
-        predicate = f"{prefix}{predicate_words(Label(str(key)))}"
-        values = given if isinstance(given, list | tuple) else [given]
-        words = " ".join(predicate.replace("\0", " ").split())
-        for value in values:
-            if is_label(value):
-                if (label := cell(value)).words:
-                    yield subject, words, label
+    values = given if isinstance(given, list | tuple) else [given]
+    for value in map(as_cell, values):
+        if isinstance(value, str):
+            yield owner, words, value
+            continue
+        if not isinstance(value, Mapping):
+            raise InputError(f"{words!r} holds {value!r:.40}, which is no value, and no object of values", origin)
+        inner = {words_of(str(key)): as_cell(item) for key, item in value.items()}
+        key = next((key for key in NAMING if isinstance(inner.get(key), str) and inner[key].strip()), None)
+        thing, prefix = owner, f"{words} "
+        if key or len(values) > 1:
+            thing = (
+                Label(" ".join(inner.pop(key).split()), type=NAME)
+                if key
+                else Label(NAMELESS, identity=f"_:{next(numbers)}")
+            )
+            prefix = ""
+            yield owner, words, thing
+        for key, item in inner.items():
+            yield from walk(thing, prefix + key, item, numbers, origin, settings, depth + 1)
+
+
+def sample_of(records: Iterable[Fields], settings: ReadSettings, may_have_decimal_commas: bool = False) -> Sample:
+    """A record that is there several times, with other texts, counts once."""
+    text = plain(settings.text_column or settings.sentence_key or "text")
+
+    def leaves(fields: Fields) -> Iterator[tuple[str, str]]:
+        for name, cell in (field for field in fields if plain(field[0]) != text):
+            try:
+                for _, words, value in walk(Label(""), words_of(name), cell, count(), Origin(""), settings):
+                    if isinstance(value, str):
+                        yield words, " ".join(value.split())
+            except InputError:  # which the record's own graph will report
                 continue
-            if not isinstance(value, Mapping):
-                raise InputError(f"{key!r} holds {value!r:.40}, which is no value, and no object of values", origin)
-            inner = list(value.items())
-            place = column(list(map(str, value)), None, NAMING, "", origin)
-            name = cell(inner.pop(place)[1]).words if place is not None and is_label(inner[place][1]) else ""
-            if name or len(values) > 1:
-                thing = Label(name) if name else Label(NAMELESS, identity=f"_:{next(numbers)}")
-                yield subject, words, thing
-                yield from _facts(thing, "\0" * (prefix.count("\0") + 1), inner, numbers, origin, settings)
-            else:
-                yield from _facts(subject, f"{predicate}\0", inner, numbers, origin, settings)
+
+    distinct = dict.fromkeys(tuple(leaves(fields)) for fields in records)
+    return Sample((leaf for record in distinct for leaf in record), may_have_decimal_commas)
+
+
+class Records:
+    """Objects that need not all have the same keys."""
+
+    def __init__(self, first: Sequence[Mapping[Any, Any]], settings: ReadSettings, origin: Origin) -> None:
+        fields = [[(str(key), value) for key, value in record.items()] for record in first]
+        sample, names = sample_of(fields, settings), list({name: None for each in fields for name, _ in each})
+        skipped = unwanted(names, settings, origin)
+
+        def schema(own: tuple[str, ...]) -> Schema:
+            late = set(map(plain, own)) - set(map(plain, names)) if settings.columns else set()
+            return Schema(own, sample, skipped | late, settings, origin)
+
+        self._schema = lru_cache(maxsize=1024)(schema)
+
+    def row(self, record: Mapping[Any, Any], origin: Origin) -> Row:
+        try:
+            return Row(origin, self._schema(tuple(map(str, record))), list(map(as_cell, record.values())))
+        except InputError as error:
+            raise InputError(error.cause, origin) from None

@@ -1,105 +1,150 @@
-"""The first sheet of an .xlsx workbook as the lines of a CSV file, with dates and numbers as they are shown."""
+"""The rows of a sheet of an .xlsx workbook, as its user sees them."""
 
-import csv
 import io
-import re
+import unicodedata
 import warnings
 import zipfile
+from collections import defaultdict
 from collections.abc import Iterator
-from datetime import date, datetime, time
-from decimal import ROUND_HALF_UP, Decimal, localcontext
-from typing import Any
+from typing import IO, Any
+from xml.parsers import expat
+
+from openpyxl import load_workbook
+from openpyxl.utils.cell import coordinate_to_tuple, get_column_letter, range_boundaries
+from openpyxl.utils.escape import unescape
 
 from ...errors import InputError, Origin
+from ..base import ReadSettings
+from ..omissions import Omissions
+from ..unread import AS_WORKBOOK, UnreadError
+from .header import Cells
+from .number_formats import hides, shown
 
 _MOST_UNPACKED = 1_000_000_000  # bytes
-_DIGITS = re.compile(r'(?:"[^"]*"|\[[^\]]*\]|[\\_*].)|([#0?][#0?,]*(?:\.[#0?]+)?)')
-_DATE_PART = re.compile(r'"[^"]*"|\[[^\]]*\]|\\.|am/pm|y+|m+|d+|h+|s+', re.IGNORECASE)
-_OF_THE_LOCALE = ("mm-dd-yy", "m/d/yy h:mm")  # Excel shows these as its user's country writes dates
+_OTHER_KINDS = {
+    "content.xml": "an OpenDocument file, such as .ods",
+    "xl/workbook.bin": "an .xlsb workbook",
+    "Index/Document.iwa": "a file of Apple's Numbers",
+}
 
 
-def sheet_lines(content: bytes, name: str) -> Iterator[str]:
-    from openpyxl import load_workbook
-
+def rows_of(content: bytes, origin: Origin, settings: ReadSettings) -> Iterator[tuple[Origin, Cells]]:
     try:
-        if sum(member.file_size for member in zipfile.ZipFile(io.BytesIO(content)).infolist()) > _MOST_UNPACKED:
-            raise InputError(f"the workbook unpacks to more than {_MOST_UNPACKED:,} bytes", Origin(name))
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")  # of styles and extensions, which hold no data
-            books = [load_workbook(io.BytesIO(content), read_only=True, data_only=kind) for kind in (True, False)]
-        sheets: list[Any] = [book.worksheets[0] for book in books]
-        for sheet in sheets:
-            sheet.reset_dimensions()
-        for number, (cells, written) in enumerate(zip(*(sheet.iter_rows() for sheet in sheets), strict=True), 1):
-            for shown, source in zip(cells, written, strict=True):
-                if source.data_type == "f" and shown.value is None and shown.data_type == "n" or shown.data_type == "e":
-                    cause = f"the formula in {source.coordinate} has no result; mend it, or open and save the workbook"
-                    raise InputError(cause, Origin(name, number))
-            line = io.StringIO()
-            csv.writer(line, lineterminator="\n").writerow(
-                " ".join(_shown(c.value, c.number_format).split()) for c in cells
-            )
-            yield line.getvalue()
+        book, is_uncalculated = _open(content, origin)
+        sheet = _choose(book, origin, settings)
+        with sheet._get_source() as source:
+            layout = _Layout(source, is_uncalculated)
+        yield from _visible_rows(sheet, layout, origin, settings.omissions)
     except InputError:
         raise
     except Exception as error:  # its parser fails in many ways
-        raise InputError(f"a zip file, but no readable .xlsx workbook ({error})", Origin(name)) from None
+        raise InputError(f"a zip file, but no readable .xlsx workbook ({error})", origin) from None
 
 
-def _shown(value: Any, style: str | None) -> str:
-    """
-    >>> [_shown(*pair) for pair in [(0.256, "0.0%"), (1234.5, '"$"#,##0.00'), (7, "000"), (0.1 + 0.2, "General")]]
-    ['25.6%', '$1,234.50', '007', '0.3']
-    """
-    if value is None or isinstance(value, bool):
-        return "" if value is None else str(value).lower()
-    if isinstance(value, date | time):
-        return _date(value, (style or _OF_THE_LOCALE[0]).split(";")[0])
-    return _number(Decimal(f"{value:.15g}"), style or "") if isinstance(value, int | float) else str(value)
+def _open(content: bytes, origin: Origin) -> tuple[Any, bool]:
+    """With whether the program that wrote it left its formulas for Excel to work out."""
+    archive = zipfile.ZipFile(io.BytesIO(content))
+    if sum(member.file_size for member in archive.infolist()) > _MOST_UNPACKED:
+        raise InputError(f"the workbook unpacks to more than {_MOST_UNPACKED:,} bytes", origin)
+    for member in _OTHER_KINDS.keys() & archive.namelist():
+        raise UnreadError(_OTHER_KINDS[member], AS_WORKBOOK, origin)
+    index = archive.read("xl/workbook.xml") if "xl/workbook.xml" in archive.namelist() else b""
+    if b"purl.oclc.org/ooxml" in index:
+        raise UnreadError("a Strict Open XML workbook", AS_WORKBOOK, origin)
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # of styles and extensions, which hold no data
+        book = load_workbook(io.BytesIO(content), read_only=True, data_only=True)
+    return book, b'fullCalcOnLoad="1"' in index or b'fullCalcOnLoad="true"' in index
 
 
-def _number(value: Decimal, styles: str) -> str:
-    style = styles.split(";")[0]
-    digits = next((found for found in _DIGITS.finditer(style) if found[1]), None)
-    if not digits or re.search(r"(?i)e[-+]|/", _literal_free(style)) or digits[1].endswith(","):
-        return f"{value:f}"
-    whole, _, fraction = digits[1].partition(".")
-    with localcontext(prec=400):
-        rounded = abs(value * (100 if "%" in _literal_free(style) else 1)).quantize(
-            Decimal(10) ** -len(fraction), ROUND_HALF_UP
-        )
-    left, _, right = format(rounded, ",f" if "," in whole else "f").partition(".")
-    right = right.rstrip("0").ljust(fraction.count("0"), "0")
-    number = left.zfill(whole.count("0")) + (f".{right}" if right else "")
-    return f"{'-' * (value < 0)}{_words(style[: digits.start()])}{number}{_words(style[digits.end() :])}".strip()
+def _choose(book: Any, origin: Origin, settings: ReadSettings) -> Any:
+    """The one that is asked for, or else the first that is visible and not empty."""
+    for sheet in book.worksheets:
+        sheet.reset_dimensions()
+    visible = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
+    if settings.sheet:
+        named = [sheet for sheet in visible if sheet.title.strip().casefold() == settings.sheet.strip().casefold()]
+        if not named:
+            titles = ", ".join(sheet.title for sheet in visible)
+            raise InputError(f"--sheet: no visible sheet is called {settings.sheet!r}; there are {titles}", origin)
+        return named[0]
+    first, *others = [sheet for sheet in visible if any(map(any, sheet.iter_rows(values_only=True)))] or visible[:1]
+    for sheet in others:
+        settings.omissions.add(("other sheet, which --sheet picks", "other sheets, which --sheet picks"), sheet.title)
+    settings.omissions.add(("hidden sheet", "hidden sheets"), count=len(book.worksheets) - len(visible))
+    return first
 
 
-def _literal_free(style: str) -> str:
-    return re.sub(r'"[^"]*"|\[[^\]]*\]|\\.', "", style)
+class _Layout:
+    """What openpyxl does not tell of a sheet that it streams. Rows and columns count from 1."""
+
+    def __init__(self, source: IO[bytes], is_uncalculated: bool) -> None:
+        self.hidden_rows: set[int] = set()
+        self.hidden_columns: set[int] = set()
+        self.merged: dict[int, dict[int, int]] = defaultdict(dict)  # by first row and by column, the last row
+        self.without_result: set[tuple[int, int]] = set()
+        self._placeholders = ("", "0") if is_uncalculated else ("",)
+        self._row = self._column = 0
+        self._cell: dict[str, str] = {}
+        self._result: list[str] | None = None  # of the formula that is being read
+        self._parser = expat.ParserCreate(namespace_separator=" ")
+        self._parser.StartElementHandler, self._parser.EndElementHandler = self._start, self._end
+        self._parser.ParseFile(source)
+
+    def _start(self, tag: str, attributes: dict[str, str]) -> None:
+        tag = tag.rpartition(" ")[2]
+        if tag == "c":
+            self._cell, self._column = attributes, self._column + 1
+        elif tag == "f":
+            self._result = []
+        elif tag == "v" and self._result is not None:
+            self._parser.CharacterDataHandler = self._result.append
+        elif tag == "row":
+            self._row, self._column = int(attributes.get("r", self._row + 1)), 0
+            self.hidden_rows.update([self._row] * _is_hidden(attributes, "ht"))
+        elif tag == "col" and _is_hidden(attributes, "width"):
+            self.hidden_columns.update(range(int(attributes["min"]), min(int(attributes["max"]), 2**14) + 1))
+        elif tag == "mergeCell":
+            column, top, _, bottom = range_boundaries(attributes["ref"])
+            self.merged[top or 0][column or 0] = bottom or 0
+
+    def _end(self, tag: str) -> None:
+        if self._result is None or not tag.endswith(" c"):
+            return
+        result, self._result, self._parser.CharacterDataHandler = "".join(self._result).strip(), None, None
+        if result in self._placeholders and self._cell.get("t", "n") == "n":
+            place = self._cell.get("r")
+            self.without_result.add(coordinate_to_tuple(place) if place else (self._row, self._column))
 
 
-def _words(style: str) -> str:
-    """What a number's style adds around it, such as a currency."""
-    return re.sub(
-        r'"([^"]*)"|\[\$([^\]-]*)[^\]]*\]|\\(.)|\[[^\]]*\]|[_*].', lambda m: m[1] or m[2] or m[3] or "", style
-    )
+def _is_hidden(attributes: dict[str, str], size: str) -> bool:
+    return attributes.get("hidden") in ("1", "true") or float(attributes.get(size, 1)) == 0
 
 
-def _date(value: date | time, style: str) -> str:
-    if style in _OF_THE_LOCALE or isinstance(value, time):
-        return value.isoformat().removesuffix("T00:00:00").replace("T", " ")
-    moment = value if isinstance(value, datetime) else datetime.combine(value, time())
-    hour = (moment.hour - 1) % 12 + 1 if "am/pm" in style.lower() else moment.hour
+def _visible_rows(sheet: Any, layout: _Layout, origin: Origin, omissions: Omissions) -> Iterator[tuple[Origin, Cells]]:
+    above: dict[int, tuple[int, str]] = {}  # by column, the last row of a merged cell and its text
+    used_columns: set[int] = set()
+    for number, cells in enumerate(sheet.iter_rows(), 1):
+        texts = {column: text for column, cell in enumerate(cells, 1) if (text := _text(cell, omissions))}
+        above |= {column: (last, texts.get(column, "")) for column, last in layout.merged.get(number, {}).items()}
+        texts |= {column: text for column, (last, text) in above.items() if number <= last}
+        if number in layout.hidden_rows:
+            omissions.add(("hidden row", "hidden rows"), count=bool(texts))
+            continue
+        used_columns.update(texts)
+        columns = [each for each in range(1, max(len(cells), *texts, 0) + 1) if each not in layout.hidden_columns]
+        for column in (each for each in columns if (number, each) in layout.without_result):
+            cause = f"the formula in {get_column_letter(column)}{number} has no result; open and save the workbook"
+            raise InputError(cause, origin._replace(line=number))
+        yield origin._replace(line=number), [texts.get(column, "") for column in columns]
+    omissions.add(("hidden column", "hidden columns"), count=len(used_columns & layout.hidden_columns))
 
-    def part(found: re.Match[str]) -> str:
-        code, size = found[0].lower()[0], len(found[0])
-        if code == "m" and (style[: found.start()].endswith(":") or style.startswith(":", found.end())):
-            return f"{moment.minute:0{size}}"
-        if code in "md" and size > 2:
-            return moment.strftime({"m": "%b%B", "d": "%a%A"}[code][2 * (size > 3) :][:2])
-        if code in "ay":
-            return moment.strftime("%p" if code == "a" else "%Y" if size > 2 else "%y")
-        number = {"m": moment.month, "d": moment.day, "h": hour, "s": moment.second}.get(code)
-        return _words(found[0]) if number is None else f"{number:0{size}}"
 
-    return _DATE_PART.sub(part, style)
+def _text(cell: Any, omissions: Omissions) -> str:
+    if (value := cell.value) is None:
+        return ""
+    if hides(style := cell.number_format or ""):
+        omissions.add(("hidden cell", "hidden cells"))
+        return ""
+    text = unescape(value) if isinstance(value, str) else shown(value, style)
+    return " ".join(unicodedata.normalize("NFC", text).replace("\0", "").split())

@@ -1,0 +1,46 @@
+"""GraphML, through networkx. Edges and the attributes of nodes are facts."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from ..errors import InputError, Origin
+from .base import ReadSettings, Record, attempt
+from .labels import Label, text_of
+from .lines import Lines
+from .triples import build_triples, format_of_triples
+
+_NODE_NAMES, _EDGE_NAMES = ("name", "label", "title"), ("label", "labelE", "relation", "type", "name")
+_DRAWING = ("x", "y", "z", "r", "g", "b", "shape_type", "id")  # what Gephi, yEd and networkx add
+
+
+def _read(lines: Lines, settings: ReadSettings) -> Iterator[Record]:
+    origin = Origin(lines.name)
+    try:
+        import networkx
+    except ImportError:
+        raise InputError("the file is GraphML, which needs networkx: pip install networkx", origin) from None
+    text = lines.document("the graph, which is the whole file,")
+    try:
+        graph = networkx.parse_graphml(text.lstrip(), force_multigraph=True)
+    except Exception as error:  # its parser fails in many ways
+        raise InputError(f"not valid GraphML ({error})", origin) from None
+    yield attempt(lambda: build_triples(list(_triples(graph, settings)), origin, settings.limits, settings.omissions))
+
+
+def _triples(graph: Any, settings: ReadSettings) -> Iterator[tuple[Label, str, Any]]:
+    things = {
+        node: Label(_take(values, _NODE_NAMES) or str(node), identity=str(node)) for node, values in graph.nodes.items()
+    }
+    for node, values in graph.nodes.items():
+        yield from ((things[node], key, value) for key, value in values.items() if key not in _DRAWING)
+    for start, end, values in graph.edges(data=True):
+        yield things[start], _take(values, _EDGE_NAMES) or "linked to", things[end]
+        for key in values.keys() - set(_DRAWING):
+            settings.omissions.add(("attribute of an edge", "attributes of edges"), key)
+
+
+def _take(values: dict[str, Any], keys: tuple[str, ...]) -> str:
+    return next((text_of(values.pop(key)) for key in keys if key in values), "")
+
+
+FORMAT = format_of_triples(name="graphml", read=_read, xml_root="graphml")

@@ -1,0 +1,103 @@
+"""Which of a table's first rows is its header."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import Any
+
+from ...values.headers import words_of
+from ...values.terms import BOOLEAN, DATE, NUMBER, YEAR, type_of
+
+Cells = Sequence[Any]
+
+_TELLING = frozenset(("name", "title", "label", "id", "mr", "text", "subject", "subj", "sub"))
+_MOST_ABOVE = 12  # rows
+_BODY = 20
+
+
+def plain(header: Any) -> str:
+    """A column's name, whatever its case and separators."""
+    return words_of(str(header).strip()).lower()
+
+
+def filled(cells: Cells) -> list[str]:
+    return [each for each in map(str.strip, cells) if each]
+
+
+def is_telling(cells: Cells) -> bool:
+    return not _TELLING.isdisjoint(map(plain, cells))
+
+
+def header_place(rows: Sequence[Cells]) -> int | None:
+    """It is below any titles, comments and empty rows, and Excel's `sep=;`."""
+    places = [place for place, cells in enumerate(rows[: 10 * _BODY]) if filled(cells)]
+    for index, place in enumerate(places):
+        cells, below = rows[place], [rows[other] for other in places[index + 1 :][:_BODY]]
+        is_set_apart = bool(below) and places[index + 1] > place + 1
+        if _width(cells) > 1 and (index > _MOST_ABOVE or not _is_title(cells, below, is_set_apart)):
+            return place
+    return None
+
+
+def _width(cells: Cells) -> int:
+    return max((place for place, cell in enumerate(cells, 1) if cell.strip()), default=0)
+
+
+def _is_title(cells: Cells, below: Sequence[Cells], is_set_apart: bool) -> bool:
+    """A row of two cells or more is a title only if a likelier header follows."""
+    widest, is_comment = max(map(_width, below), default=0), cells[0].startswith("#")
+    if len(filled(cells)) == 1:
+        return bool(cells[0].strip()) or _width(cells) != 2 or widest != 2  # else it is the header of a series
+    if is_comment and (_width(cells) != widest or below[0][0].startswith("# ")):
+        return bool(below)
+    if is_telling(cells) and (_width(cells) >= widest or len(below) < 2 or not is_telling(below[0])):
+        return False
+    wide = [row for row in below if _width(row) > _width(cells)]
+    if len(wide) > 1 and 2 * len(wide) > len(below) and _width(wide[0]) == widest and _may_be_header(wide[0]):
+        return True
+    return (
+        is_set_apart
+        and len(below) > 1
+        and _may_be_header(below[0])
+        and (is_telling(below[0]) or has_typed_column(below))
+    )
+
+
+def _may_be_header(cells: Cells) -> bool:
+    names = filled(cells)
+    return len(set(names)) == len(names) > 1 and not any(_type(name) in (NUMBER, DATE, BOOLEAN) for name in names)
+
+
+def _type(cell: str) -> str:
+    return type_of(cell.strip().replace(",", "", 1) if cell.count(",") == 1 else cell.strip())
+
+
+def _columns(rows: Sequence[Cells]) -> list[tuple[str, list[str]]]:
+    header, *body = rows
+    return [
+        (name.strip(), filled([row[place] for row in body if place < len(row)])) for place, name in enumerate(header)
+    ]
+
+
+def has_typed_column(rows: Sequence[Cells]) -> bool:
+    """Whether words stand above numbers, dates or booleans."""
+    typed = {NUMBER, YEAR, DATE, BOOLEAN}
+    return any(
+        name and _type(name) not in typed and cells and set(map(_type, cells)) <= typed
+        for name, cells in _columns(rows)
+    )
+
+
+def value_in_header(rows: Sequence[Cells]) -> str | None:
+    """A cell of the first row that is like those below it, which shows that the table has no header."""
+    if is_telling(rows[0]) or has_typed_column(rows):
+        return None
+    columns = _columns([row for row in rows if row is rows[0] or row != rows[0]])
+    numbers = [int(name) for name, _ in columns if name.isdecimal() and len(name) < 10]
+    is_series = (
+        len(numbers) > 1 and len({b - a for a, b in pairwise(numbers)}) == 1 and abs(numbers[1] - numbers[0]) <= 10
+    )
+    for name, cells in columns:
+        is_typed = _type(name) in (NUMBER, YEAR, DATE, BOOLEAN) and not (is_series and name.isdecimal())
+        if is_typed and all(_type(cell) == _type(name) for cell in cells):
+            return name
+    return next((name for name, cells in columns[1:] if name in cells and not name.islower()), None)

@@ -1,0 +1,144 @@
+"""From a table's rows to graphs: a record in each row, a triple in each row, or E2E's slots."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
+
+from ...errors import InputError, NoGraphError, Origin, PassedOver
+from ..base import ReadSettings, Record, attempt
+from ..triples import PART_KEYS
+from .groups import Line, slot_graphs, triple_graphs
+from .header import Cells, header_place, plain, value_in_header
+from .records import Row, sample_of
+from .schema import SAMPLE_ROWS, Schema, place_of, unwanted
+from .totals import Totals
+
+_MOST_SAMPLED = 2_000_000  # characters
+
+
+def below_header(rows: Iterator[Line], origin: Origin, settings: ReadSettings) -> Iterator[Line]:
+    """The header and the rows below it, without any titles above it."""
+    first = list(islice(rows, 200))
+    place = header_place([cells for _, cells in first])
+    if place is None:
+        raise InputError(
+            "the table needs a header with two columns or more, between commas, semicolons or TABs", origin
+        )
+    table = [cells for _, cells in first[place:] if any(cells)]
+    if value := value_in_header(table):
+        cause = f"the first row must name the columns, and its {value!r:.40} looks like a value"
+        raise InputError(cause, first[place][0])
+    for _, cells in first[:place]:
+        if (title := " ".join(filter(None, cells)).strip()) and not title.startswith("sep="):
+            settings.omissions.add(("line above the header", "lines above the header"), title)
+    return chain(first[place:], rows)
+
+
+def read_table(rows: Iterable[Line], settings: ReadSettings, may_have_decimal_commas: bool = False) -> Iterator[Record]:
+    """The first row is the header."""
+    rows = iter(rows)
+    origin, first = next(rows)
+    header = [" ".join(name.split()) for name in first]
+    body = _fitted(header, list(first), rows, settings)
+    ahead = _ahead(body)
+    if all(isinstance(line, PassedOver) for line in ahead):
+        raise NoGraphError("the table has a header and no rows", origin)
+    skipped = unwanted(header, settings, origin)
+    keys = ["" if plain(name) in skipped else plain(name) for name in header]
+    wanted = settings.text_column or next(
+        (key for key in ("text", "ref" if "mr" in keys else "text") if key in keys), ""
+    )
+    text = place_of(header, wanted, "--text-column", origin) if wanted else None
+    lines = chain(ahead, body)
+    if "mr" in keys and not settings.subject_column:
+        yield from slot_graphs(lines, header, keys.index("mr"), text, settings)
+    elif (parts := _parts(keys, text)) and not settings.subject_column:
+        yield from triple_graphs(lines, parts, text, settings, may_have_decimal_commas)
+    else:
+        records = [list(zip(header, line[1], strict=True)) for line in ahead if not isinstance(line, InputError)]
+        schema = Schema(header, sample_of(records, settings, may_have_decimal_commas), skipped, settings, origin)
+        yield from _records(lines, schema, settings)
+
+
+def _ahead(lines: Iterator[Line | InputError]) -> list[Line | InputError]:
+    taken, size = [], 0
+    for line in islice(lines, SAMPLE_ROWS):
+        taken.append(line)
+        if (size := size + len(str(line))) > _MOST_SAMPLED:
+            break
+    return taken
+
+
+def _fitted(
+    header: list[str], as_written: Cells, rows: Iterator[Line], settings: ReadSettings
+) -> Iterator[Line | InputError]:
+    """Each row with a cell for each column. Files that were joined repeat their header."""
+    width, unnamed = len(header), [place for place, name in enumerate(header) if place and not name]
+    empty: list[PassedOver] = []  # those at the end are no rows
+    for origin, cells in rows:
+        if cells == as_written or not any(cell.strip() if isinstance(cell, str) else True for cell in cells):
+            if settings.keeps_places:
+                reason = "it repeats the header" if cells == as_written else "the row is empty"
+                empty.append(PassedOver(reason, origin).of(_record(header, cells)))
+            continue
+        if empty:
+            yield from empty
+            empty = []
+        if len(cells) == width and not unnamed:
+            yield origin, cells
+            continue
+        stray = [
+            place for place in (*unnamed, *range(width, len(cells))) if place < len(cells) and str(cells[place]).strip()
+        ]
+        if stray:
+            advice = "which must be one row" if stray[0] < width else "so quote a cell that holds the separator"
+            cause = f"cell {stray[0] + 1}, {cells[stray[0]]!r:.40}, has no name in the header, {advice}"
+            yield InputError(cause, origin).of(_record(header, cells))
+        else:
+            yield origin, [*cells, *[""] * width][:width]
+
+
+def _record(header: list[str], cells: Cells) -> list[tuple[str | None, str]]:
+    """A cell past the header's end has no name."""
+    padded = [*cells, *[""] * (len(header) - len(cells))]
+    return list(zip([*header, *[None] * len(cells)], padded, strict=False))
+
+
+def _parts(keys: Sequence[str], text: int | None) -> dict[str, int] | None:
+    """The places of a triple's parts, and of any id and unit, if the table has no other columns."""
+    places = {key: place for place, key in enumerate(keys) if key and place != text}
+    parts: dict[str, int] = {key: places.pop(key) for key in ("id", "unit") if key in places}
+    is_terse = places.keys() == set("spo")
+    for names in PART_KEYS:
+        if key := next((key for key in names if key in places and (is_terse or len(key) > 1)), None):
+            parts[names[0]] = places.pop(key)
+    return parts if not places and all(names[0] in parts for names in PART_KEYS) else None
+
+
+def _records(lines: Iterable[Line | InputError], schema: Schema, settings: ReadSettings) -> Iterator[Record]:
+    totals, previous = Totals(schema.columns), None
+    for line in lines:
+        if isinstance(line, InputError):
+            if not isinstance(line, PassedOver):
+                totals.is_total([cell for _, cell in line.record])
+            yield line
+            continue
+        row = Row(line[0], schema, line[1])
+        if totals.is_total(row.cells):
+            settings.omissions.add(("row of totals", "rows of totals"), f"line {row.origin.line or row.origin.id}")
+            if settings.keeps_places:
+                yield PassedOver("it is a row of totals", row.origin).of(row.record)
+            continue
+        record = attempt(row.graph, settings)
+        yield (_continuation(row, previous) or record).of(row.record) if isinstance(record, InputError) else record
+        previous = row
+
+
+def _continuation(row: Row, previous: Row | None) -> InputError | None:
+    """A shop's export gives a product's variants in further rows, which have its handle and no title."""
+    schema = row.schema
+    is_unnamed = schema.subject and not any(row.cells[place] for place in schema.subject)
+    if not (is_unnamed and previous and row.cells[0] and row.cells[0] == previous.cells[0]):
+        return None
+    title, handle = schema.names[schema.subject[0]], schema.names[0]
+    cause = f"the row has no {title}, and goes on from the one above, which has the same {handle}"
+    return InputError(f"{cause}; --subject-column {handle!r} names each row by that", row.origin)

@@ -1,0 +1,142 @@
+"""What a table's columns are for: their types, and which give the subject, the facts, the text and the id."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from difflib import get_close_matches
+
+from ...errors import InputError, Origin
+from ...values.columns import Column, column_of
+from ...values.headers import words_of
+from ...values.terms import DATE, is_year
+from ..base import ReadSettings
+from ..omissions import NO_FACT
+from .header import plain
+from .subjects import Candidate, subject_of
+
+SAMPLE_ROWS = 1000
+_UNNAMED = re.compile(r"(?:Unnamed: [0-9]+|\.\.\.1|rownames)?")  # the index, as pandas and R write it and read it back
+_AMBIGUOUS_DATE = re.compile(r"[0-9]{1,2}[-/][0-9]{1,2}[-/][0-9]{4}")
+
+
+def place_of(names: Sequence[str], wanted: str, flag: str, origin: Origin) -> int:
+    keys = list(map(plain, names))
+    if wanted in names or plain(wanted) in keys:
+        return names.index(wanted) if wanted in names else keys.index(plain(wanted))
+    hint = "".join(f" (did you mean {name!r}?)" for name in get_close_matches(wanted, names, 1))
+    raise InputError(f"{flag}: there is no column {wanted!r}{hint}; the columns are {', '.join(names):.300}", origin)
+
+
+def unwanted(names: Sequence[str], settings: ReadSettings, origin: Origin) -> set[str]:
+    """The `plain` names of the columns that --columns and --skip-columns leave out."""
+
+    def named(given: Sequence[str], flag: str) -> set[str]:
+        items = (part for item in given for part in ([item] if item in names else item.split(",")))
+        return {plain(names[place_of(names, item.strip(), flag, origin)]) for item in items}
+
+    skipped = named(settings.skip_columns or (), "--skip-columns")
+    if settings.columns:
+        always = map(plain, (settings.subject_column or "", settings.text_column or "text"))
+        skipped |= set(map(plain, names)) - named(settings.columns, "--columns") - set(filter(None, always))
+    return skipped
+
+
+class Sample:
+    """The first cells under each header, from which its column's type is decided once."""
+
+    def __init__(self, cells: Iterable[tuple[str, str]], may_have_decimal_commas: bool = False) -> None:
+        """`cells` each come with the words of their header."""
+        self.cells: dict[str, list[str]] = defaultdict(list)
+        for words, cell in cells:
+            if cell and len(own := self.cells[words]) < SAMPLE_ROWS:
+                own.append(cell)
+        self._may_have_decimal_commas = may_have_decimal_commas
+        self._columns: dict[str, Column] = {}
+
+    def column(self, words: str, cell: str = "") -> Column:
+        """A header that the sample lacks goes by this one cell."""
+        if words not in self._columns:
+            column = column_of(words, self.cells.get(words) or [cell], self._may_have_decimal_commas)
+            if words not in self.cells:
+                return column
+            self._columns[words] = column
+        return self._columns[words]
+
+    def values(self, words: str) -> list[str]:
+        return [cell for cell in self.cells.get(words, ()) if cell not in self.column(words).missing]
+
+
+class Schema:
+    """For one header, or for the records of JSON that have these keys.
+
+    Attributes:
+        names: The headers as they are written.
+        subject: The places of the columns that name a row, if any do.
+        facts: The places of those that state something.
+    """
+
+    def __init__(
+        self, names: Sequence[str], sample: Sample, skipped: set[str], settings: ReadSettings, origin: Origin
+    ) -> None:
+        self.names, self.sample = names, sample
+        self.columns = [sample.column(words_of(name)) for name in names]
+        keys = list(map(plain, names))
+        wanted = settings.text_column or settings.sentence_key
+        self.text = place_of(names, wanted, "--text-column", origin) if wanted else _place(keys, "text")
+        self.id = _place(keys, "id")
+        self._values = [sample.values(words_of(name)) for name in names]
+        read = [place for place, key in enumerate(keys) if key not in skipped and (key or self._values[place])]
+        if self.id is not None and "id" not in map(plain, settings.columns or ()):
+            read = [place for place in read if place != self.id]
+        read = self._with_labels(self._with_index([place for place in read if place != self.text]))
+        self.subject = (
+            (place_of(names, settings.subject_column, "--subject-column", origin),)
+            if settings.subject_column
+            else subject_of({place: Candidate(self.columns[place], self._values[place]) for place in read})
+        )
+        self.facts = [place for place in read if place not in self.subject]
+        self._tell(settings, skipped)
+
+    def _with_index(self, read: list[int]) -> list[int]:
+        """A first column with no header is dropped if it counts the rows, and otherwise called by what it holds."""
+        if 0 not in read or not _UNNAMED.fullmatch(self.names[0]):
+            return read
+        values = self._values[0]
+        are_years = all(map(is_year, values))
+        if all(map(str.isdecimal, values)) and not are_years and min(map(int, values)) <= 10 * len(values):
+            return read[1:]
+        column = column_of("year" if are_years else "index", values)
+        words = "date" if column.type == DATE else "name" if any(map(str.isalpha, "".join(values))) else column.words
+        is_taken = words in map(plain, self.names)
+        self.columns[0] = replace(column, words="index" if is_taken else words)
+        return read
+
+    def _with_labels(self, read: list[int]) -> list[int]:
+        """In the results of a SPARQL query, `townLabel` names the IRIs of `town`, and takes their place."""
+        labels = {self.names[place][: -len("Label")]: place for place in read if self.names[place].endswith("Label")}
+        for place in list(read):
+            name, values = self.names[place], self._values[place]
+            if name in labels and all("://" in value for value in values):
+                self.columns[labels[name]] = replace(self.columns[labels[name]], words=self.columns[place].words)
+                read.remove(place)
+        return read
+
+    def _tell(self, settings: ReadSettings, skipped: set[str]) -> None:
+        used = {*self.subject, *self.facts, self.text if settings.needs_texts else None}
+        for place, (name, column) in enumerate(zip(self.names, self.columns, strict=True)):
+            if place not in used and plain(name) not in skipped and (self._values[place] or place == self.text):
+                settings.omissions.add_once(NO_FACT, name or "the numbers of the rows")
+            is_unsure = column.type == DATE and not column.spelling
+            if (
+                place in self.facts
+                and is_unsure
+                and (date := next(filter(_AMBIGUOUS_DATE.fullmatch, self._values[place]), ""))
+            ):
+                settings.omissions.remark(
+                    f"the dates of {name} stay as written, as the day and month of {date} could be either"
+                )
+
+
+def _place(keys: Sequence[str], key: str) -> int | None:
+    return keys.index(key) if key in keys else None

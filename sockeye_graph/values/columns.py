@@ -1,0 +1,210 @@
+"""A column has one type, which is decided from its header and a sample of its cells."""
+
+import re
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from . import spellings
+from .headers import Header, read_header
+from .spellings import DAY_FIRST, DECIMAL_COMMA, DIGITS, LETTERS, MONTH_FIRST, NEW_YEAR
+from .terms import BOOLEAN, CODE, DATE, NAME, NUMBER, PROSE, TRUTH, YEAR, Term, parse_amount, type_of
+from .units import unit_named
+
+# What programs write for a missing value, and no one means otherwise.
+_EXCELS_ERRORS = ("#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#CALC!")
+MISSING = frozenset(("N/A", "n/a", "N/a", "NaN", "nan", "NAN", "NULL", "null", "\\N", "<NA>", "NaT", *_EXCELS_ERRORS))
+_DASHES = frozenset(("-", "--", "–", "—"))
+# These say something among names ("allergens: none"), and nothing among numbers, dates or booleans.
+_WORDS_FOR_NOTHING = frozenset(
+    spelling
+    for word in ("na", "n.a.", "none", "null", "nil", "unknown", "missing", "?", ".", "..")
+    for spelling in (word, word.upper(), word.capitalize())
+)
+_MOST = 0.8  # of a column's values, for their type to be the column's
+_PROSE_WORDS = 8
+_PARTICIPLE, _MANY = re.compile(r"\w{2,}[^e]ed"), 20  # `scored` counts goals, unless so many cells have only 1 and 0
+_CODE = re.compile(
+    r"(?=.*[0-9_])[\w./#:+-]+|[A-Z]{1,5}(?:[.-][A-Z]+)?|\w+://\S+|www\.\S+|\S+@\S+|[+(]?[0-9][0-9 ()/-]{6,}"
+)
+_NO_QUANTITY = re.compile(r"0[0-9]+|[0-9]{16,}")
+_MOMENT = re.compile(
+    r"[12][0-9]{3}-[01][0-9](?:-[0-9]{2}[T ][0-9:.+Z-]+)?|[0-9]{1,2}([-/.])[0-9]{1,2}\1[0-9]{2,4}(?: [0-9].*)?"
+)
+
+
+@dataclass(frozen=True)
+class Column:
+    """
+    Attributes:
+        words: Its header's.
+        unit: That of its bare numbers, as the header gives it.
+        missing: The marks that stand for no value.
+        spelling: Where numbers or dates can be written in several ways, the one that it uses.
+    """
+
+    words: str
+    type: str = NAME
+    unit: str = ""
+    missing: frozenset[str] = MISSING
+    spelling: str = ""
+
+    @cached_property
+    def header(self) -> Header:
+        return read_header(self.words)
+
+    def value(self, cell: str) -> str | None:
+        """The cell in the one spelling of the column's type, or None if it is not of that type."""
+        if self.type == NUMBER:
+            return spellings.number(cell, self.spelling)
+        if self.type == DATE:
+            return spellings.day(cell, self.spelling)
+        if self.type == YEAR:
+            return spellings.year(cell, self.spelling)
+        return spellings.boolean(cell) if self.type == BOOLEAN else cell
+
+    def fact(self, cell: str) -> tuple[str, Term]:
+        """The predicate and the value. A cell that is not of the column's type stays plain, under the whole header.
+
+        >>> column = column_of("weight (g)", ["1999"])
+        >>> [(words, term.label, term.type) for words, term in map(column.fact, ["1999", "about 2 kg"])]
+        [('weight', '1999 g', 'number'), ('weight (g)', 'about 2 kg', 'name')]
+        """
+        if (value := self.value(cell)) is None:
+            cell = spellings.without_midnight(cell, True) if self.type == DATE else cell
+            return self.header.words, Term(cell, YEAR if self.type == DATE and type_of(cell) == YEAR else NAME)
+        if self.unit and (amount := parse_amount(value)):
+            return self.header.quantity, Term(value if amount.unit else with_unit(value, self.unit), NUMBER)
+        return self.header.words, Term(value, self.type)
+
+
+def with_unit(number: str, unit: str) -> str:
+    """
+    >>> with_unit("5", "kg"), with_unit("5", "%"), with_unit("-5", "$")
+    ('5 kg', '5%', '-$5')
+    """
+    if unit in "$€£¥₹":
+        return re.sub("(?=[0-9])", unit, number, count=1)
+    return f"{number}{'' if unit in ('%', '°') else ' '}{unit}"
+
+
+def column_of(words: str, cells: Sequence[str], may_have_decimal_commas: bool = False) -> Column:
+    """
+    >>> [column_of("x", cells).type for cells in (["Y", "N"], ["1", "0"], ["007", "12"], ["3", "NA"], ["no", "sv"])]
+    ['boolean', 'number', 'code', 'number', 'name']
+    """
+    header, distinct = read_header(words), set(cells) - {""}
+    missing = MISSING | (frozenset() if "+" in distinct else _DASHES)
+    values = distinct - missing - _WORDS_FOR_NOTHING
+    if "NA" not in distinct and not header.is_region or not _may_hold_namibia(header, values):
+        missing |= {"NA"}
+    counted = [cell for cell in cells if cell in values]
+    for column in _candidates(Column(words), counted, may_have_decimal_commas):
+        fitting = {value for value in values if column.value(value)}
+        if _is_most(fitting.__contains__, counted) or column.type == BOOLEAN:
+            return replace(column, missing=missing | _WORDS_FOR_NOTHING)
+    is_named_so = header.is_date and all(re.search("[0-9]{4}", value) for value in values)
+    if not header.is_code and (is_named_so or _is_most(_MOMENT.fullmatch, counted)):
+        return Column(words, DATE, missing=missing | _WORDS_FOR_NOTHING)  # of which some or all stay as written
+    return Column(words, _type_of_words(header, counted), missing=missing)
+
+
+def _is_most(test: Callable[[str], object], values: Sequence[str]) -> bool:
+    return bool(values) and sum(map(bool, map(test, values))) >= _MOST * len(values)
+
+
+def _may_hold_namibia(header: Header, values: Collection[str]) -> bool:
+    """Or North America."""
+    if not all(value.isalpha() and value.isupper() and len(value) <= 5 for value in values):
+        return False
+    if header.is_region or not values:
+        return header.is_region
+    from babel import Locale
+
+    return all(value in Locale("en").territories for value in values)
+
+
+def _candidates(plain: Column, values: Collection[str], may_have_decimal_commas: bool) -> list[Column]:
+    """The typed columns that the header and the values do not rule out, in order."""
+    header, found = plain.header, []
+    if _are_booleans(header, values):
+        return [replace(plain, type=BOOLEAN)]
+    years = set(map(spellings.year, values))
+    is_recent = None not in years and all(str(each) >= "1800" for each in years)
+    if header.is_year or is_recent and not (header.unit or header.is_code) and (len(years) >= 5 or header.is_date):
+        found.append(replace(plain, type=YEAR))
+    if header.is_year and not header.is_date and all(spellings.year(value, NEW_YEAR) for value in values):
+        found.append(replace(plain, type=YEAR, spelling=NEW_YEAR))
+    if header.is_date or not header.is_code:
+        found.append(replace(plain, type=DATE, spelling=_order_of_dates(values)))
+    if not header.is_code and not any(map(_NO_QUANTITY.fullmatch, values)):
+        has_commas = may_have_decimal_commas and any(
+            spellings.number(value, DECIMAL_COMMA) and not spellings.number(value) for value in values if "," in value
+        )
+        found.append(Column(plain.words, NUMBER, _unit_of(header, values), spelling=DECIMAL_COMMA * has_commas))
+    return found
+
+
+def _are_booleans(header: Header, cells: Collection[str]) -> bool:
+    """N may be north, F female, "no" Norwegian and 1 a count, unless something else in the column says otherwise."""
+    values = {cell.lower() for cell in cells}
+    is_asked = header.is_question or len(cells) >= _MANY and bool(_PARTICIPLE.fullmatch(header.words))
+    words, others = values & TRUTH.keys(), values - TRUTH.keys() - LETTERS.keys() - DIGITS.keys()
+    if header.is_region and words <= {"no"} or not values or len(others) > (len(words) > 1 or is_asked):
+        return False
+    return bool(words or is_asked and not others or values in ({"y", "n"}, {"t", "f"}))
+
+
+def _order_of_dates(values: Collection[str]) -> str:
+    """That in which more of them are dates. With full stops, the day comes first everywhere."""
+    day_first, month_first = (
+        sum(bool(spellings.day(value, order)) for value in values) for order in (DAY_FIRST, MONTH_FIRST)
+    )
+    if day_first == month_first:
+        return DAY_FIRST if any(value.count(".") == 2 for value in values) else ""
+    return DAY_FIRST if day_first > month_first else MONTH_FIRST
+
+
+def _unit_of(header: Header, values: Collection[str]) -> str:
+    """Under "win %", 0.81 may well be 81%."""
+    is_percent = bool(header.unit) and unit_named(header.unit) == "percent"
+    is_share = is_percent and all(re.fullmatch(r"-?0?\.[0-9]+|0|1|1\.0", value) for value in values)
+    return "" if is_share else header.unit
+
+
+def _type_of_words(header: Header, values: Sequence[str]) -> str:
+    if values and sum(value.count(" ") + 1 for value in values) > _PROSE_WORDS * len(values):
+        return PROSE
+    is_named_so = header.is_code and (not values or _is_most(lambda value: not value.istitle(), values))
+    return CODE if is_named_so or _is_most(_CODE.fullmatch, values) else NAME
+
+
+def is_missing(label: str, predicate: str) -> bool:
+    """For a triple's object. "None" or a dash may be its value, unless that should be a date or a measure."""
+    if label in _DASHES or label in _WORDS_FOR_NOTHING:
+        header = read_header(predicate)
+        return header.is_date or header.is_year or bool(header.unit)
+    return label in MISSING
+
+
+def term_of(label: str, predicate: str) -> Term:
+    """A triple's object, which has no column. Its digits and its predicate stay as they are.
+
+    >>> term_of("0", "is vegan")[:2], term_of("90210", "zip code")[:2], term_of("300", "height in feet")[:3]
+    (('false', 'boolean'), ('90210', 'code'), ('300', 'number', 'feet'))
+    """
+    header = read_header(predicate)
+    if header.is_date or not header.is_code:
+        label = spellings.without_midnight(label, header.is_date)
+    type = type_of(label)
+    if len(label) <= len("false") and _are_booleans(header, [label]):
+        return Term(spellings.boolean(label) or label, BOOLEAN)
+    if type == BOOLEAN:
+        return Term(label, CODE)
+    if type == DATE:
+        return Term(label, CODE if header.is_code and not header.is_date else DATE)
+    if type not in (NUMBER, YEAR):
+        return Term(label, type)
+    if header.is_year and (year := spellings.year(label)):
+        return Term(year, YEAR)
+    return Term(label, CODE if header.is_code else NUMBER if header.unit else type, _unit_of(header, [label]))

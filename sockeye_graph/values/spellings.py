@@ -1,0 +1,91 @@
+"""The ways in which files spell booleans, numbers and dates, each to the one spelling that a term has."""
+
+import re
+from contextlib import suppress
+from datetime import date
+from decimal import Decimal
+
+from .forms import MONTHS
+from .terms import TRUTH, is_year, parse_amount
+
+DECIMAL_COMMA, DAY_FIRST, MONTH_FIRST, NEW_YEAR = "decimal comma", "day first", "month first", "new year"
+
+LETTERS = {"y": "yes", "n": "no", "t": "true", "f": "false"}
+DIGITS = {"1": "true", "0": "false", "1.0": "true", "0.0": "false"}
+_BOOLEANS = {word: word for word in TRUTH} | LETTERS | DIGITS
+
+_EXPONENT = re.compile(r"[-+]?[0-9]+(?:\.[0-9]*)?[eE][-+]?[0-9]{1,2}")
+_MOST_ZEROS = 21
+_WITH_COMMA = re.compile(r"([^0-9.,]*)([0-9]{1,3}(?:[. ][0-9]{3})+|[0-9]+)(?:,([0-9]+))?((?![.,])[^0-9].*)?")
+_TIMESTAMP = re.compile(
+    r"(\+?)(-?[0-9]{4}-[0-9]{2}-[0-9]{2})([T ]00:00(?::00(?:\.0+)?)?(?:Z|[-+][0-9]{2}:?[0-9]{2})?)?"
+)
+_MIDNIGHT = r"(?: 0?0:00(?::00)?)?"
+_YEAR_FIRST = re.compile(rf"([0-9]{{4}})([-/.])([0-9]{{1,2}})\2([0-9]{{1,2}}){_MIDNIGHT}")
+_YEAR_LAST = re.compile(rf"([0-9]{{1,2}})([-/.])([0-9]{{1,2}})\2([0-9]{{4}}){_MIDNIGHT}")
+_DAY, _MONTH = r"(?P<day>[0-9]{1,2})(?:st|nd|rd|th|\.)?", r"(?P<month>[A-Za-z]{3,9})\.?"
+_NAMED = [re.compile(rf"{a}[ -]{b},?[ -](?P<year>[0-9]{{4}})") for a, b in ((_DAY, _MONTH), (_MONTH, _DAY))]
+_MONTH_NUMBERS = {name[:size].lower(): n for n, name in enumerate(MONTHS, 1) for size in (3, 9)} | {"sept": 9}
+
+
+def boolean(text: str) -> str | None:
+    return _BOOLEANS.get(text.lower())
+
+
+def number(text: str, spelling: str = "") -> str | None:
+    """
+    >>> number("1e-5"), number("1.234,5 kg", DECIMAL_COMMA), number("1,5"), number("-.5")
+    ('0.00001', '1234.5 kg', None, '-0.5')
+    """
+    if spelling == DECIMAL_COMMA:
+        if not (found := _WITH_COMMA.fullmatch(text)):
+            return None
+        before, whole, fraction, after = found.groups("")
+        text = f"{before}{re.sub('[. ]', '', whole)}{'.' * bool(fraction)}{fraction}{after}"
+    if parse_amount(text):
+        return text
+    text = re.sub(r"^([-−]?)\.(?=[0-9])", r"\g<1>0.", without_exponent(text))
+    return text if parse_amount(text) else None
+
+
+def without_exponent(text: str) -> str:
+    is_short = _EXPONENT.fullmatch(text) and abs(Decimal(text).adjusted()) <= _MOST_ZEROS
+    return f"{Decimal(text):f}" if is_short else text
+
+
+def year(text: str, spelling: str = "") -> str | None:
+    """pandas writes 2008.0 in a column with gaps, and a year that was stored as a date is its first day."""
+    text = without_midnight(text, True).removesuffix("-01-01") if spelling == NEW_YEAR else text.removesuffix(".0")
+    return text if is_year(text) else None
+
+
+def without_midnight(text: str, is_date: bool) -> str:
+    """Zeros stand for a month or day that is not known, if anything says that this is a date and no code.
+
+    >>> [without_midnight(text, False) for text in ("+1901-07-04T00:00:00Z", "1987-00-00", "1234-00-00")]
+    ['1901-07-04', '1987', '1234-00-00']
+    """
+    if not (found := _TIMESTAMP.fullmatch(text)):
+        return text
+    is_date = is_date or bool(found[1] or found[3]) or "1500" <= found[2][:4] <= "2100"
+    return found[2].removesuffix("-00").removesuffix("-00") if is_date else text
+
+
+def day(text: str, spelling: str = "") -> str | None:
+    """As ISO 8601 has it. Where the day and the month could be either, only a `spelling` decides.
+
+    >>> day("15 Mar 1932"), day("3/4/1932", MONTH_FIRST), day("3/4/1932"), day("1932-02-30")
+    ('1932-03-15', '1932-03-04', None, None)
+    """
+    parts: tuple[int | str, ...]
+    if found := _YEAR_FIRST.fullmatch(without_midnight(text, False)):
+        parts = found.group(1, 3, 4)
+    elif spelling and (found := _YEAR_LAST.fullmatch(text)):
+        parts = found.group(4, 3, 1) if spelling == DAY_FIRST else found.group(4, 1, 3)
+    elif found := _NAMED[0].fullmatch(text) or _NAMED[1].fullmatch(text):
+        parts = found["year"], _MONTH_NUMBERS.get(found["month"].lower(), 0), found["day"]
+    else:
+        return None
+    with suppress(ValueError):
+        return date(*map(int, parts)).isoformat()
+    return None
