@@ -18,7 +18,7 @@ from .pictures.plots import check_picture_file
 from .pretrained.checkpoint import Checkpoint
 from .runs.folder import RunFolder
 from .runs.history import read_history
-from .runs.preparation import PreparedData, prepare
+from .runs.preparation import PreparedData, prepare, prepare_again
 from .system.files import Inputs, PathLike
 from .system.threads import planned_threads
 
@@ -89,23 +89,13 @@ def _check_same_data(folder: RunFolder, corpora: Mapping[str, Corpus]) -> None:
 def _ready(folder: RunFolder, settings: TrainSettings, corpora: Mapping[str, Corpus]) -> Checkpoint | None:
     """Leaves the folder with this run's prepared data, unless it has finished. Returns any weights to start from."""
     folder.protect(settings.inputs)
-    resumes = folder.has_started and not settings.overwrite_output
-    if resumes:
-        folder.check_same_options(settings.lasting)
-        if folder.data.exists() or not folder.state.exists():
-            _check_same_data(folder, corpora)
-            return None
+    if folder.has_started and not settings.overwrite_output:
+        _resume(folder, settings, corpora)
+        return None
     checkpoint = Checkpoint(settings.data.pretrained) if settings.data.pretrained else None
     folder.protect(Inputs(checkpoint.files if checkpoint else ()))
     with folder.staging() as staged:
-        known, data = CodecFiles(folder.path) if resumes else None, settings.data
-        if known and not known.info.statistics:  # it began in format 1 or 2
-            data = replace(data, graph_parts=False, shares_encodings=False)
-        prepare(data, corpora[TRAINING], corpora[VALIDATION], checkpoint, staged, known.codec if known else None)
-        if resumes:
-            _check_same_data(folder, corpora)
-            folder.keep_data(staged)
-            return None
+        prepare(settings.data, corpora[TRAINING], corpora[VALIDATION], checkpoint, staged)
         if settings.params:
             check_params_file(settings.params, PreparedData(staged))
         if folder.has_started:
@@ -114,6 +104,21 @@ def _ready(folder: RunFolder, settings: TrainSettings, corpora: Mapping[str, Cor
             rehearse(settings, PreparedData(staged), checkpoint)
         folder.begin(staged, settings.lasting, _digests(corpora), settings.inputs)
     return checkpoint
+
+
+def _resume(folder: RunFolder, settings: TrainSettings, corpora: Mapping[str, Corpus]) -> None:
+    """A run that a limit ended has no prepared data left, and gets it again from the corpora."""
+    folder.check_same_options(settings.lasting)
+    if folder.data.exists() or not folder.state.exists():
+        _check_same_data(folder, corpora)
+        return
+    known, data = CodecFiles(folder.path), settings.data
+    if not known.info.statistics:  # it began in format 1 or 2
+        data = replace(data, graph_parts=False, shares_encodings=False)
+    with folder.staging() as staged:
+        prepare_again(data, corpora[TRAINING], corpora[VALIDATION], known, staged)
+        _check_same_data(folder, corpora)
+        folder.keep_data(staged)
 
 
 def _conclude(folder: RunFolder) -> None:

@@ -5,6 +5,7 @@ os.environ.setdefault("NVIDIA_TF32_OVERRIDE", "0")  # with TF32, an A100 is too 
 
 from pathlib import Path
 
+import portalocker
 import pytest
 from hypothesis import settings
 from support.commands import TINY, run
@@ -34,11 +35,33 @@ def write(tmp_path):
 
 
 @pytest.fixture(scope="session")
-def banks(tmp_path_factory):
+def shared(tmp_path_factory, worker_id):
+    """Gives a folder that `fill` has filled, once for all workers."""
+    root = tmp_path_factory.getbasetemp()
+    root = root if worker_id == "master" else root.parent
+
+    def shared(name, fill):
+        folder = root / name
+        with portalocker.Lock(root / f"{name}.lock", timeout=600):
+            if not (root / f"{name}.done").exists():
+                folder.mkdir(exist_ok=True)
+                fill(folder)
+                (root / f"{name}.done").touch()
+        return folder
+
+    return shared
+
+
+@pytest.fixture(scope="session")
+def banks(shared):
     """Synthetic AMR banks: training, then validation."""
-    folder, entries = tmp_path_factory.mktemp("banks"), generate(212, seed=0)
-    for name, part in (("train", entries[:200]), ("dev", entries[200:])):
-        (folder / name).write_text("".join(to_bank(part, name)))
+
+    def fill(folder):
+        entries = generate(212, seed=0)
+        for name, part in (("train", entries[:200]), ("dev", entries[200:])):
+            (folder / name).write_text("".join(to_bank(part, name)))
+
+    folder = shared("banks", fill)
     return folder / "train", folder / "dev"
 
 
@@ -54,24 +77,11 @@ def train(banks, tmp_path):
 
 
 @pytest.fixture(scope="session")
-def models(banks, tmp_path_factory):
+def models(banks, shared):
     """Two models that have learnt something. Tests must not change them."""
-    folder = tmp_path_factory.mktemp("models")
     size = "--num-embed 24 --graph-num-hidden 32 --rnn-num-hidden 32 --initial-learning-rate 0.01 --max-num-epochs 8"
-    for seed in (1, 2):
-        run(
-            "train",
-            "-s",
-            banks[0],
-            "-vs",
-            banks[1],
-            "-o",
-            folder / str(seed),
-            "--seed",
-            seed,
-            "--use-cpu",
-            *size.split(),
-        )
+    flags = "-s", banks[0], "-vs", banks[1], "--use-cpu", *size.split()
+    folder = shared("models", lambda into: [run("train", *flags, "-o", into / seed, "--seed", seed) for seed in "12"])
     return folder / "1", folder / "2"
 
 

@@ -78,6 +78,8 @@ jobs: >
 attributes: >
   type category class kind group status colour color size gender sex genre style role position job occupation
   department description note notes comment comments unit units currency address month weekday day weather result
+  predicate property object value in by at on of for to from
+things: product item company film movie book game song album car model app course event project drug
 places: city town country state county region province location place venue continent
 sides: home away from to origin destination source target winner loser sender recipient
 totals: total totals subtotal grand_total sum

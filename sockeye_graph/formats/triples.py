@@ -44,7 +44,7 @@ def build_triples(
         raise InputError("the graph has no triples", origin)
     parts = [_parts(triple, origin) for triple in triples]
     graph = graph_of(_facts(parts, origin, omissions or Omissions()), origin, limits, read_label(parts[0][0]), **fields)
-    _warn_of_twins(graph.nodes, origin)
+    warn_of_twins(graph.nodes, origin)
     return graph
 
 
@@ -124,7 +124,7 @@ def _terms(labels: Sequence[Sequence[Label]]) -> list[Term]:
     return [term._replace(may_tidy=False) if tidied[forms(term)[USUAL]] > 1 else term for term in terms]
 
 
-def _warn_of_twins(entities: Sequence[str], origin: Origin | None) -> None:
+def warn_of_twins(entities: Sequence[str], origin: Origin | None) -> None:
     """Apple and apple may be two things, or one that was typed in two ways."""
     firsts: dict[str, str] = {}
     for entity in entities:

@@ -56,30 +56,23 @@ class PreparedData(CodecFiles):
 
 
 def prepare(
-    settings: DataSettings,
-    training: Corpus,
-    validation: Corpus,
-    checkpoint: Checkpoint | None,
-    folder: Path,
-    known: Codec | None = None,
+    settings: DataSettings, training: Corpus, validation: Corpus, checkpoint: Checkpoint | None, folder: Path
 ) -> None:
-    """Reads and checks all data, and fills `folder`, which then opens as PreparedData.
-
-    A run that is resumed keeps its `known` codec, since another release may have read the same files otherwise.
-    """
+    """Reads and checks all data, and fills `folder`, which then opens as PreparedData."""
     info, base = settings.info, settings.base
     tokenizer = T5Pieces(checkpoint.pieces) if checkpoint else Words(join_bpe=info.join_bpe)
     fitter = Fitter(info.pipeline, info.codec, tokenizer, settings.vocabulary, base.codec if base else None)
-    style = StyleCounter() if training.format.has_facts and not known else None
+    style = StyleCounter() if training.format.has_facts else None
     with tempfile.TemporaryFile(dir=folder) as training_spool, tempfile.TemporaryFile(dir=folder) as validation_spool:
-        with (folder / _VALIDATION_EXAMPLES).open("w", encoding="utf-8") as record:
-            _spool(_examples(validation, settings, "--validation-target", record), fitter.expect, validation_spool)
+        _spool(_validation_examples(validation, settings, folder), fitter.expect, validation_spool)
         _spool(_examples(training, settings, "--target", style=style), fitter.add, training_spool)
         if not training.has_targets and training.format.is_sentence:
             logger.warning("%s: with no --target, each tree's own `# text` is its target", training.name)
-        codec = known or fitter.codec()
-        write_store(folder / TRAINING, _pairs(training_spool, codec, settings, training), settings.shares_encodings)
-        write_store(folder / VALIDATION, _pairs(validation_spool, codec, settings, validation))
+        codec = fitter.codec()
+        write_store(
+            folder / TRAINING, _pairs(_spooled(training_spool), codec, settings, training), settings.shares_encodings
+        )
+        write_store(folder / VALIDATION, _pairs(_spooled(validation_spool), codec, settings, validation))
 
     pretrained = Pretrained(checkpoint.name, checkpoint.revision, checkpoint.shape) if checkpoint else info.pretrained
     info = replace(info, edge_types=list(codec.edge_types), tokenizer=codec.tokenizer.name, pretrained=pretrained)
@@ -89,6 +82,22 @@ def prepare(
         info = replace(info, output_size=needed if needed < len(codec.target_vocab) else None)
     statistics = style.added_to(codec.statistics) if style else codec.statistics
     save_codec(folder, replace(info, statistics=statistics), codec)
+
+
+def prepare_again(
+    settings: DataSettings, training: Corpus, validation: Corpus, known: CodecFiles, folder: Path
+) -> None:
+    """For a run that is resumed. It keeps its codec, since another release may have read the same files otherwise."""
+    pairs = _pairs(_validation_examples(validation, settings, folder), known.codec, settings, validation)
+    write_store(folder / VALIDATION, pairs)
+    pairs = _pairs(_examples(training, settings, "--target"), known.codec, settings, training)
+    write_store(folder / TRAINING, pairs, settings.shares_encodings)
+    save_codec(folder, known.info, known.codec)
+
+
+def _validation_examples(corpus: Corpus, settings: DataSettings, folder: Path) -> Iterator[Example]:
+    with (folder / _VALIDATION_EXAMPLES).open("w", encoding="utf-8") as record:
+        yield from _examples(corpus, settings, "--validation-target", record)
 
 
 def _examples(
@@ -136,12 +145,16 @@ def _spool(examples: Iterator[Example], count: Callable[[Example], None], spool:
         pickle.dump(tuple(example), spool)
 
 
-def _pairs(spool: IO[bytes], codec: Codec, settings: DataSettings, corpus: Corpus) -> Iterator[Pair]:
-    end, (most_nodes, most_tokens) = spool.tell(), settings.max_seq_len
+def _spooled(spool: IO[bytes]) -> Iterator[Example]:
+    end = spool.tell()
     spool.seek(0)
-    has_short_pair = False
     while spool.tell() < end:
-        example = Example(*pickle.load(spool))
+        yield Example(*pickle.load(spool))
+
+
+def _pairs(examples: Iterator[Example], codec: Codec, settings: DataSettings, corpus: Corpus) -> Iterator[Pair]:
+    (most_nodes, most_tokens), has_short_pair = settings.max_seq_len, False
+    for example in examples:
         encoded = codec.encode(example, corpus.settings.limits)
         graph = encoded.graph.with_diameter(settings.max_diameter)
         for text in example.targets:

@@ -21,7 +21,7 @@ _WORDS_FOR_NOTHING = frozenset(
     for word in ("na", "n.a.", "none", "null", "nil", "unknown", "missing", "?", ".", "..")
     for spelling in (word, word.upper(), word.capitalize())
 )
-_MOST = 0.8  # of a column's values, for their type to be the column's
+_MOST = 0.6  # of a column's values, for their type to be the column's
 _PROSE_WORDS = 8
 _PARTICIPLE, _MANY = re.compile(r"\w{2,}[^e]ed"), 20  # `scored` counts goals, unless so many cells have only 1 and 0
 _CODE = re.compile(

@@ -10,6 +10,7 @@ from .units import unit_named
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z0-9])|(?<=[A-Z0-9])(?=[A-Z][a-z])")
 _SYMBOL = re.compile(r"[a-z][A-Z][A-Za-z]?")  # pH, kWh
 _BRACKETED = re.compile(r"(.*\S)(?: [(\[]|[(\[](?!s\)))(?:in )?([^()\[\]]+)[)\]]")  # not the plural of "age(s)"
+_BRACKETS = str.maketrans("（）", "()")
 _PROPERTY = re.compile(r"\w{2,}(?:proof|less)|\w{4,}[ai]ble|(?:.* )?\w*(?:friendly|free|accessible)")
 _MOST_UNIT_WORDS = 5
 
@@ -51,7 +52,7 @@ def read_header(words: str) -> Header:
     >>> {read_header(words).unit for words in ("cost per km", "calories per 100 g", "temp min", "made in", "age(s)")}
     {''}
     """
-    is_asked, words = words.endswith("?"), words.rstrip("?: ") or words
+    is_asked, words = words.endswith("?"), words.translate(_BRACKETS).rstrip("?: ") or words
     quantity, unit = _unit_in(words)
     first, last = ([*quantity.lower().split()] or [""])[0], ([""] + quantity.lower().split())[-1]
     return Header(

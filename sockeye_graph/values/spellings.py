@@ -4,6 +4,7 @@ import re
 from contextlib import suppress
 from datetime import date
 from decimal import Decimal
+from typing import Any
 
 from .forms import MONTHS
 from .terms import TRUTH, is_year, parse_amount
@@ -16,6 +17,12 @@ _BOOLEANS = {word: word for word in TRUTH} | LETTERS | DIGITS
 
 _EXPONENT = re.compile(r"[-+]?[0-9]+(?:\.[0-9]*)?[eE][-+]?[0-9]{1,2}")
 _MOST_ZEROS = 21
+_FULL_WIDTH = {code + 0xFEE0: code for code in b"0123456789.,-+%"}
+_OTHER_NUMBERS: tuple[tuple[re.Pattern[str], Any], ...] = (
+    (re.compile(r"^([-−]?)\.(?=[0-9])"), r"\g<1>0."),  # .5
+    (re.compile(r"^([$€£¥₹]) ?([-−]?)"), r"\2\1"),  # $ -5
+    (re.compile(r"^[-−]?[0-9]{1,3}(?:[ '’][0-9]{3})+(?![0-9,])"), lambda found: re.sub("[ '’]", "", found[0])),  # 1 200
+)
 _WITH_COMMA = re.compile(r"([^0-9.,]*)([0-9]{1,3}(?:[. ][0-9]{3})+|[0-9]+)(?:,([0-9]+))?((?![.,])[^0-9].*)?")
 _TIMESTAMP = re.compile(
     r"(\+?)(-?[0-9]{4}-[0-9]{2}-[0-9]{2})([T ]00:00(?::00(?:\.0+)?)?(?:Z|[-+][0-9]{2}:?[0-9]{2})?)?"
@@ -44,7 +51,9 @@ def number(text: str, spelling: str = "") -> str | None:
         text = f"{before}{re.sub('[. ]', '', whole)}{'.' * bool(fraction)}{fraction}{after}"
     if parse_amount(text):
         return text
-    text = re.sub(r"^([-−]?)\.(?=[0-9])", r"\g<1>0.", without_exponent(text))
+    text = without_exponent(text.translate(_FULL_WIDTH))
+    for pattern, replacement in _OTHER_NUMBERS:
+        text = pattern.sub(replacement, text)
     return text if parse_amount(text) else None
 
 

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 import portalocker
 import pytest
+from openpyxl import Workbook
 from support.commands import ROOT, error_of, run
 
 from sockeye_graph.cli import average, demo, export
@@ -147,6 +148,11 @@ class Runs:
         self.folder, self._outcomes = folder, {}
         for name, content in FILES.items():
             (folder / name).write_text(content)
+        book = Workbook()
+        for sheet, text in ((book.active, "the boy sees"), (book.create_sheet("Other"), "Ur is old")):
+            for row in (["name", "mayor", "text"], [sheet.title, "dog", text], ["fox", "girl", "a fox naps"]):
+                sheet.append(row)
+        book.save(folder / "sheets.xlsx")
         for name, target in {"first": models[0], "second": models[1], "dev.amr": banks[1]}.items():
             (folder / name).symlink_to(target)
         (folder / "t5").symlink_to(ROOT / "test/pretrained")

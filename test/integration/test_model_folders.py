@@ -41,6 +41,8 @@ def test_unfinished_runs_of_every_released_format_go_on_as_they_did(record, tmp_
     history = read_history(Path(record.stem))
     assert [row["perplexity-val"] for row in history] == pytest.approx(released["perplexities"], rel=1e-4)
     assert run("translate", "-m", record.stem, "-i", "input.amr").lines
+    assert not Path(record.stem, "prepared_data").exists()
+    assert "Resuming" in run("train", *released["flags"].split(), "-o", record.stem, "--max-updates", 7).err
 
 
 @pytest.fixture

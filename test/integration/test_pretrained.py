@@ -103,7 +103,8 @@ def test_a_wrong_name_and_no_network(banks, tmp_path):
     flags = "-s", banks[1], "-vs", banks[1], "-o", tmp_path / "model", "--pretrained"
     assert "check the name" in error_of("train", *flags, "no such name")
     env = os.environ | {"HF_HUB_OFFLINE": "1", "HF_HUB_CACHE": str(tmp_path)}
-    assert "cannot be reached" in spawn("train", *flags, "google-t5/t5-small", env=env, text=True).stderr
+    message = spawn("train", *flags, "google-t5/t5-small", env=env, text=True).stderr
+    assert "cannot be reached" in message and "--revision df1b051c" in message
 
 
 def as_tokenizer_json(folder, **changes):
@@ -113,7 +114,8 @@ def as_tokenizer_json(folder, **changes):
         ["<extra_id_0>", 0]
     ]
     added = [{"id": id, "content": vocab[id][0], "special": True} for id in (0, 1, 2, len(processor))]
-    values = {"added_tokens": added, "normalizer": None, "model": {"type": "Unigram", "unk_id": 2, "vocab": vocab}}
+    spaces = {"type": "Replace", "pattern": {"Regex": " {2,}"}, "content": "▁"}
+    values = {"added_tokens": added, "normalizer": spaces, "model": {"type": "Unigram", "unk_id": 2, "vocab": vocab}}
     (folder / "tokenizer.json").write_text(json.dumps(values | changes))
     (folder / "spiece.model").unlink()
 
@@ -130,6 +132,7 @@ def test_tokenizer_json_gives_the_same_model(tune, tmp_path):
     [
         ({"added_tokens": [{"id": 121, "content": "<sep>"}]}, "added tokens .<sep>"),
         ({"normalizer": {"type": "Lowercase"}}, "normaliser Lowercase"),
+        ({"normalizer": {"type": "Replace", "pattern": {"String": "ß"}, "content": "ss"}}, "normaliser Replace"),
         ({"model": {"type": "BPE"}}, "a BPE tokeniser"),
     ],
 )

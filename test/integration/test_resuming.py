@@ -73,7 +73,7 @@ def test_kills_at_random_times(long_run, tmp_path):
     assert best(tmp_path) == expected
 
 
-def test_signals_say_how_to_resume_and_a_moved_folder_does(long_run, tmp_path):
+def test_signals_say_how_to_resume_and_a_moved_folder_does(long_run, tmp_path, monkeypatch):
     flags, expected = long_run
     for number in (signal.SIGINT, signal.SIGTERM):
         process = start(flags, tmp_path / "here")
@@ -87,6 +87,7 @@ def test_signals_say_how_to_resume_and_a_moved_folder_does(long_run, tmp_path):
             and "run the same command to resume" in message
             and "Traceback" not in message
         )
+    monkeypatch.delattr("sockeye_graph.run.prepare_again")  # an interrupted run has its data
     shutil.copytree(tmp_path / "here", tmp_path / "there")  # which also turns links into files
     run("train", *flags, "-o", tmp_path / "there")
     assert best(tmp_path / "there") == expected
@@ -138,9 +139,9 @@ def test_updates_after_the_last_checkpoint_are_kept(train, tmp_path):
     assert best(tmp_path / "model") != (tmp_path / "model/params.00000").read_bytes()
 
 
-def test_data_is_compared_by_content_and_not_prepared_again(train, banks, write, monkeypatch):
+def test_a_finished_run_keeps_no_corpus_and_compares_data_by_content(train, banks, write, tmp_path):
     train()
-    monkeypatch.delattr("sockeye_graph.run.prepare")
+    assert not (tmp_path / "model/prepared_data").exists()
     assert "Resuming" in train("-s", write(gzip.compress(banks[0].read_bytes())), "--max-updates", 5).err
     assert "training data has changed" in train("-s", write(banks[0].read_text().replace("boy", "lad")), status=1).err
     assert "number of devices was 1, is now 2" in train("--device-ids", 0, 1, status=1).err

@@ -50,7 +50,9 @@ def ask(server, path, body=None, **headers):
 
 def test_it_gives_the_commands_results(server, write):
     [printed] = run("translate", "-m", MODEL, "-i", write(json.dumps(GRAPH)), "--output-type", "json").objects
-    assert ask(server, "/translate", {"graphs": [GRAPH]}) == (200, {"results": [printed]})
+    assert ask(server, "/translate", {"graphs": [GRAPH]}) == (200, {"results": [printed], "warnings": []})
+    warnings = ask(server, "/translate", {"input": "id,name,area\n7,Ur,N/A"})[1]["warnings"]
+    assert warnings == ["<input>: left out 1 column that is no fact (id); 1 missing value (N/A)"]
     assert (
         "3.10"
         in ask(server, "/translate", '{"graphs": [{"name": "Ur", "version": 3.10}]}')[1]["results"][0]["translation"]

@@ -4,7 +4,7 @@ import json
 
 import numpy as np
 import pytest
-from support.commands import run
+from support.commands import run, slow
 
 import sockeye_graph
 from sockeye_graph import Graph, Translator, read_graphs
@@ -89,7 +89,7 @@ def test_a_word_that_looks_like_a_placeholder_stays(tmp_path):
     assert Translator(model).translate([NAMED])[0].text == "another_1 one"
 
 
-@pytest.mark.parametrize("flags", ["", "--decoder rnn --copy --no-placeholders --subword-nodes --encoder ggnn"])
+@pytest.mark.parametrize("flags", ["", *slow("--decoder rnn --copy --no-placeholders --subword-nodes --encoder ggnn")])
 def test_names_that_training_never_saw_come_out_whole(write, tmp_path, flags):
     def corpus(pairs):
         entries = ({"triples": [[town, "mayor", name]], "text": f"{name} leads {town}."} for name, town in pairs)

@@ -1,7 +1,10 @@
 """The model that comes with the package. Its T5 comes from the hub."""
 
+import os
+from pathlib import Path
+
 import pytest
-from support.commands import ROOT
+from support.commands import ROOT, spawn
 
 from sockeye_graph import InputError, SetupError, Translator, check, read_graphs
 from sockeye_graph.model.folder import ModelFolder
@@ -29,6 +32,17 @@ def test_a_table_with_no_training(translator):
 def test_its_check_of_meaning_can_be_turned_off(translator):
     [result] = Translator(checker=None).translate([[("Ur", "mayor", "Ola")]])
     assert result.checks == ("values",)
+
+
+def test_checking_needs_no_more_than_the_ready_model_left_in_the_cache(translator, tmp_path):
+    from huggingface_hub.constants import HF_HUB_CACHE
+
+    name, revision = "models--google-t5--t5-small", ModelFolder("ready").info.pretrained.revision
+    (tmp_path / name / "snapshots").mkdir(parents=True)
+    (tmp_path / name / "snapshots" / revision).symlink_to(Path(HF_HUB_CACHE, name, "snapshots", revision))
+    env = os.environ | {"HF_HUB_OFFLINE": "1", "HF_HUB_CACHE": str(tmp_path)}
+    result = spawn("check", "-s", ROOT / "test/cases/slots.csv", env=env, text=True)
+    assert "the check of values and meaning" in result.stderr
 
 
 def test_amr_needs_a_model_of_its_own(translator):

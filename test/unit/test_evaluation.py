@@ -138,6 +138,15 @@ def test_ter_is_sacrebleus(evaluate):
     assert evaluate(texts)[0]["ter"] == pytest.approx(sacrebleu.corpus_ter(texts, [REFERENCES]).score)
 
 
+@pytest.mark.parametrize("lengths", [(30, 90), (90, 30), (60, 55), (10, 40)])
+def test_ter_is_sacrebleus_for_long_and_unlike_pairs(lengths):
+    words = [f"w{number}" for number in range(100)]
+    text, reference = " ".join(words[: lengths[0]]), " ".join(words[: lengths[1]])
+    scores = sockeye_graph.evaluate([text], [reference])
+    assert scores.ter == pytest.approx(sacrebleu.corpus_ter([text], [[reference]]).score)
+    assert scores.signatures["ter"].endswith("|unicode:NFC")
+
+
 def test_intervals_hold_the_score_and_narrow_with_more_text():
     def width(times):
         [system] = compare(Metrics([[text] for text in REFERENCES] * times), [("", damaged(0.3) * times)])

@@ -11,7 +11,7 @@ from ...values.terms import NAME, NUMBER
 from .. import omissions
 from ..base import ReadSettings, Record, attempt
 from ..labels import Label, is_iri, literal, predicate_words
-from ..triples import Triples, build_triples, graph_of
+from ..triples import Triples, build_triples, graph_of, warn_of_twins
 from .header import Cells
 from .schema import Sample
 
@@ -81,6 +81,8 @@ def triple_graphs(
         fields["record"] = [*([] if id is None else [("id", first[id])]), ("subject", first[subject])]
         return build_triples([triple(*line) for line in own], origin, settings.limits, settings.omissions, **fields)
 
+    if id is None:
+        warn_of_twins(list({_text(line[1][subject]): None for line in lines if not isinstance(line, InputError)}), None)
     return _graphs(lines, subject if id is None else id, graph)
 
 

@@ -9,7 +9,7 @@ from difflib import get_close_matches
 from ...errors import InputError, Origin
 from ...values.columns import Column, column_of
 from ...values.headers import words_of
-from ...values.terms import DATE, is_year
+from ...values.terms import DATE, NUMBER, is_year
 from ..base import ReadSettings
 from ..omissions import NO_FACT
 from .header import plain
@@ -17,7 +17,8 @@ from .subjects import Candidate, subject_of
 
 SAMPLE_ROWS = 1000
 _UNNAMED = re.compile(r"(?:Unnamed: [0-9]+|\.\.\.1|rownames)?")  # the index, as pandas and R write it and read it back
-_AMBIGUOUS_DATE = re.compile(r"[0-9]{1,2}[-/][0-9]{1,2}[-/][0-9]{4}")
+_SERIAL = re.compile(r"[2-5][0-9]{4}")
+_EITHER_WAY = re.compile(r"[0-9]{1,2}[-/][0-9]{1,2}[-/][0-9]{4}")
 
 
 def place_of(names: Sequence[str], wanted: str, flag: str, origin: Origin) -> int:
@@ -127,15 +128,17 @@ class Schema:
         for place, (name, column) in enumerate(zip(self.names, self.columns, strict=True)):
             if place not in used and plain(name) not in skipped and (self._values[place] or place == self.text):
                 settings.omissions.add_once(NO_FACT, name or "the numbers of the rows")
-            is_unsure = column.type == DATE and not column.spelling
-            if (
-                place in self.facts
-                and is_unsure
-                and (date := next(filter(_AMBIGUOUS_DATE.fullmatch, self._values[place]), ""))
-            ):
-                settings.omissions.remark(
-                    f"the dates of {name} stay as written, as the day and month of {date} could be either"
-                )
+            if place in self.facts and (doubt := _doubt_of_dates(column, self._values[place])):
+                settings.omissions.remark(f"the dates of {name} stay as they are written, as {doubt}")
+
+
+def _doubt_of_dates(column: Column, values: Sequence[str]) -> str | None:
+    if column.type == DATE and not column.spelling and (date := next(filter(_EITHER_WAY.fullmatch, values), None)):
+        return f"the day and the month of {date} could be either"
+    is_named_so = column.header.is_date and column.type == NUMBER and "time" not in column.words
+    return (
+        f"{values[0]} is a spreadsheet's count of days" if is_named_so and all(map(_SERIAL.fullmatch, values)) else None
+    )
 
 
 def _place(keys: Sequence[str], key: str) -> int | None:

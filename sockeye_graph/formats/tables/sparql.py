@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from ...errors import Origin
-from ..labels import Label, literal, read_label, resource
+from ..labels import Label, literal, read_label, resource, text_of
 from .header import Cells
 
 
@@ -29,7 +29,7 @@ def from_binding(binding: Mapping[str, Any]) -> dict[str, str]:
             name, resource(value) if term.get("type") == "uri" else literal(value, term.get("datatype")), binding
         )
         for name, term in binding.items()
-        for value in [str(term["value"])]
+        for value in [text_of(term["value"])]
     }
 
 

@@ -48,7 +48,10 @@ def subject_of(candidates: Mapping[int, Candidate]) -> tuple[int, ...]:
     if "title" in by_words and not has_people and not candidates[by_words["title"]].holds_jobs:
         return (by_words["title"],)
     codes = [place for place in list(candidates)[:1] if _has_naming_codes(candidates[place])]
-    return tuple([*(place for place in naming if candidates[place].words != "title"), *codes][:1])
+    naming = [place for place in naming if candidates[place].words != "title"]
+    if naming and any(map(candidates[naming[0]].ends_in, ("places", "attributes"))):  # "Hanoi" before "Terra Lamp"
+        naming.sort(key=lambda place: not candidates[place].ends_in("things"))
+    return tuple([*naming, *codes][:1])
 
 
 def _has_names(columns: Sequence[Candidate], index: int) -> bool:

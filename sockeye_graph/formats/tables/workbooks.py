@@ -6,6 +6,7 @@ import warnings
 import zipfile
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import islice
 from typing import IO, Any
 from xml.parsers import expat
 
@@ -58,7 +59,7 @@ def _open(content: bytes, origin: Origin) -> tuple[Any, bool]:
 
 
 def _choose(book: Any, origin: Origin, settings: ReadSettings) -> Any:
-    """The one that is asked for, or else the first that is visible and not empty."""
+    """The one that is asked for, or else the first that is visible and holds a table."""
     for sheet in book.worksheets:
         sheet.reset_dimensions()
     visible = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
@@ -68,11 +69,17 @@ def _choose(book: Any, origin: Origin, settings: ReadSettings) -> Any:
             titles = ", ".join(sheet.title for sheet in visible)
             raise InputError(f"--sheet: no visible sheet is called {settings.sheet!r}; there are {titles}", origin)
         return named[0]
-    first, *others = [sheet for sheet in visible if any(map(any, sheet.iter_rows(values_only=True)))] or visible[:1]
-    for sheet in others:
+    widths = {sheet: _width(sheet) for sheet in visible}
+    first = next((sheet for sheet in visible if widths[sheet] > 1), visible[0])
+    for sheet in (sheet for sheet in visible if widths[sheet] and sheet is not first):
         settings.omissions.add(("other sheet, which --sheet picks", "other sheets, which --sheet picks"), sheet.title)
     settings.omissions.add(("hidden sheet", "hidden sheets"), count=len(book.worksheets) - len(visible))
     return first
+
+
+def _width(sheet: Any) -> int:
+    """The most cells that are filled in one of its first rows."""
+    return max((len(row) - row.count(None) for row in islice(sheet.iter_rows(values_only=True), 200)), default=0)
 
 
 class _Layout:
