@@ -86,6 +86,7 @@ setup(
         "babel>=2.14",
         "gluonnlp==0.8.3",
         "huggingface_hub>=0.30",
+        "inflect>=7",
         "joblib>=1.3",
         "natsort>=8",
         "numpy>=1.23,<2",
@@ -105,6 +106,7 @@ setup(
         "sentencepiece>=0.2",
         "setuptools",  # MXNet imports distutils, which Python 3.12 lacks
         "tqdm",
+        "XlsxWriter>=3",
     ],
     extras_require={
         "graphml": ["networkx>=3"],
@@ -130,7 +132,18 @@ setup(
         "console_scripts": [
             *(
                 f"sockeye-graph-{name} = sockeye_graph.cli.{name}:main"
-                for name in ("prepare", "train", "translate", "score", "check", "evaluate", "export", "demo", "serve")
+                for name in (
+                    "word",
+                    "prepare",
+                    "train",
+                    "translate",
+                    "score",
+                    "check",
+                    "evaluate",
+                    "export",
+                    "demo",
+                    "serve",
+                )
             ),
             "sockeye-average = sockeye_graph.cli.average:main",
         ]

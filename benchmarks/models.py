@@ -94,7 +94,7 @@ def t5_search(setting: Setting) -> Iterator[Row]:
 def meaning(setting: Setting) -> Iterator[Row]:
     """Each fact of every twentieth dev graph, against its first reference."""
     pairs = [
-        (graph.text or "", state(graph.terms[a], predicate, [graph.terms[b]]))
+        (graph.text or "", state(graph.terms[a], predicate, [graph.terms[b]]).text)
         for graph in read_graphs(setting.data / WEBNLG.format("dev"))[::20]
         for a, b, predicate in graph.edges
     ]

@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from .errors import InputError, ModelError, OptionError, SetupError, SockeyeGraphError, TrainingError
+from .errors import InputError, ModelError, OptionError, SetupError, SockeyeGraphError, TrainingError, WordingError
 from .graph import Graph
 
 if TYPE_CHECKING:
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from .inference.checking import check
     from .inference.translation import Translation
     from .inference.translator import Translator
+    from .inference.worded import Wording, draft_wording
     from .run import train
 
 __all__ = [
@@ -35,7 +36,10 @@ __all__ = [
     "Translation",
     "Translator",
     "Verdict",
+    "Wording",
+    "WordingError",
     "check",
+    "draft_wording",
     "evaluate",
     "option",
     "read_graphs",
@@ -49,6 +53,8 @@ _MODULES = {
     "train": "run",
     "Translation": "inference.translation",
     "Translator": "inference.translator",
+    "Wording": "inference.worded",
+    "draft_wording": "inference.worded",
     "check": "inference.checking",
     "Fact": "checks.verdicts",
     "Verdict": "checks.verdicts",

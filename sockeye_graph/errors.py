@@ -25,6 +25,8 @@ class SockeyeGraphError(Exception):
 class InputError(SockeyeGraphError, ValueError):
     """A file or a graph cannot be used."""
 
+    is_skippable = False  # whether it is about one graph, which --skip-invalid would leave out
+
     def __init__(self, cause: str, origin: Origin | None = None) -> None:
         super().__init__(f"{origin}: {cause}" if origin else cause)
         self.cause = cause
@@ -47,6 +49,10 @@ class NoGraphError(InputError):
 
 class PassedOver(InputError):
     """A row that is no record and no fault, such as an empty one. It keeps its place in a table that is written."""
+
+
+class WordingError(InputError):
+    """A wording file has a mistake."""
 
 
 class OptionError(SockeyeGraphError, ValueError):

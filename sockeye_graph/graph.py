@@ -18,8 +18,6 @@ DEFAULT, REVERSE, SELF, LEFT, RIGHT = "default", "reverse", "self", "left", "rig
 NEXT, PREVIOUS = "next piece", "previous piece"
 NO_FACTOR = "_"
 
-NAMELESS = "something"  # the label of a thing that has no name
-
 
 def _aside(default: Any) -> Any:
     """A field that comes with a graph, and plays no part in comparing it."""
@@ -60,6 +58,7 @@ class Graph:
     terms: Sequence[Term] = _aside(())  # one for each node, if the graph is of triples
     is_later_webnlg: bool = _aside(False)  # of a release after 2017's, which is scored by other rules
     record: Sequence[tuple[str, Any]] = _aside(())  # the row that it comes from, by column
+    row: Any = _aside(None)  # that row with its columns, if the graph is of a single record
     keys: Sequence[str] = _aside(())  # of its record in the file, if none of them gave a text
 
     def __post_init__(self) -> None:
@@ -149,6 +148,12 @@ class Graph:
             name: [NO_FACTOR if node is None else values[node] for node in nodes]
             for name, values in self.factors.items()
         }
+
+    def predicates_by_subject(self) -> dict[int, list[str]]:
+        found: dict[int, dict[str, None]] = {}
+        for subject, _, predicate in self.edges:
+            found.setdefault(subject, {})[predicate] = None
+        return {subject: list(own) for subject, own in found.items()}
 
     def roots(self, edges: Sequence[Edge]) -> list[int]:
         """The graph's own root; failing that, every node with no parent along `edges`; failing that, node 0."""

@@ -78,7 +78,7 @@ def main() -> None:
     singles = list(rel2text(args.rel2text_train))
     triples = [[part.strip('"') for part in pair["triples"][0]] for pair in singles]
     nouns = sorted(
-        {p for _, p, _ in triples if state(Term("x"), p, [Term("y")]) == f"The {p} of x is y." and p.islower()}
+        {p for _, p, _ in triples if state(Term("x"), p, [Term("y")]).text == f"The {p} of x is y." and p.islower()}
     )
     generator = Generator(nouns, sorted({head for head, _, _ in triples if len(head) < 30 and "(" not in head}), 0)
     parts = {

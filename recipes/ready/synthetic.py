@@ -6,11 +6,11 @@ from pathlib import Path
 from random import Random
 from typing import Any, NamedTuple
 
+from sockeye_graph.english.grammar import indefinite, listed, plural
 from sockeye_graph.values.forms import spelling
 from sockeye_graph.values.terms import (
     Term,
 )
-from sockeye_graph.wording.statements import indefinite, listed, plural_of
 
 _SYLLABLES = "al an ar bel bor ca dal den el fen gar hal is ka kes lin ma mor nor o pel ra ren sa tar ti u vel wick zo"
 _WORDS = (
@@ -101,7 +101,7 @@ class Generator:
         said = [_said(value.lower() if sort[0] == "=" and "{a}" in phrase else value) for value in values]
         triples = [[subject, predicate, value] for value in values]
         if not phrase:
-            noun = f"{plural_of(predicate)} are" if len(values) > 1 else f"{predicate} is"
+            noun = f"{plural(predicate)} are" if len(values) > 1 else f"{predicate} is"
             return triples, Clause(f"{noun} {listed(said)}", True)
         phrase = phrase.replace("A_PREDICATE", indefinite(predicate)).replace("PREDICATE", predicate)
         return triples, Clause(

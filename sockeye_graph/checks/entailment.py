@@ -12,6 +12,7 @@ from typing import NamedTuple
 from ..english.lexicon import FUNCTION_WORDS, WORD, is_locative, licensed, share_expressed, stem
 from ..graph import Graph
 from ..values.forms import spelling
+from ..values.terms import NAMELESS
 from ..wording.statements import state
 from .context import AND, owners, share_beside
 from .lexicalizations import Lexicalizations, opinions
@@ -84,14 +85,15 @@ def signs_of(graphs: Sequence[Graph], verdicts: Sequence[Verdict], judge: Judge)
 
 def _questions(graph: Graph, tagged: TaggedText, verdict: Verdict) -> Iterator[tuple[str, str]]:
     """The premise is the sentences that hold the value, with the subject's name if they lack it."""
+    predicates = graph.predicates_by_subject()
     for (subject, object_, predicate), fact in zip(graph.edges, verdict.facts, strict=True):
         own = {tagged.sentence_at(mention.start) for mention in tagged.right.get(object_, ())[:_MOST_SENTENCES]}
         spans = sorted(own | {fact.span} if fact.span else own) or tagged.sentences[: 2 * _MOST_SENTENCES]
         premise, name = " ".join(tagged.plain(*span) for span in spans), spelling(graph.terms[subject])
-        if name not in premise:
+        if name not in premise and graph.terms[subject].type != NAMELESS:
             pronoun = _PRONOUN.match(premise)
             premise = name + premise[pronoun.end() :] if pronoun else f"{name}: {premise}"
-        yield premise, state(graph.terms[subject], predicate, [graph.terms[object_]])
+        yield premise, state(graph.terms[subject], predicate, [graph.terms[object_]], predicates[subject]).text
 
 
 def _in_words(graph: Graph, tagged: TaggedText) -> Iterator[tuple[float, ...]]:

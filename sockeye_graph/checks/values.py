@@ -15,6 +15,7 @@ from ..values.terms import (
     BOOLEAN,
     DATE,
     LATIN,
+    NAMELESS,
     NUMBER,
     TRANSLATED,
     TRUTH,
@@ -91,16 +92,20 @@ class _Facts:
         for subject, object_, predicate in self.graph.edges:
             term = self.graph.terms[object_]
             labels = self.graph.nodes[subject], predicate, term.label
-            if term.kind in self.uncheckable and term.kind not in (DATE, AMOUNT, NUMBER):
+            if term.type == NAMELESS or term.kind in self.uncheckable and term.kind not in (DATE, AMOUNT, NUMBER):
                 yield Fact(*labels, (0, len(self.tagged.text)), checks=())
                 continue
             place, share = self._truth(predicate, object_) if term.type == BOOLEAN else self._value(object_)
-            is_translated = self.graph.terms[subject].kind in self.uncheckable
+            is_translated = (
+                self.graph.terms[subject].kind in self.uncheckable or self.graph.terms[subject].type == NAMELESS
+            )
             named = 1.0 if is_translated or self.tagged.right.get(subject) else self._elsewhere(subject)[1]
             reason = self._reason(subject, predicate, object_, place) if named == 1 else f"{labels[0]!r} is not named"
             span: Span | None = None if place is None else self.tagged.sentence_at(place)
             score = (share + named) / 2 * (0.5 if reason else 1)
-            yield Fact(*labels, span, reason=reason, score=score, checks=(VALUES,))
+            mention = None if place is None or term.type == BOOLEAN else self.tagged.mention_at(place)
+            value_span = (mention.start, mention.end) if mention and mention.term == object_ else None
+            yield Fact(*labels, span, reason=reason, score=score, checks=(VALUES,), value_span=value_span)
 
     def _value(self, node: int) -> tuple[int | None, float]:
         """Where it is, and the share of it that is there. Facts with one value take its mentions in turn."""
@@ -157,7 +162,7 @@ class _Facts:
         stems = set().union(*cues(predicate).values())
         for place in sorted(place for each in stems for place in self.cue_places.get(each, ())):
             start, end = self.tagged.sentence_at(place)
-            value = re.compile(r"\b(?:is|:) (true|false|yes|no)\b(?! \w)|: (\w+)", re.I).search(text, place, end)
+            value = re.compile(r"\b(?:is|was|:) (true|false|yes|no)\b(?! \w)|: (\w+)", re.I).search(text, place, end)
             if value and (word := (value[1] or value[2]).lower()) in TRUTH:
                 is_said = TRUTH[word]
             else:
@@ -180,9 +185,22 @@ class _Facts:
             return f"{label!r} is there only for another fact"
         if self._is_reversed(subject, predicate, object_):
             return "the text seems to state it the other way round"
+        if self.is_strict and (other := self._said_of_another(subject, object_)):
+            return f"the text seems to say it of {other!r}"
         if other := self._taken_by(subject, predicate, object_):
             return f"the text seems to give {other!r} as the {predicate}"
         return None
+
+    def _said_of_another(self, subject: int, object_: int) -> str | None:
+        """In "Ur is led by Ola, a city", the city is Ola."""
+        before = [self.tagged.leading_to(mention) for mention in self.tagged.right.get(object_, ())]
+        others = [
+            previous.term
+            for previous, words in before
+            if previous and previous.term != subject and re.fullmatch(", an? ", words)
+        ]
+        is_listed = any({object_, other} <= values for other in others for values in self.values_of.values())
+        return self.graph.nodes[others[0]] if others and len(others) == len(before) and not is_listed else None
 
     def _is_reversed(self, subject: int, predicate: str, object_: int) -> bool:
         """As in "S is the mayor of O", "the mayor of O is S" and "S owns O", for the predicates mayor and owner."""
@@ -190,7 +208,7 @@ class _Facts:
         if not WORD.fullmatch(noun.replace(" ", "")) or noun.split()[-1] in FUNCTION_WORDS or is_locative(noun):
             return False
         verb = f"|^ {stem(noun)}(?:at)?(?:e?s|ed) (?:the )?$" if noun.endswith(("er", "or")) else ""
-        is_the = re.compile(rf" (?:is|was|are) (?:the|an?) {noun} (?:of|in) (?:the )?${verb}", re.I)
+        is_the = re.compile(rf" (?:is|was|are) (?:the |an? )?{noun} (?:of|in) (?:the )?${verb}", re.I)
         for mention in tagged.right.get(object_, ()):
             (previous, leading), after = tagged.leading_to(mention), tagged.around(mention.start)[1]
             if previous and previous.term == subject and "there" not in leading and is_the.search(leading):
@@ -290,7 +308,12 @@ def _units(graph: Graph, tagged: TaggedText, source: str) -> Iterator[str]:
         if (unit := unit_at(text, mention.end)) and not tagged.mention_at(unit.end - 1):
             words = text[mention.end : unit.end].strip(" -")
             is_implied = unit.name == "year" and re.search(r"\bage\b", source) or unit.name == "percent" in source
-            if not is_implied and not re.search(rf"(?<!\w){re.escape(words)}(?!\w)", source):
+            given = source if len(words) > 3 else " ; ".join(graph.nodes)  # the "min" of `min age` is no minute
+            if (
+                not is_implied
+                and not re.search(rf"(?<!\w){re.escape(words)}(?!\w)", given)
+                and f" {words} ;" not in f"{source} ;"
+            ):
                 yield words
 
 

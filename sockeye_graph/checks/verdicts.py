@@ -24,6 +24,8 @@ class Fact:
         reason: Why it is doubtful, or None.
         score: From 0 to 1: how surely the text states it.
         checks: Those that could be applied to it. A name that a model translates cannot be looked for.
+        value_span: That of its value alone. None if other words say it, as for a boolean.
+        source: Of its words: "model", or for a wording "examples", "shipped", "frame" or "file".
     """
 
     subject: str
@@ -34,6 +36,8 @@ class Fact:
     reason: str | None = None
     score: float = 1.0
     checks: tuple[str, ...] = (VALUES,)
+    value_span: Span | None = None
+    source: str | None = None
 
     @property
     def doubtful(self) -> bool:
@@ -88,13 +92,17 @@ class Tally:
 
     def __init__(self) -> None:
         self.counts: Counter[str] = Counter()
-        self._checks: dict[str, None] = {}
+        self.checks: dict[str, None] = {}
 
     def add(self, verdict: Verdict) -> None:
         self.counts.update(texts=1, failing=int(not verdict.ok), facts=len(verdict.facts))
         for fact in verdict.facts:
             self.counts.update(literal=fact.literal, doubtful=fact.doubtful, unchecked=not fact.checks)
-        self._checks |= dict.fromkeys(verdict.checks)
+        self.checks |= dict.fromkeys(verdict.checks)
+
+    def merge(self, counts: Counter[str], checks: Sequence[str]) -> None:
+        self.counts.update(counts)
+        self.checks |= dict.fromkeys(checks)
 
     def line(self, with_literal: bool) -> str:
         counts = self.counts
@@ -102,5 +110,5 @@ class Tally:
         return (
             f"{plural(counts['facts'], 'fact')} in {plural(counts['texts'], 'text')}: "
             f"{', '.join(f'{counts[kind]} {kind}' for kind in kinds)}; "
-            f"{plural(counts['failing'], 'text')} failed the check of {' and '.join(self._checks)}."
+            f"{plural(counts['failing'], 'text')} failed the check of {' and '.join(self.checks)}."
         )

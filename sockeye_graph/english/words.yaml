@@ -82,6 +82,7 @@ attributes: >
 things: product item company film movie book game song album car model app course event project drug
 places: city town country state county region province location place venue continent
 sides: home away from to origin destination source target winner loser sender recipient
+rivals: home away team opponent visitor for against won lost our their red blue white black a b 1 2 before after
 totals: total totals subtotal grand_total sum
 
 # Grammar.
@@ -89,3 +90,104 @@ function words: >
   a an the is are was were be been being has have had having do does did of in on at to for from by with as and or but
   that which who whom whose where when it its he his him she her they their them this these those there s also both
   while one can called named known include includes including included such well into within
+prepositions: >
+  of in on at to for from by with as after into under near about during through within against per over before since
+  until between via without above below
+auxiliaries: is was are were has have had can does did
+determiners: a an the its his her their this that each every no
+irregular participles: born built made written known held sold found shown drawn sung taught led run spoken won set given
+# Participles that name a state, and take "is"; those of verbs that take no "was"; and verbs as a header has them.
+states: >
+  located situated based owned operated used known made named called affiliated associated related connected married
+  headquartered led run spoken governed managed served listed included contained composed described employed sold found
+  held bordered followed powered maintained licensed dedicated distributed studied
+active participles: >
+  died participated graduated appeared worked played lived served competed starred performed originated debuted retired
+  resided contributed collaborated belonged fought moved started ended began joined arrived departed expired opened
+  closed
+other verbs: wrote beat took began lost bought saw met gave left paid sent avoid use compete
+present verbs: >
+  contains owns follows produces borders includes uses employs knows likes makes sells serves operates supports requires
+  provides offers depicts replaces speaks plays teaches manages leads crosses causes treats holds publishes writes
+  develops precedes succeeds weighs eats loves covers cites competes belongs lives works flows runs depends relates
+adjectives: >
+  next close equal similar different adjacent comparable native subordinate responsible famous higher lower new old
+  good bad large small hot cold wet dry same best worst
+adverbs: also formerly previously currently originally first last
+bounds: maximum minimum average mean median total
+question words: how what when where who which why
+no adjectives: smoker sold
+one of many: member instance subclass child student citizen type kind friend participant variant example subsidiary
+# Nouns that end in s and are singular, and plurals that measure and do not count.
+singulars: series species headquarters news status class address bus gas diabetes campus census bonus radius virus genus
+measures: >
+  sales earnings revenues profits assets liabilities exports imports wages taxes costs expenses savings returns
+  proceeds funds receipts emissions losses gains odds dollars euros coordinates
+# Nouns that take no "a", and so do not say what kind of thing something is.
+uncountable: >
+  software furniture equipment clothing food music literature architecture heritage hardware jewellery jewelry
+  footwear stationery machinery information wifi internet insurance access water power electricity
+with the: >
+  United_States United_Kingdom United_Nations United_Arab_Emirates Netherlands Philippines Bahamas Gambia Maldives
+  Czech_Republic Dominican_Republic Central_African_Republic Soviet_Union European_Union African_Union Holy_See
+  Marshall_Islands Solomon_Islands Cayman_Islands Faroe_Islands Comoros Seychelles USA UK US UAE EU USSR
+with the before of: >
+  University Republic Kingdom Duchy Empire Principality Province Battle Order Church Bank Department Ministry Museum
+  Institute School College Council House Association Academy States Isle Gulf Treaty Siege Invasion Commonwealth
+with the at the end: >
+  Army Navy Force Corps Party League Union Empire Republic Kingdom Conference Assembly Council Ocean Medal
+  Prize Award Society Association Congress Senate Parliament Commission Federation Championship Dynasty War Islands
+short words: >
+  age day sex tax fee top low high end net oil gas air sea bed car job pay fat sum map url web zip box cap bus art law
+  new old use win key tag log rain sun ice egg leg arm eye ear hip jaw dry wet hot red row set way war vat gdp gnp ceo
+  id isbn issn sku doi iq bmi ph co2 tv dna of in on at to by for per and the no is a an or has was can as its one two
+  all any due hit run lap bid ask buy aid son mid sub non pre out off up man men fan dog cat pet tip bar gap fax sky
+  eps ram cpu gpu usd eur gbp km kg g m cm mm mg ml iso iata icao sec oclc lccn utc gps gym fly
+abbreviations:
+  max: maximum
+  min: minimum
+  avg: average
+  num: number
+  nr: number
+  qty: quantity
+  pct: percentage
+  amt: amount
+  desc: description
+  dob: date_of_birth
+  lat: latitude
+  lon: longitude
+  lng: longitude
+  dept: department
+
+# What a thing's predicates show of it, and what a predicate shows of its value.
+only of people: >
+  birth born birthplace death died spouse married marital occupation profession citizenship nationality mater educated
+  education father mother sibling employer surname forename doctoral job salary given_name family_name first_name
+  last_name gender sex_or_gender youthclub retirement burial
+of people: >
+  child children party club clubs team residence age sex office instrument religion award awards mission position email
+  background knows band height rank branch battle conflict
+of things: >
+  located location founded founding built established inception population area price cost manufacturer material length
+  width capacity owner operator operating publisher author director creator architect leader mayor capital ingredient
+  elevation category type release released version headquarters industry part source mouth made rating sku runtime
+  league continent sector brand model genre language currency latitude instance manager ground editor members abbreviation
+  ship engine subsidiary employees students derivative orbital apoapsis discoverer dish producer runway tenant affiliation
+  starring cast diameter designer builder champions season formed
+of places: >
+  location located elevation latitude longitude population area part runway architect floor address postal zip
+  established campus city state county region capital heritage mayor
+are people: >
+  leader author writer creator mayor director founder architect president manager coach spouse father mother child
+  sibling starring member chairman person people artist producer composer editor discoverer successor predecessor
+  commander dean rector governor senator senators ceo owner by knows pilot
+genders: sex gender sex_or_gender
+he: male m man boy
+she: female f woman girl
+humans: human person
+of works: >
+  starring cast runtime genre screenwriter producer composer imdb released release budget gross writer editing film
+  cinematography distributor title
+need units: >
+  price cost weight mass speed velocity revenue income salary amount fare fee budget precipitation wind displacement
+  pressure acceleration density

@@ -7,6 +7,7 @@ from ..checks.values import check_values, uncheckable_in
 from ..formats.registry import format_of
 from ..graph import Graph
 from ..values.finder import mentioned
+from ..values.terms import NAMELESS
 
 _LOOP_WORDS, _LOOP_TIMES = 4, 3
 
@@ -16,7 +17,7 @@ def omissions(graph: Graph | None, text: str) -> tuple[int, int, int, int]:
     if graph is None or not format_of(graph).has_facts:
         return 0, 0, 0, 0
     uncheckable = uncheckable_in(text, graph)
-    terms = [term for term in graph.terms if term.kind not in uncheckable]
+    terms = [term for term in graph.terms if term.kind not in uncheckable and term.type != NAMELESS]
     facts = [fact for fact in check_values(graph, text, uncheckable).facts if fact.checks]
     return len(mentioned(text, terms)), len(terms), sum(not fact.doubtful for fact in facts), len(facts)
 

@@ -37,6 +37,7 @@ class ReadSettings:
     needs_lemmas: bool = False
     trust_parser: bool = True  # false if its name came from a model folder, not from the user
     keeps_places: bool = False  # whether rows that are passed over are yielded, for a table as output
+    as_rows: bool = False  # whether a record is yielded as its `Row`, which is quicker than its graph
     omissions: Omissions = field(default_factory=Omissions, compare=False)  # each file gets its own
 
 

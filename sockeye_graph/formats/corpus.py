@@ -4,7 +4,6 @@ import hashlib
 import logging
 import os
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 from functools import cached_property
 from itertools import chain, islice, zip_longest
 from typing import Any
@@ -20,6 +19,7 @@ from .lines import Lines
 from .parsing import parse_sentences
 from .paths import Paths, list_files
 from .registry import FORMATS, detect, format_of
+from .tables.records import Row
 
 logger = logging.getLogger(__name__)
 
@@ -35,17 +35,22 @@ class _Part:
         self.name, self.container, self.records, self.skips_invalid = name, container, records, skips_invalid
 
     @cached_property
-    def format(self) -> Format | None:
-        """That of its first graph, as JSON may hold triples or plain graphs. None if it has no graph."""
+    def first(self) -> Any:
+        """Its first graph or row, or else an error in their place. None if it has none."""
         ahead = []
         for record in self.records:
             ahead.append(record)
-            if isinstance(record, Graph) or _is_fault(record) and not self.skips_invalid:
+            if isinstance(record, Graph | Row) or _is_fault(record) and not self.skips_invalid:
                 break
         self.records = chain(ahead, self.records)
-        if not any(ahead):
-            return None
-        return format_of(ahead[-1]) if isinstance(ahead[-1], Graph) else self.container
+        return next(filter(None, reversed(ahead)), None)
+
+    @property
+    def format(self) -> Format | None:
+        """That of its first graph, as JSON may hold triples or plain graphs. None if it has no graph."""
+        if isinstance(self.first, Row):
+            return FORMATS["table"]
+        return format_of(self.first) if isinstance(self.first, Graph) else self.first and self.container
 
 
 class Corpus:
@@ -87,6 +92,17 @@ class Corpus:
     @property
     def has_targets(self) -> bool:
         return bool(self._targets)
+
+    @property
+    def has_one_header(self) -> bool:
+        """Whether every graph is a row of one table."""
+        row = getattr(self._first.first, "row", self._first.first)
+        return (
+            len(self._sources) == 1
+            and isinstance(row, Row)
+            and row.schema.is_whole_table
+            and not self._sources[0].binary().startswith(b"PAR1")
+        )
 
     @property
     def container(self) -> Format:
@@ -189,6 +205,7 @@ class Corpus:
         for record in part.records:
             if isinstance(record, InputError) and _is_fault(record):
                 if not self.settings.skip_invalid:
+                    record.is_skippable = True
                     raise record
                 logger.warning("%s; skipped", record)
             if not isinstance(record, StrayTextError):
@@ -196,7 +213,7 @@ class Corpus:
 
     def _counted(self, record: Record, has_target: bool = False) -> Graph | None:
         self._place += 1
-        if isinstance(record, Graph):
+        if record is not None and not isinstance(record, InputError):
             return record
         if record is not None and self.settings.keeps_places:
             self.gaps[self._place] = record
@@ -243,11 +260,8 @@ def _name(paths: Paths) -> str:
     return f"{name} (and {len(others)} more)" if others else name
 
 
-def read_graphs(
-    path: PathLike | Sequence[PathLike],
+def settings_for(
     *,
-    target: PathLike | Sequence[PathLike] | None = None,
-    edges: PathLike | Sequence[PathLike] | None = None,
     source_format: str | None = None,
     language: str | None = None,
     sentence_key: str | None = None,
@@ -260,6 +274,30 @@ def read_graphs(
     max_nodes: int = Limits.max_nodes,
     max_edges: int = Limits.max_edges,
     max_nesting: int = Limits.max_nesting,
+) -> ReadSettings:
+    """From the options of `read_graphs`."""
+    if source_format is not None and source_format not in FORMATS:
+        raise OptionError(f"source_format must be one of {', '.join(FORMATS)}")
+    return ReadSettings(
+        source_format,
+        language=language,
+        sentence_key=sentence_key,
+        subject_column=subject_column,
+        text_column=text_column,
+        sheet=sheet,
+        columns=[columns] if isinstance(columns, str) else columns,
+        skip_columns=[skip_columns] if isinstance(skip_columns, str) else skip_columns,
+        per_subject=per_subject,
+        limits=Limits(max_nodes, max_edges, max_nesting),
+    )
+
+
+def read_graphs(
+    path: PathLike | Sequence[PathLike],
+    *,
+    target: PathLike | Sequence[PathLike] | None = None,
+    edges: PathLike | Sequence[PathLike] | None = None,
+    **options: Any,
 ) -> list[Graph]:
     """Reads graphs in any format that the commands read. Empty lines are left out.
 
@@ -274,15 +312,9 @@ def read_graphs(
         sheet: Of a workbook. By default, the first that is visible.
         columns, skip_columns: The only columns that are read, or those that are not.
         per_subject: Whether an RDF file gives a graph for each subject, instead of one in all.
+        max_nodes, max_edges, max_nesting: The limits on one graph.
 
     Raises:
         InputError: The file cannot be read, or holds a bad graph or one past the limits.
     """
-    if source_format is not None and source_format not in FORMATS:
-        raise OptionError(f"source_format must be one of {', '.join(FORMATS)}")
-    limits = Limits(max_nodes, max_edges, max_nesting)
-    settings = ReadSettings(source_format, language=language, sentence_key=sentence_key, limits=limits)
-    settings = replace(settings, subject_column=subject_column, text_column=text_column, per_subject=per_subject)
-    columns, skip_columns = ([each] if isinstance(each, str) else each for each in (columns, skip_columns))
-    settings = replace(settings, sheet=sheet, columns=columns, skip_columns=skip_columns)
-    return [graph for graph in Corpus(path, settings, target, edges) if graph]
+    return [graph for graph in Corpus(path, settings_for(**options), target, edges) if graph]

@@ -13,7 +13,7 @@ import numpy as np
 
 from ..values import spellings
 from ..values.headers import split_words, words_of
-from ..values.terms import BOOLEAN, YEAR, is_year
+from ..values.terms import BOOLEAN, NAMELESS, YEAR, is_year
 from ..values.units import unit_named
 
 _LITERAL = re.compile(r'"(.*)"(?:\^\^<?([^\s<>]+)>?|@[A-Za-z][\w-]*)?', re.DOTALL)
@@ -42,6 +42,11 @@ class Label(NamedTuple):
     is_literal: bool = False  # it is no other way to write a resource
     type: str = ""  # if its column or its datatype gives one
     unit: str = ""
+
+
+def nameless(identity: str | None = None) -> Label:
+    """Its label is what models read in a name's place, and so is part of the model format. No text has it."""
+    return Label("something", identity=identity, type=NAMELESS)
 
 
 class WrittenNumber(float):

@@ -3,7 +3,7 @@
 import re
 from argparse import BooleanOptionalAction, Namespace
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from pathlib import Path
 from typing import Any
 
@@ -27,16 +27,24 @@ from .settings import SearchSettings
 from .values import at_least, real_number, seed
 
 # What only a command can use: files, and how to print.
-_COMMAND_ONLY = "input input_graphs output output_type config chunk_size json_input source_format skip_invalid"
-_TABLE = re.compile(r"\.[ct]sv(?:\.gz)?$", re.IGNORECASE)
-_MODELS = "A model folder or an exported archive, or several for an ensemble. Default: the ready model, for facts."
+_COMMAND_ONLY = "input input_graphs output output_type config chunk_size json_input source_format skip_invalid wording"
+_OF_A_MODEL = {field.name for field in fields(SearchSettings)} | {
+    "models",
+    "avoid_list",
+    "detokenize",
+    "plot_attention",
+}
+_OF_A_MODEL |= {"chunk_size", "skip_topk", "parser", "pretokenized", "edge_vocab"}
+_WORDED_TYPES = (C.OUTPUT_HANDLER_TRANSLATION, C.OUTPUT_HANDLER_JSON)
+_TABLE = re.compile(r"\.(?:[ct]sv(?:\.gz)?|xlsx)$", re.IGNORECASE)
+_MODELS = "A model folder or an exported archive, or several for an ensemble."
 
 
 @dataclass(frozen=True)
 class TranslateSettings:
     """For translating or scoring. Most fields are named after their flags."""
 
-    models: Sequence[str]
+    models: Sequence[str]  # none, where a wording gives the texts
     search: SearchSettings
     devices: DeviceSettings
     reading: ReadSettings  # as far as the flags tell
@@ -51,6 +59,7 @@ class TranslateSettings:
     source_graphs: Sequence[str] | None = None
     chunk_size: int | None = None
     plot_attention: str | None = None
+    wording: str | None = None
     sure_align_threshold: float = 0.0
     score_type: str = C.SCORING_TYPE_NEGLOGPROB
 
@@ -94,11 +103,12 @@ def _add_shared(parser: Parser) -> None:
 def build_translate_parser() -> Parser:
     parser = Parser(
         "translate",
-        "Write one line of text for each graph. Preprocessing comes from the model.",
-        "%(prog)s [-m MODEL ...] [-i GRAPHS] [-o FILE] [options]",
+        "Write one line of text for each row or graph: by a wording, or by a model, which brings its preprocessing.",
+        "%(prog)s [--wording FILE | -m MODEL ...] [-i DATA] [-o FILE] [options]",
     )
     groups.add_reading(parser, "--input-graphs", "--source-graphs")
     add = parser.add_argument_group("Output").add_argument
+    add("--wording", metavar="FILE", help="Apply this file of sockeye-graph-word. Default, with no model: a draft.")
     groups.add_search(add, "Default: the model's.")
     help = "Write triples in small groups, check each, and repair what fails. Default: on, but for the papers' presets."
     add("--plan", action=BooleanOptionalAction, help=help)
@@ -111,7 +121,7 @@ def build_translate_parser() -> Parser:
     _add_shared(parser)
     parser.collect("input", "avoid_list", "models")
     parser.adjust("input", help="Graphs in any format that training reads. Default: standard input." + groups.SEVERAL)
-    parser.adjust("models", default=[READY], help=_MODELS)
+    parser.adjust("models", help=f"{_MODELS} Default: none, and a wording; with a flag of the search, {READY}.")
     parser.adjust("avoid_list", help="Files of phrases, one to a line, that the final text must not hold.")
     parser.adjust("json_input", help="The same as --source-format jsonl.")
     parser.adjust("skip_topk", help="Accepted with --beam-size 1, where the best word is always found without sorting.")
@@ -157,13 +167,17 @@ def parse_translate(argv: Sequence[str] | None) -> TranslateSettings:
     parser = build_translate_parser()
     args, chosen = parser.parse(argv)
     args.input = args.input or ["-"]
+    searching = sorted(chosen & _OF_A_MODEL | {"output_type"} - {"output_type" * (args.output_type in _WORDED_TYPES)})
+    if args.wording and searching:
+        raise OptionError(f"{parser.flag(searching[0])} is for a model, and does not go with --wording")
+    args.models = args.models or [READY] * bool(searching)
     return _translate_settings(parser, args, chosen)
 
 
 def build_serve_parser() -> Parser:
     parser = Parser("serve", "Write and check texts over HTTP, and in a page for the browser.")
     add = parser.add_argument
-    add("--models", "-m", default=[READY], help=_MODELS)
+    add("--models", "-m", default=[READY], help=f"{_MODELS} Default: {READY}.")
     add("--host", default="127.0.0.1", help="Any but loopback needs a token in SOCKEYE_GRAPH_TOKEN." + groups.DEFAULT)
     add("--port", type=at_least(0), default=8000, help="0 takes a free one." + groups.DEFAULT)
     add("--config", metavar="FILE", help="YAML of the search and device options of sockeye-graph-translate.")
@@ -212,8 +226,8 @@ def _translate_settings(parser: Parser, args: Namespace, chosen: set[str]) -> Tr
         args.source_format = "jsonl"
     if args.beam_search_stop == C.BEAM_SEARCH_STOP_FIRST:
         args.batch_size = 1  # in a batch, the search would go on for as long as any other graph needs
-    if (args.output or "").lower().endswith(".xlsx"):
-        raise OptionError("a workbook cannot be written; end the output's name in .csv")
+    if (args.output or "").lower().endswith(".xlsx") and args.output_type != C.OUTPUT_HANDLER_TRANSLATION:
+        raise OptionError("a workbook takes no --output-type or --nbest-size; give the output another name")
     args.keeps_places = args.output_type == C.OUTPUT_HANDLER_TRANSLATION and bool(_TABLE.search(args.output or ""))
     args.source, args.source_graphs = args.input, args.input_graphs
     return _settings(
@@ -228,14 +242,16 @@ def _translate_settings(parser: Parser, args: Namespace, chosen: set[str]) -> Tr
 
 def _settings(args: Namespace, chosen: set[str], needs_texts: bool, **search: Any) -> TranslateSettings:
     groups.edge_types_from(args)  # not needed, but a wrong name should not pass
-    reading = groups.reading_from(args, needs_texts=needs_texts, keeps_places=getattr(args, "keeps_places", False))
+    reading = groups.reading_from(args, needs_texts=needs_texts, as_rows=not args.models)
     return groups.settings_from(
         TranslateSettings,
         args,
         search=groups.settings_from(SearchSettings, args, limits=reading.limits, **search),
         devices=groups.settings_from(DeviceSettings, args),
         reading=reading,
-        inputs=groups.inputs_from(args, "source", "target", "source_graphs", "avoid_list", "config", "edge_vocab"),
+        inputs=groups.inputs_from(
+            args, "source", "target", "source_graphs", "avoid_list", "config", "edge_vocab", "wording"
+        ),
         sockeye_loglevel=args.loglevel if "loglevel" in chosen else None,
     )
 

@@ -1,40 +1,17 @@
-"""Joins the sentences of all groups, so that a subject that was just named is not named again."""
+"""Joins a model's sentences, so that a subject that was just named is not named again."""
 
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from itertools import count
 from typing import NamedTuple
 
-import regex
-
-from ..graph import NAMELESS, Graph
+from ..graph import Graph
 from ..values.finder import shared_parts
 from ..values.forms import forms, spelling
+from ..wording import pronouns
+from ..wording.things import is_gender_column
 
-_ONLY_OF_PEOPLE = re.compile(
-    r"\b(?:birth|born|death|died|spouse|married|occupation|profession|citizenship|alma mater|educated|father|mother|"
-    r"children|sibling|gender|sex|employer|given name|surname|doctoral|job)\b"
-)
-_OF_PEOPLE = re.compile(
-    r"\b(?:nationality|child|party|clubs?|team|residence|works|age|office|instrument|religion|awards?|mission|"
-    r"position|email|background|knows|band|record label)\b"
-)
-_ARE_PEOPLE = re.compile(
-    r"\b(?:leader|author|writer|creator|mayor|director|founder|architect|president|manager|coach|spouse|father|mother|"
-    r"child|sibling|starring|member|chairman|person|people|artist|producer|composer|editor|discoverer|successor|"
-    r"predecessor|commander|dean|rector|governor|senators?|ceo|owner|by|knows|pilot)\b",
-    re.IGNORECASE,
-)
-_OF_THINGS = re.compile(
-    r"\b(?:locat\w+|found\w+|built|establish\w+|inception|population|area|price|cost|manufacturer|material|length|width|"
-    r"capacity|owner|operat\w+|publisher|author|director|creator|architect|leader|mayor|capital|ingredient|elevation|"
-    r"category|type|release|version|headquarters?|industry|part|source|mouth|made|rating|sku|runtime|league)\b"
-)
-_PERSONAL_NAME = regex.compile(r"\p{Lu}[\p{L}.'’-]*(?: (?:\p{Lu}[\p{L}.'’-]*|van|von|de|den|der|da|di|bin|al)){1,4}")
-_GENDERS = {"male": ("He", "His"), "female": ("She", "Her")}
 _VERB = re.compile(r" (?:is|was|has|had|can|does|did|won|wrote|died|[a-z]+ed|[a-z]+[^su\W]s) ")
-_NAMELESS = re.compile(rf"\b(?:[Tt]he |[Aa]n? )?{NAMELESS}\b(['’]s)?")
 _MOST_UNNAMED = 3  # sentences in a row
 _SHORT = 12  # words, in a sentence that another may be joined to
 
@@ -55,24 +32,19 @@ class Referent(NamedTuple):
 def referents(graph: Graph) -> dict[int, Referent]:
     """A person whose gender the graph does not give goes by their surname, or by "their"."""
     said: dict[int, dict[str, str]] = defaultdict(dict)
-    people = {object_ for _, object_, predicate in graph.edges if _ARE_PEOPLE.search(predicate)}
+    given_by = defaultdict(list)
     for subject, object_, predicate in graph.edges:
-        said[subject][predicate] = graph.nodes[object_].lower()
+        said[subject][predicate] = graph.nodes[object_]
+        given_by[object_].append(predicate)
     found, shared = {}, shared_parts(graph.terms)
     for subject, facts in said.items():
-        gender = next((value for predicate, value in facts.items() if re.search(r"gender|\bsex\b", predicate)), "")
         name, last = spelling(graph.terms[subject]), forms(graph.terms[subject]).get("last", "")
-        is_personal = _PERSONAL_NAME.fullmatch(name)
-        is_human = any(map(_ONLY_OF_PEOPLE.search, facts)) or not {"human", "person"}.isdisjoint(facts.values())
-        is_thing = any(map(_OF_THINGS.search, facts))
-        if gender in _GENDERS:
-            found[subject] = Referent(*_GENDERS[gender])
-        elif is_human and is_personal and last.isalpha() and last.istitle() and last not in shared:
+        gender = next((pronouns.gender_of(value) for key, value in facts.items() if is_gender_column(key)), None)
+        kind = gender or pronouns.guess(name, facts, facts.values(), given_by[subject])
+        if kind == "they" and pronouns.is_personal(name) and last.isalpha() and last.istitle() and last not in shared:
             found[subject] = Referent(last, f"{last}'s")
-        elif is_human or not is_thing and any(map(_OF_PEOPLE.search, facts)):
-            found[subject] = Referent(None, "Their")
         else:
-            found[subject] = Referent("It", "Its") if is_thing or not (is_personal or subject in people) else Referent()
+            found[subject] = Referent(*(word.capitalize() or None for word in pronouns.PRONOUNS[kind][:2]))
     return found
 
 
@@ -85,7 +57,7 @@ def join(graph: Graph, sentences: Sequence[Sentence], is_allowed: Callable[[str]
     >>> list(join(graph, [Sentence(text, 0) for text in texts], bool))
     [('', 'Ur is led by Ola.'), (', and', 'its area is 5.'), ('', 'It was built in 1820.')]
     """
-    words, labels, reworded = referents(graph), Counter(graph.nodes), _nameless_wording(graph)
+    words, labels = referents(graph), Counter(graph.nodes)
     previous, topic, unnamed, is_open = "", None, 0, False
     for sentence in sentences:
         link, text, node = "", sentence.text, sentence.topic
@@ -99,26 +71,7 @@ def join(graph: Graph, sentences: Sequence[Sentence], is_allowed: Callable[[str]
         unnamed = 0 if text == sentence.text else unnamed + (not link)
         is_open = not link and not sentence.is_fixed and _is_simple(text)
         previous, topic = text, node
-        if reworded:
-            final = reworded(text)
-            text = final if not sentence.is_fixed and is_allowed(final) else text
         yield link, text
-
-
-def _nameless_wording(graph: Graph) -> Callable[[str], str] | None:
-    """Drafts treat the label of a nameless thing as a name. It takes no article, and the only subject becomes "it"."""
-    labels = [label for label in (*graph.nodes, *(edge[2] for edge in graph.edges)) if NAMELESS in label]
-    if set(labels) != {NAMELESS}:
-        return None
-    subjects = [graph.nodes[node] for node in {subject for subject, _, _ in graph.edges}]
-    is_alone, mentions = labels == subjects == [NAMELESS], count()
-
-    def word(found: re.Match[str]) -> str:
-        is_known = is_alone and next(mentions)
-        text = ("its" if found[1] else "it") if is_known else NAMELESS + (found[1] or "")
-        return text if found.start() else text.capitalize()
-
-    return lambda text: _NAMELESS.sub(word, text)
 
 
 def _is_simple(text: str) -> bool:

@@ -13,14 +13,15 @@ from ..checks.lexicalizations import opinions, speaks_of_an_absent_field
 from ..checks.tagging import TaggedText
 from ..checks.values import numbers_in
 from ..english.lexicon import FUNCTION_WORDS, has_paraphrases, is_locative, licensed, stem
-from ..graph import NAMELESS, Graph
+from ..graph import Graph
 from ..values.forms import spelling
 from ..values.terms import (
     BOOLEAN,
     LATIN,
-    Term,
+    NAME,
+    NAMELESS,
 )
-from ..wording.statements import state
+from ..wording.frames import EITHER_WAY, frame
 from .kinds import added_kinds
 from .statistics import CorpusStatistics
 
@@ -30,7 +31,6 @@ _VERB = re.compile(
     r"include|come|contain|use|fought|held|sang|flew|cost|spent|left|got|\w+n['’]t"
 )
 _DANGLING = re.compile(r"(?:^|\. |, and )(?:[Ii]ts|The [^.,]+ of|[^.,]+['’]s) [^.,]+ is [^,]+? and (?:is|has|was) ")
-_NAMED = re.compile(rf"\b(?:called|named|known as) {NAMELESS}\b", re.IGNORECASE)
 _RUN_ON = re.compile(r"(?<=\w )Its?\b")
 _ENOUGH = 0.6  # of a predicate's words
 
@@ -41,6 +41,8 @@ def objections(
     """For a small graph, whose values the text holds. `genders` are the possessives that the whole graph gives."""
     allowed = Counter(node for a, b, _ in graph.edges for node in (a, b))  # mentions of each node
     allowed.update({subject for subject, _, _ in graph.edges})
+    if any(graph.terms[mention.term].type == NAMELESS for mention in tagged.mentions):
+        yield "a thing that has no name is given one"
     if not graph.constraints and any(len(at) > allowed[node] for node, at in tagged.right.items()):
         yield "a value is used again"
     if not statistics.uncheckable and len(tagged.mentions) > sum(map(len, tagged.right.values())):
@@ -55,6 +57,8 @@ def objections(
             for gap in gaps
         ):
             yield "a list is torn apart"
+        if len(firsts) > 2 and any(", " in tagged.text[mention.start : mention.end] for mention in firsts):
+            yield "a list's values have commas of their own"
     known = (
         opinions(graph, tagged, statistics.lexicalizations) if statistics.lexicalizations else [None] * len(graph.edges)
     )
@@ -88,8 +92,6 @@ def _in_english(
         yield "a gender is guessed"
     if any(kind not in statistics.kinds for kind in added_kinds(graph, tagged)):
         yield "a kind is guessed"
-    if NAMELESS in graph.nodes and _NAMED.search(tagged.text):
-        yield "a thing that has no name is given one"
     if any(not tagged.mention_at(found.start()) for found in _RUN_ON.finditer(tagged.text)):
         yield "a sentence lacks its full stop"
     if _DANGLING.search(tagged.text):
@@ -123,13 +125,16 @@ def _in_english(
 
 def _has_boolean(graph: Graph, text: str, node: int, predicate: str) -> bool:
     """As a statement has it, or as in "allows dogs" for `dogs allowed`."""
-    plain, (*first, last) = state(Term("x"), predicate, [graph.terms[node]]), predicate.split()
+    (*first, last), plain = (
+        predicate.split(),
+        frame(predicate, BOOLEAN, branch="yes" if graph.terms[node].truth else "no").text,
+    )
     is_verb = (
         first
         and last.endswith("ed")
         and re.search(rf"\b{re.escape(stem(last))}e?s? {re.escape(' '.join(first))}", text)
     )
-    return bool(is_verb) or plain.startswith("x ") and plain.split(" ", 2)[2].rstrip(".") in text
+    return bool(is_verb) or "{" not in plain and plain.partition(" ")[2] in text
 
 
 def _is_out_of_frame(text: str, predicate: str) -> bool:
@@ -154,10 +159,13 @@ def _repeats_itself(graph: Graph, tagged: TaggedText) -> bool:
 
 def _is_misused(graph: Graph, text: str, subject: int, predicate: str) -> bool:
     """As in "Ur mayor Ola", "Ola is a senators of Ur" and "Ur is the mayor of Ola" after other facts."""
-    plain, name = state(graph.terms[subject], predicate, [Term("x")]), spelling(graph.terms[subject])
-    if (
-        any(f"{lead} {predicate} ".lower() in text.lower() for lead in (name, " and", ","))
-        and f"{name} {predicate} " not in plain
+    (plain, doubt), name = frame(predicate, NAME), spelling(graph.terms[subject])
+    if doubt == EITHER_WAY and any(
+        graph.terms[b].is_words for _, b, p in graph.edges if p == predicate
+    ):  # as `acquired` does
+        return True
+    if any(f"{lead} {predicate} ".lower() in text.lower() for lead in (name, " and", ",")) and not plain.startswith(
+        predicate
     ):
         return True
     has_direction = predicate.endswith((" by", " of", " to")) or " its " in predicate
@@ -166,7 +174,7 @@ def _is_misused(graph: Graph, text: str, subject: int, predicate: str) -> bool:
     word = re.escape(predicate)
     if " include " in plain and re.search(rf"\ban? {word}\b", text):
         return True
-    is_noun = plain.startswith(f"The {predicate} of ")
+    is_noun = plain.startswith("{its} ") and "“" not in plain
     if is_noun and (re.search(rf"\b(?:is|was) {word} (?!of )", text) or _is_out_of_frame(text, predicate)):
         return True
     plurals = (f"{article} {predicate}{owner} are " for article in ("Its", "The") for owner in ("", f" of {name}"))
@@ -175,7 +183,7 @@ def _is_misused(graph: Graph, text: str, subject: int, predicate: str) -> bool:
     if not is_noun and re.search(rf"\b[Tt]he {word} of ", text) and predicate.split()[0] in FUNCTION_WORDS:
         return True
     # The name stays out of the pattern, which would otherwise be compiled for each subject.
-    reverse = rf"(,|\band|\bwhich|\bwho|\bIt)? (?:is|was) (?:the|an?) {word} (?:of|in|for) "
+    reverse = rf"(,|\band|\bwhich|\bwho|\bIt)? (?:is|was) (?:the |an? )?{word} (?:of|in|for) "
     return is_noun and any(
         not text[found.end() :].removeprefix("the ").startswith(name)
         for found in re.finditer(reverse, text)

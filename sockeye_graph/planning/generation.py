@@ -22,8 +22,11 @@ from ..values.terms import (
     PROSE,
     Term,
 )
-from ..wording.statements import state, told_apart, with_right_particles
+from ..wording.rules import FRAME, MODEL
+from ..wording.statements import Statement, list_fact, state
+from ..wording.things import told_apart
 from .aggregation import Sentence, join, referents
+from .agreement import in_agreement
 from .filters import objections
 from .planner import Group, cut, is_connected, outline, size_of, subgraph
 from .statistics import CorpusStatistics
@@ -77,6 +80,7 @@ class _Task:
     constraints: Sequence[str]
     genders: Collection[str]
     namesakes: Mapping[int, Term]  # as a statement calls them
+    predicates: Mapping[int, Sequence[str]]  # of each subject
     choices: list[Passage] = field(default_factory=list)
     parts: list["_Task"] = field(default_factory=list)
 
@@ -110,9 +114,8 @@ def _root(graph: Graph, writer: Writer) -> _Task:
     constraints = [" ".join(phrase.split()) for phrase in graph.constraints if phrase.strip()]
     topics = outline(graph, writer.keeps_order)
     in_order = [node for topic in topics for node in (topic.subject, *topic.objects)]
-    return _Task(
-        graph, topics, constraints, genders, told_apart(graph.terms, in_order) if writer.statistics.is_english else {}
-    )
+    namesakes = told_apart(graph.terms, in_order) if writer.statistics.is_english else {}
+    return _Task(graph, topics, constraints, genders, namesakes, graph.predicates_by_subject())
 
 
 def _writable(task: _Task, writer: Writer, most: int) -> list[_Task]:
@@ -161,7 +164,9 @@ def _attempt(tasks: list[_Task], writer: Writer, count: int) -> None:
             )
         for (task, _, draft, _), verdict in zip(found, verdicts, strict=True):
             if verdict.ok:
-                task.choices.append(Passage(task.edges, verdict.text, verdict.facts, draft))
+                task.choices.append(
+                    Passage(task.edges, verdict.text, [replace(fact, source=MODEL) for fact in verdict.facts], draft)
+                )
 
 
 def _passing(task: _Task, graph: Graph, drafts: Iterator[Draft], writer: Writer) -> Iterator[tuple[Draft, Verdict]]:
@@ -169,7 +174,7 @@ def _passing(task: _Task, graph: Graph, drafts: Iterator[Draft], writer: Writer)
     for draft in drafts:
         text = " ".join(draft.text.split())
         if writer.statistics.is_english:
-            text = with_right_particles(text, [predicate.split()[0] for _, _, predicate in graph.edges])
+            text = in_agreement(text, graph)
         text = text if re.search(r"[.!?。！？।][\"”')]*$", text) else f"{text}."
         if text in seen or text == "." or any(phrase not in text for phrase in task.constraints):
             continue
@@ -187,18 +192,19 @@ def _literal(task: _Task, writer: Writer) -> Passage:
     graph, [topic] = task.graph, task.group
     subject, avoided = graph.terms[topic.subject], any_of((*writer.avoided, *graph.avoid))
 
-    def statements(nodes: Sequence[int]) -> Iterator[str]:
-        for is_english in (writer.statistics.is_english, False) if nodes else ():
-            first, *values = (task.namesakes.get(node, graph.terms[node]) for node in (topic.subject, *nodes))
-            text = state(first, topic.predicate, values, is_english)
-            text = text.lower() if writer.lowercase else text
-            if not (avoided and avoided.search(text)):
-                yield text
+    def statements(nodes: Sequence[int]) -> Iterator[Statement]:
+        first, *values = (task.namesakes.get(node, graph.terms[node]) for node in (topic.subject, *nodes))
+        found = [Statement(list_fact(first, topic.predicate, values), FRAME)] if nodes else []
+        if nodes and writer.statistics.is_english:
+            found.insert(0, state(first, topic.predicate, values, task.predicates[topic.subject]))
+        for text, source in found:
+            if not (avoided and avoided.search(text.lower() if writer.lowercase else text)):
+                yield Statement(text.lower() if writer.lowercase else text, source)
 
     stated = {node: None for node in topic.objects if not avoided or any(statements([node]))}
-    text = next(statements(list(stated)), "")
+    text, source = next(statements(list(stated)), ("", FRAME))
     facts = [
-        Fact(subject.label, topic.predicate, graph.nodes[node], (0, len(text)), literal=True)
+        Fact(subject.label, topic.predicate, graph.nodes[node], (0, len(text)), literal=True, source=source)
         if text and node in stated
         else Fact(subject.label, topic.predicate, graph.nodes[node], reason="it needs an avoided phrase", score=0)
         for node in topic.objects
@@ -218,13 +224,43 @@ def _paragraphs(root: _Task, writer: Writer) -> list[Paragraph]:
 
 
 def _paragraph(root: _Task, passages: list[Passage], writer: Writer) -> Paragraph:
+    """The whole text is checked. Where joining has done harm, the sentences stay as they were."""
     graph, avoided = root.graph, any_of((*writer.avoided, *root.graph.avoid))
     pieces = [(index, *piece) for index, passage in enumerate(passages) for piece in _sentences(root, passage)]
     sentences = [sentence for _, _, sentence in pieces]
-    joined = [("", sentence.text) for sentence in sentences]
+    apart = [("", sentence.text) for sentence in sentences]
+    joined = apart
     if writer.statistics.is_english and not writer.lowercase:
         joined = list(join(graph, sentences, lambda text: not (avoided and avoided.search(text))))
+    paragraph, faults = _checked(_assembled(root, passages, pieces, joined, writer), root, writer)
+    if faults and joined != apart:
+        other, other_faults = _checked(_assembled(root, passages, pieces, apart, writer), root, writer)
+        return other if other_faults < faults else paragraph
+    return paragraph
 
+
+def _checked(paragraph: Paragraph, root: _Task, writer: Writer) -> tuple[Paragraph, int]:
+    """With its values' spans and any doubts about what the model wrote, and with the number of all that failed."""
+    verdict, terms = paragraph.verdict, [root.namesakes.get(node, term) for node, term in enumerate(root.graph.terms)]
+    tagged = TaggedText(verdict.text, terms)
+    whole = judge_tagged(root.graph.changed(terms=terms), tagged, writer.statistics.uncheckable, is_strict=True)
+    facts = []
+    for (_, node, _), own, found in zip(root.graph.edges, verdict.facts, whole.facts, strict=True):
+        start, end = own.span or (0, 0)
+        value_span = next(((m.start, m.end) for m in tagged.right.get(node, ()) if start <= m.start < end), None)
+        facts.append(replace(own, value_span=value_span, reason=own.reason or (None if own.literal else found.reason)))
+    faults = sum(fact.doubtful for fact in whole.facts) + len(whole.unsupported)
+    return paragraph._replace(verdict=replace(verdict, facts=facts)), faults
+
+
+def _assembled(
+    root: _Task,
+    passages: list[Passage],
+    pieces: Sequence[tuple[int, int, Sentence]],
+    joined: Sequence[tuple[str, str]],
+    writer: Writer,
+) -> Paragraph:
+    graph = root.graph
     parts: list[str] = []
     places: list[dict[int, tuple[int, int]]] = [{} for _ in passages]  # by where each sentence began in its passage
     length = 0

@@ -21,15 +21,31 @@ PathLike = str | os.PathLike[str]
 _DESCRIPTOR = re.compile(r"/dev/(stdout|stderr|fd/\d+)|/proc/\w+/fd/\d+")
 
 
+def is_replaceable(path: PathLike) -> bool:
+    """A pipe, a device or an open descriptor is not, and cannot be read twice either."""
+    return not (os.path.exists(path) and not os.path.isfile(path) or _DESCRIPTOR.fullmatch(str(path)))
+
+
+@contextmanager
+def _replacing_unlocked(path: Path) -> Iterator[str]:
+    """For Windows, which cannot rename a file that is held open."""
+    partial = f"{path}{PARTIAL_SUFFIX}"
+    try:
+        yield partial
+        os.replace(partial, path)
+    finally:
+        Path(partial).unlink(missing_ok=True)
+
+
 @contextmanager
 def whole_file(path: PathLike) -> Iterator[Path]:
     """Yields a path to write to, which becomes `path` when the block ends well. A second writer is refused."""
     target = Path(path)
-    if target.exists() and not target.is_file() or _DESCRIPTOR.fullmatch(str(path)):
-        yield target  # a pipe, a device or an open descriptor cannot be replaced
+    if not is_replaceable(path):
+        yield target
         return
     try:
-        with replacing(target.resolve()) as partial:
+        with (_replacing_unlocked if os.name == "nt" else replacing)(target.resolve()) as partial:
             yield Path(partial)
     except OSError as error:
         if error.filename is None or str(error.filename).endswith(PARTIAL_SUFFIX):

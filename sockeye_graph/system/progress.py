@@ -4,9 +4,13 @@ import logging
 from typing import Any
 
 
-def progress_bar(description: str, unit: str, **settings: Any) -> Any:
+def progress_bar(description: str, unit: str, is_wanted: bool = True, **settings: Any) -> Any:
     from tqdm import tqdm  # here, so that --help does not wait for it
 
     logger = logging.getLogger("sockeye_graph")
-    wanted = logger.isEnabledFor(logging.INFO) and all(handler.level <= logging.INFO for handler in logger.handlers)
+    wanted = (
+        is_wanted
+        and logger.isEnabledFor(logging.INFO)
+        and all(handler.level <= logging.INFO for handler in logger.handlers)
+    )
     return tqdm(desc=description, unit=f" {unit}", leave=False, delay=0.5, disable=None if wanted else True, **settings)

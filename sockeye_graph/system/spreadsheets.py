@@ -2,31 +2,74 @@
 
 import csv
 import re
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
+from datetime import datetime
 from typing import Any
 
-from .files import PathLike, open_output
+from ..errors import InputError, Origin
+from .files import PathLike, open_output, whole_file
 
-_FORMULA_STARTS = ("=", "+", "-", "@")
-_FIGURE = re.compile(r"-+|[-+][$€£¥₹]?[0-9][0-9 .,]*%?")  # it computes nothing
+WriteRow = Callable[[Sequence[Any]], object]
+
+# In cells that each follow a NUL. A figure such as -3% or +47 22 00 00 computes nothing.
+_FORMULA = re.compile(r"\0(?=\s*[-=+@])(?!(?:-+|[-+][$€£¥₹]?[0-9][0-9 .,]*%?)(?:\0|$))")
+_NUMBER = re.compile(r"-?(?:0|[1-9][0-9]{0,10})(?:\.[0-9]{0,9}[1-9])?")
+_MOST_ROWS, _MOST_COLUMNS, _LONGEST_CELL = 1_048_576, 16_384, 32_767
+
+
+def row_writer(path: PathLike) -> AbstractContextManager[WriteRow]:
+    """A workbook if the name ends in .xlsx. Otherwise commas part the cells if it ends in .csv, and else TABs."""
+    return _workbook(path) if str(path).lower().endswith(".xlsx") else _delimited(path)
 
 
 @contextmanager
-def row_writer(path: PathLike) -> Iterator[Callable[[Iterable[Any]], Any]]:
-    """Commas part the cells if the name ends in .csv, and otherwise TABs."""
+def _delimited(path: PathLike) -> Iterator[WriteRow]:
     is_csv = str(path).lower().removesuffix(".gz").endswith(".csv")
     with open_output(path) as stream:
-        writer = csv.writer(stream, delimiter="," if is_csv else "\t", lineterminator="\n")
-        yield lambda row: writer.writerow(map(_as_text, row))
+        write = csv.writer(stream, delimiter="," if is_csv else "\t", lineterminator="\n").writerow
+        yield lambda row: write(_as_text(row))
 
 
-def _as_text(cell: Any) -> Any:
+def _as_text(row: Sequence[Any]) -> Sequence[Any]:
     """
-    >>> [_as_text(cell) for cell in ("=1+1", " @a", "-1+1", "-3%", "+47 22 00", -3, "a")]
-    ["'=1+1", "' @a", "'-1+1", '-3%', '+47 22 00', -3, 'a']
+    >>> _as_text(["=1+1", " @a", "-1+1", "-3%", "+47 22 00", -3, "a"])
+    ["'=1+1", "' @a", "'-1+1", '-3%', '+47 22 00', '-3', 'a']
     """
-    if not isinstance(cell, str):
-        return cell
-    cell = cell.replace("\r\n", "\n").replace("\r", "\n")
-    return f"'{cell}" if cell.lstrip().startswith(_FORMULA_STARTS) and not _FIGURE.fullmatch(cell) else cell
+    try:
+        joined = "\0" + "\0".join(row)
+    except TypeError:
+        return _as_text(["" if cell is None else str(cell) for cell in row])
+    if "\r" not in joined and not _FORMULA.search(joined):
+        return row
+    cells = (cell.replace("\r\n", "\n").replace("\r", "\n") for cell in row)
+    return [f"'{cell}" if _FORMULA.match("\0" + cell.replace("\0", " ")) else cell for cell in cells]
+
+
+@contextmanager
+def _workbook(path: PathLike) -> Iterator[WriteRow]:
+    """A cell is a number only if it would be shown as it was written."""
+    from xlsxwriter import Workbook
+
+    count = 0
+
+    def write(row: Sequence[Any]) -> None:
+        nonlocal count
+        cells = ["" if cell is None else str(cell) for cell in row]
+        if count == _MOST_ROWS or len(cells) > _MOST_COLUMNS or max(map(len, cells), default=0) > _LONGEST_CELL:
+            limits = f"{_MOST_ROWS:,} rows, {_MOST_COLUMNS:,} columns and {_LONGEST_CELL:,} characters in a cell"
+            raise InputError(f"a workbook holds at most {limits}; write .csv instead", Origin(str(path), count + 1))
+        for column, cell in enumerate(cells):
+            if count and len(cell) < 12 and cell != "-0" and _NUMBER.fullmatch(cell):
+                sheet.write_number(count, column, float(cell))
+            elif cell.startswith("<r>") and cell.endswith("</r>"):  # which XlsxWriter would take for its own markup
+                sheet.write_string(count, column, f"{cell} ")
+            elif cell:
+                sheet.write_string(count, column, cell.encode(errors="backslashreplace").decode())
+        count += 1
+
+    with whole_file(path) as partial, Workbook(str(partial), {"constant_memory": True}) as book:
+        book.set_properties({"created": datetime(1980, 1, 1)})  # the same rows give the same bytes
+        sheet = book.add_worksheet("texts")
+        sheet.freeze_panes(1, 0)
+        yield write

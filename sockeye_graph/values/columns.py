@@ -78,13 +78,18 @@ class Column:
         return self.header.words, Term(value, self.type)
 
 
+def missing_marks(type: str) -> frozenset[str]:
+    """Those of a column whose values give no reason to keep one."""
+    return MISSING | _DASHES | ({"NA"} if type in (NAME, CODE, PROSE) else _WORDS_FOR_NOTHING)
+
+
 def with_unit(number: str, unit: str) -> str:
     """
     >>> with_unit("5", "kg"), with_unit("5", "%"), with_unit("-5", "$")
     ('5 kg', '5%', '-$5')
     """
     if unit in "$€£¥₹":
-        return re.sub("(?=[0-9])", unit, number, count=1)
+        return unit + number if number[0].isdigit() else re.sub("(?=[0-9])", unit, number, count=1)
     return f"{number}{'' if unit in ('%', '°') else ' '}{unit}"
 
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from .units import unit_named
 
 BOOLEAN, NUMBER, YEAR, DATE, CODE, NAME, PROSE = TYPES = "boolean", "number", "year", "date", "code", "name", "prose"
+NAMELESS = "nameless"  # the type of an event, a blank node, or another subject that has no name
 
 # A model may have learned to spell some kinds of label and to translate others. These are part of the model format.
 AMOUNT, LATIN = "amount", "latin"

@@ -73,8 +73,8 @@ def _with_returned(items: Iterator[Any], ahead: deque[Any]) -> Iterator[Any]:
             yield ahead.popleft()
 
 
-def _record_graph(records: Records, value: Mapping[str, Any], origin: Origin, settings: ReadSettings) -> Graph:
-    return records.row(value, origin).graph(settings)
+def _record_graph(records: Records, value: Mapping[str, Any], origin: Origin, settings: ReadSettings) -> Any:
+    return records.row(value, origin).as_record(settings)
 
 
 def build_graph(value: Any, origin: Origin, settings: ReadSettings) -> Graph:

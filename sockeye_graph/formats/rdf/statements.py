@@ -8,8 +8,7 @@ from typing import Any
 
 from rdflib import DC, DCTERMS, FOAF, OWL, RDF, RDFS, SKOS, BNode, Literal, URIRef
 
-from ...graph import NAMELESS
-from ..labels import Label, is_link, literal, predicate_words, resource
+from ..labels import Label, is_link, literal, nameless, predicate_words, resource
 from ..omissions import Omissions
 from ..triples import Fact
 
@@ -147,7 +146,7 @@ class Statements:
             return literal(str(node), node.datatype and str(node.datatype))
         if node in self.names and not as_link:
             return Label(" ".join(self.names[node].split()), identity=str(node))
-        return Label(NAMELESS, True, f"_:{node}") if isinstance(node, BNode) else resource(str(node), as_link)
+        return nameless(f"_:{node}") if isinstance(node, BNode) else resource(str(node), as_link)
 
     def _key(self, node: Any) -> tuple[Any, ...]:
         """A blank node's id differs from run to run, so it goes by what is said of it, then by the parser's count."""

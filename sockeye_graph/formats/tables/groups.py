@@ -5,12 +5,11 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from ...errors import InputError, Origin, PassedOver
-from ...graph import NAMELESS
 from ...values.columns import with_unit
 from ...values.terms import NAME, NUMBER
 from .. import omissions
 from ..base import ReadSettings, Record, attempt
-from ..labels import Label, is_iri, literal, predicate_words
+from ..labels import Label, is_iri, literal, nameless, predicate_words
 from ..triples import Triples, build_triples, graph_of, warn_of_twins
 from .header import Cells
 from .schema import Sample
@@ -102,8 +101,8 @@ def slot_graphs(
         pairs = [(key.strip(), value) for key, value in _SLOT.findall(slots)]
         if not pairs or not re.fullmatch(r"[\s,]*(?:\w+\([\s,]*\))?[\s,]*", _SLOT.sub("", slots)):
             raise InputError(f"expected slots such as name[...], area[...], not {slots!r:.80}", origin)
-        name = next((value for key, value in pairs if key == "name" and value), NAMELESS)
-        subject = Label(_text(name), type=NAME)
+        name = next((value for key, value in pairs if key == "name" and value), "")
+        subject = Label(_text(name), type=NAME) if name else nameless()
         triples = [
             (subject, Label(key), literal(value))
             for key, value in pairs

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 
 from ...errors import InputError, NoGraphError, Origin, PassedOver
-from ..base import ReadSettings, Record, attempt
+from ..base import ReadSettings, Record
 from ..triples import PART_KEYS
 from .groups import Line, slot_graphs, triple_graphs
 from .header import Cells, header_place, plain, value_in_header
@@ -56,6 +56,7 @@ def read_table(rows: Iterable[Line], settings: ReadSettings, may_have_decimal_co
     else:
         records = [list(zip(header, line[1], strict=True)) for line in ahead if not isinstance(line, InputError)]
         schema = Schema(header, sample_of(records, settings, may_have_decimal_commas), skipped, settings, origin)
+        schema.is_whole_table = True
         yield from _records(lines, schema, settings)
 
 
@@ -128,8 +129,10 @@ def _records(lines: Iterable[Line | InputError], schema: Schema, settings: ReadS
             if settings.keeps_places:
                 yield PassedOver("it is a row of totals", row.origin).of(row.record)
             continue
-        record = attempt(row.graph, settings)
-        yield (_continuation(row, previous) or record).of(row.record) if isinstance(record, InputError) else record
+        if previous and schema.subject and not row.cells[schema.subject[0]] and (error := _continuation(row, previous)):
+            yield error.of(row.record)
+        else:
+            yield row.as_record(settings)
         previous = row
 
 

@@ -7,12 +7,11 @@ from itertools import count
 from typing import Any, NamedTuple
 
 from ...errors import InputError, Origin
-from ...graph import NAMELESS
 from ...values.headers import words_of
 from ...values.terms import DATE, NAME, Term
 from .. import omissions
-from ..base import ReadSettings
-from ..labels import Label, is_label, text_of
+from ..base import ReadSettings, attempt
+from ..labels import Label, is_label, nameless, text_of
 from ..triples import Fact, Triples, graph_of
 from .header import Cells, plain
 from .schema import Sample, Schema, unwanted
@@ -47,23 +46,32 @@ class Row(NamedTuple):
         parts = [(self.cells[place], schema.columns[place]) for place in schema.subject]
         names = [" ".join(cell.split()) for cell, own in parts if isinstance(cell, str) and cell not in own.missing]
         if not (name := " ".join(filter(None, names))):
-            if not parts:
-                return Label(NAMELESS, identity="_:row")
-            cause = f"the record has no subject: {schema.names[schema.subject[0]]!r} is empty or no single value"
-            raise InputError(
-                f"{cause}; --subject-column picks another, and a row of units belongs in the header", self.origin
-            )
+            if parts:
+                raise self.without_subject(schema.subject[0])
+            return nameless("_:row")
         return _label(parts[0][1].fact(name)[1]) if parts[0][1].type == DATE else Label(name, type=NAME)
 
+    def without_subject(self, place: int) -> InputError:
+        cause = f"the record has no subject: {self.schema.names[place]!r} is empty or no single value"
+        advice = "--subject-column picks another, and a row of units belongs in the header"
+        return InputError(f"{cause}; {advice}", self.origin).of(self.record)
+
+    def identified(self) -> "Row":
+        """With its id in its origin."""
+        id = "" if self.schema.id is None else self.cells[self.schema.id]
+        return self._replace(origin=self.origin._replace(id=id.strip())) if isinstance(id, str) and id.strip() else self
+
+    def as_record(self, settings: ReadSettings) -> Any:
+        record = self if settings.as_rows else attempt(self.graph, settings)
+        return record.of(self.record) if isinstance(record, InputError) else record
+
     def graph(self, settings: ReadSettings) -> Triples:
-        origin, schema, cells = self
-        if schema.id is not None and isinstance(id := cells[schema.id], str) and id.strip():
-            origin = origin._replace(id=id.strip())
-        subject = self._replace(origin=origin).subject()
+        origin, schema, cells = row = self.identified()
+        subject = row.subject()
         fields: dict[str, Any] = {"keys": schema.names} if schema.text is None else {"text": cells[schema.text]}
         if not (facts := list(self._facts(subject, settings))) and not schema.subject:
             raise InputError("the record has no subject and no facts", origin)
-        return graph_of(facts, origin, settings.limits, subject, record=self.record, **fields)
+        return graph_of(facts, origin, settings.limits, subject, record=self.record, row=row, **fields)
 
     def _facts(self, subject: Label, settings: ReadSettings) -> Iterator[Fact]:
         schema, numbers = self.schema, count()
@@ -108,11 +116,7 @@ def walk(
         key = next((key for key in NAMING if isinstance(inner.get(key), str) and inner[key].strip()), None)
         thing, prefix = owner, f"{words} "
         if key or len(values) > 1:
-            thing = (
-                Label(" ".join(inner.pop(key).split()), type=NAME)
-                if key
-                else Label(NAMELESS, identity=f"_:{next(numbers)}")
-            )
+            thing = Label(" ".join(inner.pop(key).split()), type=NAME) if key else nameless(f"_:{next(numbers)}")
             prefix = ""
             yield owner, words, thing
         for key, item in inner.items():

@@ -75,12 +75,14 @@ class Schema:
         names: The headers as they are written.
         subject: The places of the columns that name a row, if any do.
         facts: The places of those that state something.
+        unused: The places of the others, such as the id, unless they are not to be read at all.
     """
 
     def __init__(
         self, names: Sequence[str], sample: Sample, skipped: set[str], settings: ReadSettings, origin: Origin
     ) -> None:
         self.names, self.sample = names, sample
+        self.is_whole_table = False  # or else other records may have other keys
         self.columns = [sample.column(words_of(name)) for name in names]
         keys = list(map(plain, names))
         wanted = settings.text_column or settings.sentence_key
@@ -97,7 +99,13 @@ class Schema:
             else subject_of({place: Candidate(self.columns[place], self._values[place]) for place in read})
         )
         self.facts = [place for place in read if place not in self.subject]
-        self._tell(settings, skipped)
+        used = {*self.subject, *self.facts}
+        self.unused = [
+            place
+            for place, key in enumerate(keys)
+            if place not in used and key not in skipped and (self._values[place] or place == self.text)
+        ]
+        self._tell(settings)
 
     def _with_index(self, read: list[int]) -> list[int]:
         """A first column with no header is dropped if it counts the rows, and otherwise called by what it holds."""
@@ -123,13 +131,13 @@ class Schema:
                 read.remove(place)
         return read
 
-    def _tell(self, settings: ReadSettings, skipped: set[str]) -> None:
-        used = {*self.subject, *self.facts, self.text if settings.needs_texts else None}
-        for place, (name, column) in enumerate(zip(self.names, self.columns, strict=True)):
-            if place not in used and plain(name) not in skipped and (self._values[place] or place == self.text):
-                settings.omissions.add_once(NO_FACT, name or "the numbers of the rows")
-            if place in self.facts and (doubt := _doubt_of_dates(column, self._values[place])):
-                settings.omissions.remark(f"the dates of {name} stay as they are written, as {doubt}")
+    def _tell(self, settings: ReadSettings) -> None:
+        for place in () if settings.as_rows else self.unused:  # a wording may use them
+            if place != self.text or not settings.needs_texts:
+                settings.omissions.add_once(NO_FACT, self.names[place] or "the numbers of the rows")
+        for place in self.facts:
+            if doubt := _doubt_of_dates(self.columns[place], self._values[place]):
+                settings.omissions.remark(f"the dates of {self.names[place]} stay as they are written, as {doubt}")
 
 
 def _doubt_of_dates(column: Column, values: Sequence[str]) -> str | None:

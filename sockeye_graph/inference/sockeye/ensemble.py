@@ -147,6 +147,11 @@ class Ensemble:
         self._trim_heap()
         return scores
 
+    def reseed(self, place: int) -> None:
+        """With --seed, what is sampled from that place on does not depend on whether a run was resumed."""
+        if self.settings.sample is not None and self.settings.seed is not None and place:
+            seed_rngs((self.settings.seed + place) % 2**32)
+
     def warn_of_unknown(self) -> None:
         """Gives one warning for everything unseen since the last one."""
         if unplaced := self.unknown.pop("placeholder", 0):

@@ -1,0 +1,177 @@
+"""sockeye-graph-translate with a model."""
+
+import io
+import json
+import logging
+import math
+import os
+import sys
+import time
+from collections import Counter
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack, redirect_stdout
+from dataclasses import replace
+from functools import cache, partial
+from itertools import chain
+from typing import Any
+
+from sockeye import constants as C
+
+from ..checks.verdicts import Tally
+from ..counting import plural
+from ..graph import Graph
+from ..inference.generating import Generator
+from ..inference.translation import Translation
+from ..model.folder import ModelFolder
+from ..options.translation import TranslateSettings
+from ..pictures.plots import check_picture_file, plot_attention
+from ..system.files import open_output
+from ..system.journal import journal_for
+from ..system.threads import planned_threads
+from .batches import chunks, is_table, open_models, progress, read_through, up_to_a_graph
+from .tables import result_table, split
+
+logger = logging.getLogger(__name__)
+
+_SLOW_BATCHES = 8  # in a chunk for a large model, so that its texts and its progress show soon
+_WITHOUT_ATTENTION = ("translation", "translation_with_score", "score", "json", "benchmark")
+
+
+def translate(settings: TranslateSettings) -> None:
+    pictures = [os.path.join(settings.plot_attention, "")] if settings.plot_attention else []
+    if settings.output_type == C.OUTPUT_HANDLER_ALIGN_PLOT:  # as in Sockeye, -o then starts the pictures' names
+        pictures.append(f"{settings.output or 'align'}_")
+        settings = replace(settings, output=None, output_type=C.OUTPUT_HANDLER_TRANSLATION)
+    if pictures:
+        check_picture_file("attention.png")
+    folders = open_models(settings, settings.output)
+    total, corpus = read_through(settings, folders[0]), settings.corpus_for(folders[0])
+    graphs, tally = iter(corpus), Tally()
+    first = up_to_a_graph(graphs)
+    with planned_threads(folders[0].is_large or bool(settings.search.checker)), ExitStack() as stack:
+        table = None
+        if is_table(settings, corpus, first):
+            table = stack.enter_context(result_table(str(settings.output), corpus.has_one_header))
+        else:
+            output = stack.enter_context(open_output(settings.output))
+        journal, job = stack.enter_context(journal_for(settings.output)), _identity(settings, folders, pictures)
+        generator = cache(partial(Generator.load, folders, settings.devices, settings.search, stack))
+        bar, done = stack.enter_context(progress(settings, "writing", total=total)), 0
+        for chunk in chunks(chain(first, graphs), _chunk_size(settings, folders[0])):
+            work = (
+                job,
+                done,
+                [
+                    graph
+                    and (
+                        repr(graph),
+                        graph.terms,
+                        graph.factors,
+                        graph.constraints,
+                        graph.avoid,
+                        graph.origin and graph.origin.id,
+                    )
+                    for graph in chunk
+                ],
+            )
+            results = journal.result(work, partial(_results, settings, generator, chunk, done, pictures))
+            for number, (graph, (printed, doubts, counts, checks)) in enumerate(
+                zip(chunk, results, strict=True), done + 1
+            ):
+                tally.merge(Counter(counts), checks)
+                gap = corpus.gaps.pop(number, None)
+                if table:
+                    table(
+                        *split(graph.record if graph else gap.record if gap else ()),
+                        printed[:-1],
+                        gap.cause if gap else doubts,
+                    )
+                else:
+                    print(end=printed, file=output, flush=True)
+            done += len(chunk)
+            bar.update(len(chunk))
+        if generator.cache_info().currsize or not done:
+            generator().ensemble.warn_of_unknown()
+    if journal.reused:
+        logger.info("Went on from an earlier run, with %s of its texts.", plural(journal.reused, "chunk"))
+    if tally.counts:
+        logger.log(logging.WARNING if tally.counts["failing"] else logging.INFO, "%s", tally.line(with_literal=True))
+
+
+def _chunk_size(settings: TranslateSettings, folder: ModelFolder) -> int:
+    batch_size = settings.search.batch_size
+    one_by_one = batch_size == 1 or settings.source == ["-"] and sys.stdin.isatty()
+    batches = _SLOW_BATCHES if folder.is_large else C.CHUNK_SIZE_PER_BATCH_SEGMENT
+    return settings.chunk_size or (1 if one_by_one else batches * batch_size)
+
+
+def _identity(settings: TranslateSettings, folders: Sequence[ModelFolder], pictures: Sequence[str]) -> object:
+    """All but the graphs on which the results depend."""
+    paths = [path for folder in folders for path in folder.paths()]
+    files = [(str(path), os.stat(path).st_size, os.stat(path).st_mtime_ns) for path in paths if os.path.isfile(path)]
+    return (
+        sorted(files),
+        os.stat(__file__).st_mtime_ns,
+        settings.search,
+        settings.output_type,
+        settings.sure_align_threshold,
+        pictures,
+    )
+
+
+def _results(
+    settings: TranslateSettings,
+    load: Callable[[], Generator],
+    chunk: Sequence[Graph | None],
+    done: int,
+    pictures: Sequence[str],
+) -> list[Any]:
+    """For each place: what is printed, its doubts, and what it adds to the run's last line."""
+    generator, graphs, start = load(), [graph for graph in chunk if graph], time.perf_counter()
+    generator.ensemble.reseed(done)
+    translations, results = iter(generator.translate(graphs)), []
+    seconds = (time.perf_counter() - start) / max(1, len(graphs))
+    for number, graph in enumerate(chunk, done + 1):
+        translation, tally = next(translations) if graph else None, Tally()
+        with redirect_stdout(io.StringIO()) as printed:
+            _print(settings, number, translation, seconds * bool(graph))
+        if verdict := translation and translation.verdict:
+            tally.add(verdict)
+        results.append(
+            [printed.getvalue(), "; ".join(verdict.reasons()) if verdict else "", tally.counts, list(tally.checks)]
+        )
+        if translation and (words := translation.text.split()):
+            for path in (f"{prefix}{number}.png" for prefix in pictures):
+                settings.inputs.protect(path)
+                plot_attention(translation.attention, words, translation.nodes, path)
+    return results
+
+
+def _print(settings: TranslateSettings, number: int, translation: Translation | None, seconds: float) -> None:
+    """Prints through Sockeye's handlers, so that every --output-type looks as it does there."""
+    if translation is None and settings.output_type not in (C.OUTPUT_HANDLER_BEAM_STORE, C.OUTPUT_HANDLER_JSON):
+        print(flush=True)
+        return
+    import numpy as np
+    from sockeye.inference import TranslatorInput, TranslatorOutput
+    from sockeye.output_handler import get_output_handler
+
+    nodes, output = [], TranslatorOutput(number, "", [], np.zeros((0, 0)), None)
+    if translation:
+        nodes = [" ".join(node.split()) for node in translation.nodes]  # a label must not break the line
+        text, histories = translation.text, translation.beam_histories
+        is_hidden = settings.output_type == C.OUTPUT_HANDLER_JSON and not math.isfinite(translation.score)
+        score = None if is_hidden else translation.score  # JSON has no infinity
+        attention = output.attention_matrix if settings.output_type in _WITHOUT_ATTENTION else translation.attention
+        output = TranslatorOutput(number, text, text.split(), attention, score, None, histories)
+    if settings.search.nbest_size > 1:  # the lists are there however few hypotheses are left
+        nbest = [other for other in translation.nbest if math.isfinite(other.score)] if translation else []
+        output.nbest_translations = [other.text for other in nbest]
+        output.nbest_attention_matrices = [other.attention for other in nbest]
+        output.nbest_scores = [other.score for other in nbest]
+    if translation and settings.output_type == C.OUTPUT_HANDLER_JSON:
+        values = output.json(settings.sure_align_threshold) | translation.findings()
+        print(json.dumps(values, ensure_ascii=False, sort_keys=True), flush=True)
+        return
+    handler = get_output_handler(settings.output_type, None, settings.sure_align_threshold)
+    handler.handle(TranslatorInput(number, nodes), output, seconds)

@@ -1,0 +1,31 @@
+"""sockeye-graph-word"""
+
+import logging
+
+from ..counting import plural
+from ..formats.corpus import Corpus
+from ..inference.proposing import Proposer
+from ..inference.worded import Wording, drafted
+from ..options.groups import check_reading
+from ..options.wording import parse
+from ..system.files import open_output
+from ..system.progress import progress_bar
+from .command import Arguments, command
+
+logger = logging.getLogger(__name__)
+
+
+@command
+def main(argv: Arguments) -> None:
+    settings = parse(argv)
+    old = Wording.load(settings.wording) if settings.wording else None
+    corpus = Corpus(settings.input, settings.reading)
+    check_reading(vars(settings.reading) | {"language": None}, corpus)
+    proposer = None if settings.no_model else Proposer(settings.models, settings.devices)
+    wording = drafted(progress_bar("reading", unit="rows", iterable=corpus), settings.reading, old, proposer)
+    with open_output(settings.output) as output:
+        output.write(wording.text)
+    for note in wording.notes:
+        logger.warning("%s", note)
+    looks = f", above all the {plural(len(wording.notes), 'place')} marked look" if wording.notes else ""
+    logger.info("Nothing has checked the draft's words. Read it%s.", looks)

@@ -1,0 +1,229 @@
+"""Text by a wording: drafting one, and applying it."""
+
+import logging
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ..checks.verdicts import Fact, Verdict
+from ..counting import plural
+from ..errors import InputError, Origin, WordingError
+from ..formats.base import ReadSettings
+from ..formats.corpus import Corpus, settings_for
+from ..formats.limits import Limits
+from ..formats.lines import Lines
+from ..formats.objects import listed
+from ..formats.registry import format_of
+from ..formats.tables.records import Row
+from ..graph import Graph
+from ..system.files import PathLike, open_output
+from ..wording import file
+from ..wording.realizer import Realizer, Worded
+from ..wording.rules import FRAME
+from ..wording.templates import key_of
+from ..wording.things import keys_of
+from .translation import Translation
+
+logger = logging.getLogger(__name__)
+
+_MOST_NAMED = 6  # of the phrases that need a look
+
+
+class Wording:
+    """How each column or predicate is said. It needs no model.
+
+    Args:
+        text: The content of a wording file.
+        name: What errors call it.
+
+    Raises:
+        WordingError: It has a mistake, whose line `origin` gives.
+    """
+
+    def __init__(self, text: str, name: str = "<wording>") -> None:
+        self.text, self.name = text, name
+        self.rules = file.load(text, name)
+
+    @classmethod
+    def load(cls, path: PathLike) -> "Wording":
+        lines = Lines(path, Limits())
+        return cls(lines.document("the wording"), lines.name)
+
+    def save(self, path: PathLike) -> None:
+        with open_output(path) as output:
+            output.write(self.text)
+
+    @property
+    def notes(self) -> list[str]:
+        """What needs a look, as the file's comments say."""
+        return [f"{place}: {reason}" if place else reason for _, place, reason in file.looks_in(self.text)]
+
+    def apply(self, data: Any, **options: Any) -> list[Translation]:
+        """A text for each row or graph of a file, a DataFrame or a list. The options are those of `read_graphs`."""
+        corpus = corpus_of(data, options)
+        run = Application(self, corpus.settings, corpus.name)
+        translations = [translation_of(run(item)) for item in corpus if item]
+        run.finish()
+        return translations
+
+
+def corpus_of(data: Any, options: dict[str, Any]) -> Corpus:
+    settings = replace(settings_for(**options), as_rows=True)
+    is_named = (
+        isinstance(data, str | os.PathLike)
+        or isinstance(data, list)
+        and data
+        and all(isinstance(each, Path) for each in data)
+    )
+    return Corpus(data, settings) if is_named else Corpus(None, settings, graphs=listed(data))
+
+
+def draft_wording(
+    data: Any, *, wording: Wording | None = None, model: PathLike | bool = True, **options: Any
+) -> Wording:
+    """Drafts a wording for a file, a DataFrame or a list. Rows whose `text` is filled are its examples.
+
+    Args:
+        wording: One to add to. Its lines are kept.
+        model: The model that may suggest phrases: True for the ready one, and False for none.
+        options: Those of `read_graphs`.
+    """
+    from .proposing import Proposer
+
+    corpus = corpus_of(data, options)
+    return drafted(corpus, corpus.settings, wording, Proposer(None if model is True else [model]) if model else None)
+
+
+def drafted(items: Iterable[Row | Graph | None], settings: ReadSettings, old: Wording | None, proposer: Any) -> Wording:
+    from ..wording.drafting import draft
+    from ..wording.survey import Survey
+
+    survey = Survey(settings)
+    for item in filter(None, items):
+        survey.add(require_facts(item))
+    name = old.name if old else "<draft>"
+    text = draft(survey, old.text if old else "", name, proposer, settings.language or "").text
+    wording = Wording(text, name)
+    wording.rules = file.load(text, name, is_draft=not old)
+    return wording
+
+
+def require_facts(item: Row | Graph) -> Row | Graph:
+    if type(item) is not Row and not format_of(item).has_facts:  # type: ignore[arg-type]
+        cause = "a wording is for tables, triples and RDF; AMR, trees and text need a model of their own"
+        raise InputError(f"{cause}, which sockeye-graph-train makes and -m names", item.origin)
+    return item
+
+
+class Application:
+    """One run of a wording over some data, with what there is to say at its end."""
+
+    def __init__(self, wording: Wording, settings: ReadSettings, name: str) -> None:
+        self.wording, self.name = wording, name
+        self.realizer = Realizer(wording.rules, settings)
+        self._checked: Any = None  # the last table whose header was compared with the wording
+        self._has_tables = self._is_steered = False
+
+    def __call__(self, item: Row | Graph) -> Worded:
+        row = item if type(item) is Row else require_facts(item).row  # type: ignore[union-attr]
+        if row is None:
+            self._is_steered |= bool(item.constraints or item.avoid)  # type: ignore[union-attr]
+        elif row.schema is not self._checked:
+            self._checked = schema = row.schema
+            if schema.is_whole_table:
+                places = (*schema.subject, *schema.facts, *schema.unused)
+                names = {
+                    key: schema.names[p] or schema.columns[p].words
+                    for p in places
+                    for key in keys_of(schema.columns[p].words, schema.names[p])
+                }
+                self._has_tables = True
+                for mistake, is_fault in self._mistakes(names):
+                    if is_fault:
+                        raise mistake
+        return self.realizer(item)
+
+    def _mistakes(self, names: dict[str, str]) -> Iterator[tuple[WordingError, bool]]:
+        """The names that the data lacks. One is a fault if a sentence needs it, or if it looks like a slip."""
+        mentions = self.wording.rules.mentions
+        unworded = set(names.values()) - {
+            names.get(key_of(name)) for mention in mentions for name in mention.names if not mention.is_style
+        }
+        for mention in mentions:
+            if any(key_of(name) in names for name in mention.names):
+                continue
+            name, choices = mention.names[-1], set(names.values()) if mention.is_needed else unworded
+            by_key = {key_of(each): each for each in choices}
+            nearest = [
+                by_key[key] for key in get_close_matches(key_of(name), by_key, 1, 0.4 if mention.is_needed else 0.8)
+            ]
+            hint = "".join(f" (did you mean {each!r}?)" for each in nearest)
+            error = WordingError(f"{self.name} has no column {name!r}{hint}", Origin(self.wording.name, mention.number))
+            if nearest or mention.is_needed:
+                yield error, True
+
+    def finish(self) -> None:
+        self.realizer.omissions.report(self.name)
+        for mistake, _ in () if self._has_tables or not self.realizer.seen else self._mistakes(self.realizer.seen):
+            logger.warning("%s", mistake)
+        if self._is_steered:
+            logger.warning(
+                "%s: `constraints` and `avoid` steer a model, and a wording leaves them unheeded; add -m ready",
+                self.name,
+            )
+
+    @property
+    def needs_a_look(self) -> bool:
+        return bool(self.realizer.looks or self.realizer.counts["odd"] or self._remarks)
+
+    @property
+    def _remarks(self) -> list[str]:
+        return [reason for _, place, reason in file.looks_in(self.wording.text) if not place]
+
+    def summary(self, remedy: str) -> str:
+        """Nothing has checked a wording's words, so it is never an all-clear."""
+        counts, looks = self.realizer.counts, [f"{place} ({reason})" for place, reason in self.realizer.looks.items()]
+        looks = [
+            *self._remarks,
+            *looks,
+            *[f"{plural(counts['odd'], 'text')} with a value unlike its column's"] * bool(counts["odd"]),
+        ]
+        more = [f"and {len(looks) - _MOST_NAMED} more"] * (len(looks) > _MOST_NAMED)
+        told = f" Look at: {'; '.join([*looks[:_MOST_NAMED], *more])}." if looks else ""
+        totals = f"{plural(counts['facts'], 'fact')} in {plural(counts['texts'], 'text')}"
+        return f"{totals}. No check reads the words between the values; {remedy}.{told}"
+
+
+def translation_of(worded: Worded) -> Translation:
+    facts = [
+        Fact(
+            said.subject,
+            said.predicate,
+            said.object,
+            said.span,
+            said.source == FRAME,
+            said.doubt,
+            checks=(),
+            value_span=said.value_span,
+            source=said.source,
+        )
+        for said in worded.facts()
+    ]
+    id, size = worded.origin.id if worded.origin else None, len(worded.text.split())
+    nodes: Sequence[str] = list(
+        dict.fromkeys(label for fact in facts for label in (fact.subject, fact.predicate, fact.object))
+    )
+    result = Translation(
+        worded.text,
+        0.0,
+        nodes,
+        lambda: np.full((size, len(nodes)), 1 / max(1, len(nodes))),
+        id=id,
+        verdict=Verdict(id, worded.text, facts, checks=()),
+    )
+    return replace(result, nbest=(result,))

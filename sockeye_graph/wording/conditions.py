@@ -1,0 +1,47 @@
+"""The conditions of a wording's sentences, for one thing."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+
+from ..values.terms import BOOLEAN
+from .formatting import Value, as_boolean, rank_of
+from .templates import OPERATORS, Condition, key_of
+from .things import Entry
+
+Index = Mapping[str, Sequence[Entry]]  # a thing's facts, by the keys of their columns
+
+
+def compare(left: Value | None, sign: str, right: Value | str | None) -> bool:
+    """With an empty cell it is false, unless it asks for one. A number and a word are only ever unequal."""
+    if isinstance(right, str) and not right:
+        return sign == ("==" if left is None else "!=")
+    if left is None or right is None:
+        return False
+    one = left.rank
+    other = (
+        right.rank if isinstance(right, Value) else as_boolean(right) if left.shape.type == BOOLEAN else rank_of(right)
+    )
+    return OPERATORS[sign](one, other) if type(one) is type(other) else sign == "!="
+
+
+def is_constant(condition: Condition, index: Collection[str], columns: Collection[str]) -> bool:
+    key = key_of(condition.right)
+    return condition.is_quoted or key not in index and key not in columns
+
+
+def holds(condition: Condition, index: Index, columns: Collection[str], values: Sequence[Value | None]) -> bool:
+    """For any of a list's values, or with != for all of them."""
+    lefts, rights = ([values[each.place] for each in index.get(key_of(name), ())] or [None] for name in condition[:3:2])
+    others = [condition.right] if is_constant(condition, index, columns) else rights
+    outcomes = (compare(left, condition.operator, right) for left in lefts for right in others)
+    return all(outcomes) if condition.operator == "!=" else any(outcomes)
+
+
+def stated_by(when: Sequence[Condition], index: Index, columns: Collection[str]) -> Iterator[Entry]:
+    """A sentence for one value of a column says that fact, in its own words."""
+    for each in when:
+        if (
+            each.operator == "=="
+            and is_constant(each, index, columns)
+            and len(own := index.get(key_of(each.left), ())) == 1
+        ):
+            yield own[0]

@@ -1,0 +1,189 @@
+"""The plain frame for a fact, from the grammar of its header alone. It is dull, and never guesses at meaning."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from ..english.grammar import indefinite, is_participle, is_plural, plural, singular
+from ..english.words import word_list, word_table
+from ..values.headers import read_header
+from ..values.terms import BOOLEAN, DATE, NUMBER, PROSE, YEAR
+from .templates import escaped
+
+COUNT = "count"  # beside the types of values: a whole number with no unit
+
+CRYPTIC, EITHER_WAY = "the header is cryptic", "the verb could point either way"
+
+
+class Frame(NamedTuple):
+    text: str
+    look: str = ""
+
+
+def spelled_out(words: str) -> str:
+    """
+    >>> [spelled_out(words) for words in ("min age", "temp max", "# of rooms", "qty.", "num pages")]
+    ['minimum age', 'maximum temperature', 'number of rooms', 'quantity', 'number of pages']
+    """
+    short = word_table("abbreviations")
+    words = re.sub(
+        r"^(?:#|no\.?|nr\.?|n|num) (?:of )?(?=\w+s\b)", "number of ", re.sub(r"(?<=\w{2})\.(?=\w{2})", " ", words)
+    )
+    parts = [min(short[word.rstrip(".")]) if word.rstrip(".") in short else word for word in words.split()]
+    if len(parts) > 1 and parts[-1] in word_list("bounds") and parts[-2] not in word_list("prepositions"):
+        parts = [parts[-1], *parts[:-1]]
+    is_bounded = parts[:1] and parts[0] in word_list("bounds")
+    return " ".join("temperature" if word == "temp" and is_bounded else word for word in parts)
+
+
+def is_cryptic(words: str) -> bool:
+    """As far as that shows without a dictionary."""
+    parts = [
+        word
+        for word in re.findall(r"[^\W\d_]+", re.sub(r"\b[0-9]+(?:st|nd|rd|th)\b|'s\b", "", words))
+        if word.isascii()
+    ]
+    is_odd = (
+        len(word) <= 3 or not re.search("[aeiouy]", word.lower())
+        for word in parts
+        if word.lower() not in word_list("short words")
+    )
+    return any(is_odd) or words.isascii() and not parts
+
+
+@lru_cache(maxsize=4096)
+def frame(words: str, type: str, is_list: bool = False, is_named: bool = True, branch: str = "") -> Frame:
+    """For English.
+
+    >>> [frame(*each).text for each in [("mayor", "name"), ("founded by", "name"), ("built", "year"), ("rooms", COUNT)]]
+    ['{its} mayor is {}', 'was founded by {}', 'was built {on}', 'has {} {room|rooms}']
+    >>> frame("acquired", "name").text, frame("in stock", "boolean", branch="no").text
+    ('{its} value for “acquired” is {}', 'is not in stock')
+    """
+    plain = spelled_out(words)
+    is_known = not is_cryptic(plain)
+    look = "" if is_known else CRYPTIC
+    text = escaped(plain).replace("|", "/")
+    if type == BOOLEAN:
+        return Frame(is_named and _boolean(text, branch == "yes") or _value_for(words, False), look)
+    if is_named and (verb := _verb(text, type)):
+        return Frame(verb, look)
+    noun = re.sub(r"^(?:has|have) (?:an? |the )?|^the ", "", text)
+    if not _is_noun(noun):
+        is_verb = type not in (NUMBER, COUNT, DATE, YEAR) and is_known and _is_verb(noun.split()[0])
+        return Frame(_value_for(words, is_list), EITHER_WAY if is_verb else look)
+    if type == PROSE and not is_list:
+        return Frame(f"{{its}} {noun} {'are' if is_plural(noun) else 'is'} “{{}}”", look)
+    return Frame(
+        _noun(noun, type, is_list, is_named) if is_known or not is_plural(noun) else _value_for(words, is_list), look
+    )
+
+
+def foreign_frame(words: str) -> Frame:
+    return Frame(f"{{name}} — {escaped(words)}: {{}}")
+
+
+def _value_for(words: str, is_list: bool) -> str:
+    noun, verb = ("{value|values}", "{is|are}") if is_list else ("value", "is")
+    return f"{{its}} {noun} for “{escaped(words)}” {verb} {{}}"
+
+
+def _noun(noun: str, type: str, is_list: bool, is_named: bool) -> str:
+    if not is_plural(noun):
+        return (
+            f"{{its}} {{{noun}|{plural(noun)}}} {{is|are}} {{}}"
+            if is_list and "{" not in noun
+            else f"{{its}} {noun} is {{}}"
+        )
+    if type not in (NUMBER, COUNT):
+        return f"{{its}} {noun} include {{}}"
+    is_counted = type == COUNT and word_list("measures").isdisjoint(noun.split()) and noun.replace(" ", "").isalpha()
+    if (
+        not is_counted
+        or not word_list("prepositions").isdisjoint(noun.split())
+        or noun.split()[0] in word_list("bounds")
+    ):
+        return f"{{its}} figure for {noun} is {{}}"
+    return (
+        f"has {{}} {{{singular(noun)}|{noun}}}"
+        if is_named and not is_participle(noun.split()[-1])
+        else f"{{its}} number of {noun} is {{}}"
+    )
+
+
+def _is_verb(word: str) -> bool:
+    return is_participle(word) or any(
+        word in word_list(kind) for kind in ("other verbs", "present verbs", "auxiliaries")
+    )
+
+
+def _is_noun(text: str) -> bool:
+    words = text.split()
+    first, last = words[0], words[-1]
+    if first in word_list("prepositions") | word_list("auxiliaries") | word_list("question words") or last in word_list(
+        "prepositions"
+    ) | word_list("adjectives"):
+        return False
+    if len(words) > 1 and is_participle(first) and words[1] not in word_list("function words"):  # "listed price"
+        return not _is_verb(last)
+    is_done = len(words) > 1 and is_participle(last) and not _is_verb(first)  # "language used"
+    return any(map(str.isalpha, text)) and (
+        is_done or not (_is_verb(first) or _is_verb(last) or last.endswith("ly") and len(last) > 8)
+    )
+
+
+def _verb(text: str, type: str) -> str | None:
+    """Where the header says which way it points, by a preposition or as a verb in the present."""
+    words = text.split()
+    adverb = words.pop(0) + " " if len(words) > 1 and words[0] in word_list("adverbs") else ""
+    first, last, is_time = words[0], words[-1], type in (DATE, YEAR)
+    has_preposition, is_active = (
+        last in word_list("prepositions"),
+        first in word_list("active participles") and last != "by",
+    )
+    be = "is" if first in word_list("states") and not is_time else "was"
+    if is_time and is_participle(first) and len(words) <= 1 + (last in ("in", "on", "at")):
+        return f"{adverb}{first} {{on}}" if is_active else f"was {adverb}{first} {{on}}"
+    if first in word_list("auxiliaries"):
+        is_owned = first in ("has", "have") and len(words) > 1 and not has_preposition and "its" not in words
+        return None if is_owned or len(words) == 1 or not (has_preposition or "its" in words) else f"{text} {{}}"
+    if first in word_list("present verbs") and type != COUNT and (len(words) == 1 or has_preposition):
+        return f"{text} {{}}"
+    if is_participle(first) and len(words) > 1 and words[1] in word_list("prepositions"):
+        rest = "" if has_preposition else f" {' '.join(['the', *words[2:]]).replace('the the ', 'the ')}"
+        phrase = text if has_preposition else f"{adverb}{first} {words[1]}{rest}"
+        is_named_after = has_preposition or type not in (NUMBER, COUNT, DATE, YEAR) and words[1] != "by"
+        return (f"{phrase} {{}}" if is_active else f"{be} {phrase} {{}}") if is_named_after else None
+    if len(words) != 2 or not has_preposition or _is_verb(first):
+        return None
+    if first in word_list("adjectives") or first == "part":
+        return f"is {text} {{}}"
+    if last == "of" and not is_plural(first) and type not in (NUMBER, COUNT):
+        return f"is {indefinite(text) if first in word_list('one of many') else f'the {text}'} {{}}"
+    return None
+
+
+def _boolean(text: str, is_true: bool) -> str | None:
+    first, _, rest = text.partition(" ")
+    no = "" if is_true else " not"
+    if first in ("is", "was", "can") and rest:
+        is_bare_noun = first != "can" and " " not in rest and not _is_property(rest)
+        return None if is_bare_noun else f"{first}{no} {rest}".replace("can not", "cannot")
+    if first == "has" and rest:
+        return None if is_participle(rest.split()[0]) else f"has {_some(rest)}" if is_true else f"has no {rest}"
+    return f"is{no} {text}" if _is_property(text) and text not in word_list("active participles") else None
+
+
+def _some(noun: str) -> str:
+    return (
+        noun
+        if is_plural(noun) or noun.split()[-1] in word_list("uncountable") or noun.endswith("ing")
+        else indefinite(noun)
+    )
+
+
+def _is_property(words: str) -> bool:
+    first = words.split()[0]
+    is_state = first in word_list("adjectives") or " " not in words and is_participle(words)
+    is_asked = read_header(words).is_question and first not in word_list("questions")
+    return (is_state or is_asked) and words not in word_list("no adjectives")

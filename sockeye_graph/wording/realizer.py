@@ -1,0 +1,270 @@
+"""Applies a wording to rows and graphs. Rows whose values have the same shapes share one layout."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
+from itertools import accumulate, count
+from operator import attrgetter, getitem
+from typing import Any, NamedTuple
+
+from ..english.words import word_list
+from ..errors import InputError, Origin
+from ..formats.base import ReadSettings
+from ..formats.labels import Label
+from ..formats.omissions import MISSING, NO_FACT, Omissions
+from ..formats.tables.records import Row, walk
+from ..formats.tables.schema import Schema
+from ..graph import Graph
+from ..values.terms import NAME, NAMELESS, Term
+from .conditions import compare
+from .formatting import TEXT, Formatter, Value
+from .layout import Layout, lay_out
+from .rules import AUTO, PronounColumn, Rules, Style, first_of
+from .templates import key_of, slots_of
+from .things import UNNAMED, Entry, Thing, is_gender_column, keys_of, things_of
+from .writer import Ref
+
+Span = tuple[int, int]
+_MOST_LAYOUTS, _MOST_LOOKS = 4096, 1000
+
+
+class Said(NamedTuple):
+    """A fact, and how a text says it."""
+
+    subject: str
+    predicate: str
+    object: str
+    span: Span
+    value_span: Span | None
+    source: str
+    doubt: str | None
+
+
+@dataclass(eq=False)
+class Plan:
+    """A layout, made quick to fill."""
+
+    layout: Layout
+    fill: Callable[..., str] = field(init=False)
+    odd: list[Entry] = field(init=False)
+
+    def __post_init__(self) -> None:
+        parts = (
+            f"{{{each.place}[{each.form}]}}" if isinstance(each, Ref) else each.replace("{", "{{").replace("}", "}}")
+            for each in self.layout.segments
+        )
+        self.fill = "".join(parts).format
+
+
+class Worded(NamedTuple):
+    text: str
+    item: Row | Graph
+    plan: Plan
+    values: Sequence[Any]
+
+    @property
+    def origin(self) -> Origin | None:
+        return (self.item.identified() if isinstance(self.item, Row) else self.item).origin
+
+    def doubts(self) -> list[str]:
+        return [_doubt(entry, self.values[entry.place]) for entry in self.plan.odd]
+
+    def facts(self) -> list[Said]:
+        """In the order in which they were read."""
+        (segments, statements), values = self.plan.layout, self.values
+        sizes = (len(values[each.place][each.form] if isinstance(each, Ref) else each) for each in segments)
+        offsets = [0, *accumulate(sizes)]
+        found = []
+        for thing, entry, line, start, end, at in sorted(
+            statements, key=lambda each: (each.entry.edge, each.entry.place)
+        ):
+            value, value_span = values[entry.place], None if at is None else (offsets[at], offsets[at + 1])
+            if value_span and value[TEXT] in (written := self.text[slice(*value_span)]):  # without its article
+                first = value_span[0] + written.index(value[TEXT])
+                value_span = first, first + len(value[TEXT])
+            subject = " ".join(values[place].label for place in thing.name)
+            doubt = _doubt(entry, value) if value.shape.is_odd else None
+            found.append(
+                Said(subject, entry.words, value.label, (offsets[start], offsets[end]), value_span, line.source, doubt)
+            )
+        return found
+
+
+def _doubt(entry: Entry, value: Value) -> str:
+    return f"{value.label!r:.60} is not like the other values of {entry.words}"
+
+
+class Realizer:
+    """
+    Attributes:
+        counts: Of texts, of facts, and of texts with an odd value.
+        looks: Why a line that was used needs a look, by the column that it is for.
+        seen: The columns and predicates that it has met, by key.
+    """
+
+    def __init__(self, rules: Rules, settings: ReadSettings, omissions: Omissions | None = None) -> None:
+        self.rules, self.settings, self.omissions = rules, settings, omissions or Omissions()
+        self.counts: Counter[str] = Counter()
+        self.looks: dict[str, str] = {}
+        self.seen: dict[str, str] = {}
+        self.formatter = lru_cache(maxsize=2048)(self._formatter)
+        self._table = lru_cache(maxsize=256)(lambda schema: _Table(self, schema))
+        self._looked: set[int] = set()  # the numbers of those lines
+        self._names = Formatter("name", Style(NAME), rules.language)
+
+    def _formatter(self, words: str, header: str = "") -> Formatter:
+        rules, keys = self.rules, keys_of(words, header)
+        self.seen |= dict.fromkeys(keys, header or words) if len(self.seen) < 10_000 else {}
+        branches = set(first_of(keys, rules.phrases) or ()) - {""}
+        if isinstance(rules.pronoun, PronounColumn) and rules.pronoun.column in keys:
+            branches |= rules.pronoun.pronouns.keys()
+        elif rules.pronoun == AUTO and is_gender_column(words):
+            branches |= word_list("he") | word_list("she")
+        return Formatter(words, first_of(keys, rules.styles) or Style(), rules.language, branches)
+
+    def __call__(self, item: Row | Graph) -> Worded:
+        row = item if isinstance(item, Row) else item.row
+        if row is not None:
+            worded = self._table(row.schema).word(row)
+        else:
+            assert isinstance(item, Graph)
+            things, values = things_of(item, self.formatter, self._names)
+            plan = self.plan(things, values, item.origin)
+            worded = Worded(plan.fill(*values), item, plan, values)
+        self.counts["texts"] += 1
+        self.counts["facts"] += len(worded.plan.layout.statements)
+        if worded.plan.odd:
+            self.counts["odd"] += 1
+        return worded
+
+    def plan(self, things: Sequence[Thing], values: Sequence[Any], origin: Origin | None) -> Plan:
+        try:
+            plan = Plan(lay_out(things, values, self.rules))
+        except InputError as error:
+            raise InputError(error.cause, origin) from None
+        plan.odd = [each.entry for each in plan.layout.statements if values[each.entry.place].shape.is_odd]
+        for _, entry, line, *_ in plan.layout.statements:
+            if line.look and len(self.looks) < _MOST_LOOKS and (not line.number or line.number not in self._looked):
+                self._looked.add(line.number)
+                self.looks.setdefault(entry.words, line.look)
+        return plan
+
+
+_shape_of = attrgetter("shape")
+
+
+class _Table:
+    """The rows of one header."""
+
+    def __init__(self, realizer: Realizer, schema: Schema) -> None:
+        rules, self.realizer, self.schema = realizer.rules, realizer, schema
+        asked = {*map(key_of, rules.slot_names()), *rules.phrases}
+        keys = [keys_of(column.words, name) for name, column in zip(schema.names, schema.columns, strict=True)]
+        extras = [place for place in schema.unused if not asked.isdisjoint(keys[place]) and place != schema.text]
+        self.places = sorted([*schema.subject, *schema.facts, *extras])
+        self.keys = [keys[place] for place in self.places]
+        self.formatters = [
+            realizer.formatter(schema.columns[place].words, schema.names[place]) for place in self.places
+        ]
+        self.columns = frozenset(key for own in self.keys for key in own)
+        self.is_fact = [place not in extras for place in self.places]
+        naming = [key_of(slot.column) for slot in slots_of(rules.name or ())]
+        self.name = (
+            [self.places.index(place) for place in schema.subject]
+            if rules.name is None
+            else [index for key in naming for index in self._at(key)[:1]]
+        )
+        for index in self.name:
+            if not self.formatters[index].style.type:  # "1984" and "No" may be names
+                self.formatters[index] = Formatter(
+                    "name", self.formatters[index].style._replace(type=NAME), rules.language
+                )
+        self.conditions = list(dict.fromkeys(self._condition(each) for line in rules.sentences for each in line.when))
+        self.plans: dict[tuple[Any, ...], Plan] = {}
+        self.is_whole = self.places == list(range(len(schema.names)))
+        for place in schema.unused:
+            if place not in extras and rules.skip.isdisjoint(keys[place]) and place != schema.text:
+                realizer.omissions.add_once(NO_FACT, schema.names[place] or "the numbers of the rows")
+
+    def _at(self, key: str) -> list[int]:
+        return sorted(
+            (index for index, own in enumerate(self.keys) if key in own), key=lambda index: self.keys[index].index(key)
+        )
+
+    def _condition(self, condition: Any) -> tuple[int | None, str, int | str]:
+        left, right = self._at(key_of(condition.left)), [] if condition.is_quoted else self._at(key_of(condition.right))
+        return left[0] if left else None, condition.operator, right[0] if right else condition.right
+
+    def word(self, row: Row) -> Worded:
+        cells = row.cells if self.is_whole else [row.cells[place] for place in self.places]
+        try:
+            values = list(map(getitem, self.formatters, cells))
+        except TypeError:  # a list or an object
+            return self._nested(row, cells)
+        if None in values:
+            self._count_missing(cells, values)
+            key: list[Any] = [value and value.shape for value in values]
+        else:
+            key = list(map(_shape_of, values))
+        for left, sign, right in self.conditions:
+            key.append(
+                compare(
+                    None if left is None else values[left], sign, right if isinstance(right, str) else values[right]
+                )
+            )
+        if (plan := self.plans.get(shapes := tuple(key))) is None:
+            if len(self.plans) == _MOST_LAYOUTS:
+                self.plans.clear()
+            plan = self.plans[shapes] = self._plan([self._thing(row, values)], values, row)
+        return Worded(plan.fill(*values), row, plan, values)
+
+    def _plan(self, things: list[Thing], values: Sequence[Any], row: Row) -> Plan:
+        plan = self.realizer.plan(things, values, row.origin)
+        if not plan.layout.segments:
+            raise InputError("the record has no subject and no facts", row.origin)
+        return plan
+
+    def _count_missing(self, cells: Sequence[Any], values: Sequence[Value | None]) -> None:
+        for cell, value in zip(cells, values, strict=True):
+            if cell and value is None and cell.strip():
+                self.realizer.omissions.add(MISSING, cell.strip())
+
+    def _thing(self, row: Row, values: Sequence[Value | None]) -> Thing:
+        name = [index for index in self.name if values[index] is not None]
+        if self.name and not name:
+            raise row.without_subject(self.places[self.name[0]])
+        entries = [
+            Entry(self.keys[index], self.schema.columns[place].header.words, index, is_fact=self.is_fact[index])
+            for index, place in enumerate(self.places)
+            if values[index] is not None
+        ]
+        return Thing(name, entries, self.columns, is_row=True)
+
+    def _nested(self, row: Row, cells: Sequence[Any]) -> Worded:
+        """A record of JSON with lists or objects, whose layout is its own."""
+        realizer, top, numbers = self.realizer, Label(""), count()
+        flat = [cell if isinstance(cell, str) else "" for cell in cells]
+        values: list[Any] = list(map(getitem, self.formatters, flat))
+        self._count_missing(flat, values)
+        things = {top: self._thing(row, values)}
+        for index, cell in enumerate(cells):
+            words = self.schema.columns[self.places[index]].words
+            is_read = not isinstance(cell, str) and realizer.rules.skip.isdisjoint(self.keys[index])
+            for owner, path, given in walk(top, words, cell, numbers, row.origin, realizer.settings) if is_read else ():
+                child = None
+                if isinstance(given, Label):
+                    is_named = given.type != NAMELESS
+                    values.append(realizer.formatter(path)[Term(given.words, NAME) if is_named else UNNAMED])
+                    child = things.setdefault(given, Thing([len(values) - 1] * is_named, given_by=[path]))
+                else:
+                    values.append(realizer.formatter(path)[given])
+                    self._count_missing([given], values[-1:])
+                if values[-1] is not None:
+                    keys = self.keys[index] if path == words and owner == top else keys_of(path)
+                    things[owner].entries.append(Entry(keys, path, len(values) - 1, child))
+        realizer.settings.limits.check(row.origin, len(values))
+        for entry in (entry for thing in things.values() for entry in thing.entries):
+            entry.thing = entry.thing if entry.thing and entry.thing.entries else None
+        plan = self._plan([thing for label, thing in things.items() if thing.entries or label == top], values, row)
+        return Worded(plan.fill(*values), row, plan, values)
