@@ -46,9 +46,13 @@ def definite(name: str) -> str:
     >>> [definite(name) for name in ("United States", "University of Ur", "Royal Navy", "Zimbabwe")]
     ['the United States', 'the University of Ur', 'the Royal Navy', 'Zimbabwe']
     """
-    head, of, _ = name.partition(" of ")
+    head, of, rest = name.partition(" of ")
     last = head.rpartition(" ")[2]
-    takes_it = name in word_list("with the") or of and last in word_list("with the before of")
+    takes_it = (
+        name in word_list("with the")
+        or of
+        and (last in word_list("with the before of") or head.islower() and rest[:1].isupper())
+    )
     takes_it = takes_it or " " in head and last in word_list("with the at the end") and "," not in name
     return f"the {name}" if takes_it and not name.lower().startswith(("the ", "a ")) else name
 

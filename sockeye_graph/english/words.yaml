@@ -115,8 +115,8 @@ adjectives: >
   good bad large small hot cold wet dry same best worst
 adverbs: also formerly previously currently originally first last
 bounds: maximum minimum average mean median total
-question words: how what when where who which why
-no adjectives: smoker sold
+question words: how what when where who which why we i you very highly almost some many several
+no adjectives: smoker sold survived churned
 one of many: member instance subclass child student citizen type kind friend participant variant example subsidiary
 # Nouns that end in s and are singular, and plurals that measure and do not count.
 singulars: series species headquarters news status class address bus gas diabetes campus census bonus radius virus genus
@@ -134,9 +134,11 @@ with the: >
 with the before of: >
   University Republic Kingdom Duchy Empire Principality Province Battle Order Church Bank Department Ministry Museum
   Institute School College Council House Association Academy States Isle Gulf Treaty Siege Invasion Commonwealth
+  Emirate League Sultanate Diocese County City Society Congress
 with the at the end: >
   Army Navy Force Corps Party League Union Empire Republic Kingdom Conference Assembly Council Ocean Medal
   Prize Award Society Association Congress Senate Parliament Commission Federation Championship Dynasty War Islands
+  Organization Organisation Registry Agency Alliance Anthem Valley Encyclopedia language industry people dynasty dollar
 short words: >
   age day sex tax fee top low high end net oil gas air sea bed car job pay fat sum map url web zip box cap bus art law
   new old use win key tag log rain sun ice egg leg arm eye ear hip jaw dry wet hot red row set way war vat gdp gnp ceo
@@ -191,3 +193,16 @@ of works: >
 need units: >
   price cost weight mass speed velocity revenue income salary amount fare fee budget precipitation wind displacement
   pressure acceleration density
+
+# Nouns that a number can be: "its rate is 5". After any other, it is "its figure for wheat is 5".
+quantities: >
+  age amount angle area average balance bill budget capacity cap charge coefficient cost count density depth diameter
+  discount distance dose duration elevation altitude energy fare fee force frequency grade height horsepower income
+  index interval latitude length level limit longitude loss magnitude margin mass maximum mean median minimum number
+  percentage percent period population position power pressure price priority probability profit proportion quantity
+  radius range rank ranking rate rating ratio revenue salary score share size span speed strength sum tax temperature
+  thickness time tip total value velocity volume wage weight width yield acceleration displacement precipitation
+  rainfall humidity concentration consumption production expectancy lifespan wingspan circumference voltage current
+  torque rent turnover deficit debt output attendance enrolment enrollment point offset hour minute month day week
+  quarter year id code version stock inventory runtime mileage delay error deviation variance correlation
+  threshold apoapsis periapsis wheelbase beam gross tolerance gdp bmi iq ph high low

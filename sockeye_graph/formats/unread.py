@@ -55,6 +55,7 @@ _BY_KEYS: dict[tuple[str, str], Callable[[Fields], bool]] = {
     ("Wikidata's entity JSON", "download the entity as Turtle (.ttl)"): lambda fields: (
         {"claims", "labels"} <= fields.keys() or fields.keys() - {"success"} == {"entities"}
     ),
+    ("a graph as nodes and links", "save it as GraphML"): lambda fields: {"nodes", "links"} <= fields.keys(),
     ("ToTTo's tables", _AS_RECORDS): lambda fields: {"table", "highlighted_cells"} <= fields.keys(),
     ("a table by columns or by keys", "save it as a list of records (in pandas, orient='records')"): _is_by_columns,
 }

@@ -84,6 +84,9 @@ def _unit_in(words: str) -> tuple[str, str]:
         before, is_marked = parts[:start], start > 1 and parts[start - 1] == "in"
         if unit := _unit(" ".join(before), " ".join(parts[start:]), is_marked):
             last = before[-1]
+            is_counted = not is_marked and unit.isalpha() and len(unit) > 3 and unit.islower()  # "car hours"
+            if is_counted and last not in word_list("quantities"):
+                break
             is_part = last in ("per", "of", "to", "by") or last[-1].isdigit() or _unit("", last, False)
             return (words, "") if is_part else (" ".join(before[:-1] if is_marked else before).rstrip(",:"), unit)
     return words, ""

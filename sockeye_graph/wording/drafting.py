@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 from ..values.columns import missing_marks
 from ..values.headers import read_header
-from ..values.terms import BOOLEAN, CODE, DATE, NAME, NUMBER, YEAR
+from ..values.terms import BOOLEAN, CODE, DATE, NAME, NUMBER, YEAR, is_year
 from . import editing, frames, pronouns
 from .editing import Addition, Data
 from .examples import Lessons, learn, unreproduced
 from .file import VERSION, comment_in, load
+from .formatting import PLAIN
 from .phrasebook import Phrase, is_housekeeping, kinds_of_values, phrase_for, rank_of, shipped
 from .rules import EXAMPLES, FRAME, MODEL, SHIPPED, first_of
 from .survey import PEOPLE, PLACES, UNCLEAR, Profile, Survey
@@ -116,6 +117,8 @@ class _Drafter:
         style: dict[str, Data] = {"type": type}
         if type == NUMBER and (column.unit or column.header.unit):
             style["unit"] = column.unit
+        elif type == NUMBER and profile.facts and all(is_year(term.label) for term in profile.terms):
+            style["format"] = PLAIN  # they may be years
         if column.spelling and type == column.type:
             style["written"] = column.spelling
         if kept := sorted({"NA", "-"} & missing_marks(type) - column.missing):
@@ -242,6 +245,8 @@ class _Drafter:
             if "\0" not in text and text.count("{") > 2:
                 is_place = self.is_named and self.survey.kind_of_rows("city") == PLACES and "latitude" in by_words
                 yield text.replace("{its} location is", "{it} is in") if is_place else text
+            else:
+                return
 
 
 def _dates_its_row(profile: Profile) -> bool:

@@ -137,7 +137,7 @@ class Formatter(dict[Any, Value | None]):
     def _of_cell(self, cell: str) -> Value | None:
         if self._is_simple_number and (found := _SIMPLE_NUMBER(cell)):  # by far the commonest cell that is new
             sign, whole, fraction = found.groups("")
-            text = sign + self._digits(whole, fraction, bool(self._unit))
+            text = sign + self._digits(whole, fraction, True)
             value = Value({TEXT: with_unit(text, self._unit) if self._unit else text})
             value.label = with_unit(cell, self._unit) if self._unit else cell
             value.shape = self._shape(NUMBER, bool(self._unit), text == "1", False, False, False, "")
@@ -166,7 +166,7 @@ class Formatter(dict[Any, Value | None]):
         if branch in style.codes:
             text, amount = style.codes[branch], None
         elif amount:
-            text = self._number(amount, bool(unit))
+            text = self._number(amount, bool(unit) or style.type == NUMBER)
             text = with_unit(text, unit) if unit and not amount.unit and not term.label.endswith(unit) else text
         elif term.type == DATE and (day := term.date) and style.format != PLAIN:
             text = self._date(term.label, day)
@@ -183,24 +183,24 @@ class Formatter(dict[Any, Value | None]):
         value.shape = self._shape(type, has_unit, is_one, has_comma, text[-1:] in (".", "!", "?"), is_odd, branch)
         return value
 
-    def _digits(self, whole: str, fraction: str, has_unit: bool) -> str:
-        """A number keeps its value, and a year gets no separator."""
+    def _digits(self, whole: str, fraction: str, is_sure: bool) -> str:
+        """A number keeps its value. It gets no separator if it may be a year, and nothing says that it is none."""
         if (
             len(whole) > 3
             and whole.isdecimal()
             and whole[0] != "0"
-            and (has_unit or len(whole) > 4 or not is_year(whole) or fraction not in ("", ".0"))
+            and (is_sure or len(whole) > 4 or not is_year(whole) or fraction not in ("", ".0"))
         ):
             whole = f"{int(whole):,}"
         return whole if fraction == ".0" else whole + fraction
 
-    def _number(self, amount: Amount, has_unit: bool) -> str:
+    def _number(self, amount: Amount, is_sure: bool) -> str:
         sign, whole, fraction, after, unit = amount
         format = self.style.format
         if format == PLAIN:
             return sign + whole + fraction + after
         if not re.search(f"[0#]|{COMPACT}", format):
-            digits = self._digits(whole, fraction, has_unit or bool(unit))
+            digits = self._digits(whole, fraction, is_sure or bool(unit))
             return sign + (digits.translate(self._symbols) if self._symbols else digits) + after
         number = Decimal(whole.replace(",", "") + fraction)
         if format.startswith(COMPACT):

@@ -4,13 +4,13 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from ..english.grammar import indefinite, is_participle, is_plural, plural, singular
+from ..english.grammar import indefinite, is_participle, is_plural, plural, singular, split_noun
 from ..english.words import word_list, word_table
 from ..values.headers import read_header
 from ..values.terms import BOOLEAN, DATE, NUMBER, PROSE, YEAR
 from .templates import escaped
 
-COUNT = "count"  # beside the types of values: a whole number with no unit
+COUNT, MEASURE = "count", "measure"  # beside the types of values: a whole number with no unit, and one with a unit
 
 CRYPTIC, EITHER_WAY = "the header is cryptic", "the verb could point either way"
 
@@ -41,7 +41,7 @@ def is_cryptic(words: str) -> bool:
     parts = [
         word
         for word in re.findall(r"[^\W\d_]+", re.sub(r"\b[0-9]+(?:st|nd|rd|th)\b|'s\b", "", words))
-        if word.isascii()
+        if word.isascii() and not (word.isupper() and len(word) > 1 and word != words)
     ]
     is_odd = (
         len(word) <= 3 or not re.search("[aeiouy]", word.lower())
@@ -52,30 +52,38 @@ def is_cryptic(words: str) -> bool:
 
 
 @lru_cache(maxsize=4096)
-def frame(words: str, type: str, is_list: bool = False, is_named: bool = True, branch: str = "") -> Frame:
-    """For English.
+def frame(
+    words: str, type: str, is_list: bool = False, is_named: bool = True, branch: str = "", header: str = ""
+) -> Frame:
+    """For English. Where the words are no noun, the frame quotes them, or the `header` as it is written.
 
     >>> [frame(*each).text for each in [("mayor", "name"), ("founded by", "name"), ("built", "year"), ("rooms", COUNT)]]
     ['{its} mayor is {}', 'was founded by {}', 'was built {on}', 'has {} {room|rooms}']
-    >>> frame("acquired", "name").text, frame("in stock", "boolean", branch="no").text
-    ('{its} value for “acquired” is {}', 'is not in stock')
+    >>> frame("acquired", "name").text, frame("wheat", "number").text, frame("in stock", "boolean", branch="no").text
+    ('{its} value for “acquired” is {}', '{its} figure for wheat is {}', 'is not in stock')
     """
-    plain = spelled_out(words)
-    is_known = not is_cryptic(plain)
-    look = "" if is_known else CRYPTIC
+    plain, quoting = spelled_out(words), _value_for(header or words, is_list)
+    if is_cryptic(plain):
+        return Frame(quoting, CRYPTIC)
     text = escaped(plain).replace("|", "/")
     if type == BOOLEAN:
-        return Frame(is_named and _boolean(text, branch == "yes") or _value_for(words, False), look)
+        return Frame(is_named and _boolean(text, branch == "yes") or quoting)
     if is_named and (verb := _verb(text, type)):
-        return Frame(verb, look)
+        return Frame(verb)
     noun = re.sub(r"^(?:has|have) (?:an? |the )?|^the ", "", text)
     if not _is_noun(noun):
-        is_verb = type not in (NUMBER, COUNT, DATE, YEAR) and is_known and _is_verb(noun.split()[0])
-        return Frame(_value_for(words, is_list), EITHER_WAY if is_verb else look)
+        is_verb = type not in (NUMBER, COUNT, MEASURE, DATE, YEAR) and _is_verb(noun.split()[0])
+        return Frame(quoting, EITHER_WAY * is_verb)
     if type == PROSE and not is_list:
-        return Frame(f"{{its}} {noun} {'are' if is_plural(noun) else 'is'} “{{}}”", look)
+        return Frame(f"{{its}} {noun} {'are' if is_plural(noun) else 'is'} “{{}}”")
+    if type in (NUMBER, COUNT) and not _is_quantity(noun) or type == MEASURE and is_plural(noun):
+        return Frame(_counted(noun, is_named) if type == COUNT and _is_counted(noun) else _figure_for(noun, header))
+    if is_plural(noun):
+        return Frame(f"{{its}} {noun} include {{}}" if is_list or len(noun) > 5 else quoting)
     return Frame(
-        _noun(noun, type, is_list, is_named) if is_known or not is_plural(noun) else _value_for(words, is_list), look
+        f"{{its}} {{{noun}|{plural(noun)}}} {{is|are}} {{}}"
+        if is_list and "{" not in noun
+        else f"{{its}} {noun} is {{}}"
     )
 
 
@@ -88,27 +96,29 @@ def _value_for(words: str, is_list: bool) -> str:
     return f"{{its}} {noun} for “{escaped(words)}” {verb} {{}}"
 
 
-def _noun(noun: str, type: str, is_list: bool, is_named: bool) -> str:
-    if not is_plural(noun):
-        return (
-            f"{{its}} {{{noun}|{plural(noun)}}} {{is|are}} {{}}"
-            if is_list and "{" not in noun
-            else f"{{its}} {noun} is {{}}"
-        )
-    if type not in (NUMBER, COUNT):
-        return f"{{its}} {noun} include {{}}"
-    is_counted = type == COUNT and word_list("measures").isdisjoint(noun.split()) and noun.replace(" ", "").isalpha()
-    if (
-        not is_counted
-        or not word_list("prepositions").isdisjoint(noun.split())
-        or noun.split()[0] in word_list("bounds")
-    ):
-        return f"{{its}} figure for {noun} is {{}}"
-    return (
-        f"has {{}} {{{singular(noun)}|{noun}}}"
-        if is_named and not is_participle(noun.split()[-1])
-        else f"{{its}} number of {noun} is {{}}"
+def _is_quantity(noun: str) -> bool:
+    head = split_noun(noun)[1].lower()
+    return head in word_list("quantities") and (head not in ("high", "low") or noun != head) or head.endswith("ity")
+
+
+def _is_counted(noun: str) -> bool:
+    words = noun.split()
+    is_plain = (
+        all(map(str.isalpha, words))
+        and word_list("prepositions").isdisjoint(words)
+        and words[0] not in word_list("bounds")
     )
+    return is_plural(noun) and is_plain and word_list("measures").isdisjoint(words)
+
+
+def _counted(noun: str, is_named: bool) -> str:
+    is_had = is_named and not is_participle(noun.split()[-1])
+    return f"has {{}} {{{singular(noun)}|{noun}}}" if is_had else f"{{its}} number of {noun} is {{}}"
+
+
+def _figure_for(noun: str, header: str) -> str:
+    """A header with capitals may be a name, and keeps them."""
+    return f"{{its}} figure for {escaped(header) if header.lower() == noun else noun} is {{}}"
 
 
 def _is_verb(word: str) -> bool:
@@ -144,6 +154,8 @@ def _verb(text: str, type: str) -> str | None:
     be = "is" if first in word_list("states") and not is_time else "was"
     if is_time and is_participle(first) and len(words) <= 1 + (last in ("in", "on", "at")):
         return f"{adverb}{first} {{on}}" if is_active else f"was {adverb}{first} {{on}}"
+    if is_time and len(words) == 2 and first in ("year", "date") and is_participle(last):
+        return _verb(last, type)
     if first in word_list("auxiliaries"):
         is_owned = first in ("has", "have") and len(words) > 1 and not has_preposition and "its" not in words
         return None if is_owned or len(words) == 1 or not (has_preposition or "its" in words) else f"{text} {{}}"
@@ -152,13 +164,13 @@ def _verb(text: str, type: str) -> str | None:
     if is_participle(first) and len(words) > 1 and words[1] in word_list("prepositions"):
         rest = "" if has_preposition else f" {' '.join(['the', *words[2:]]).replace('the the ', 'the ')}"
         phrase = text if has_preposition else f"{adverb}{first} {words[1]}{rest}"
-        is_named_after = has_preposition or type not in (NUMBER, COUNT, DATE, YEAR) and words[1] != "by"
+        is_named_after = has_preposition or type not in (NUMBER, COUNT, MEASURE, DATE, YEAR) and words[1] != "by"
         return (f"{phrase} {{}}" if is_active else f"{be} {phrase} {{}}") if is_named_after else None
     if len(words) != 2 or not has_preposition or _is_verb(first):
         return None
     if first in word_list("adjectives") or first == "part":
         return f"is {text} {{}}"
-    if last == "of" and not is_plural(first) and type not in (NUMBER, COUNT):
+    if last == "of" and not is_plural(first) and type not in (NUMBER, COUNT, MEASURE):
         return f"is {indefinite(text) if first in word_list('one of many') else f'the {text}'} {{}}"
     return None
 

@@ -14,7 +14,7 @@ from . import frames, pronouns
 from .conditions import holds, stated_by
 from .formatting import OWNING, TEXT, Value
 from .rules import AUTO, FRAME, Line, PronounColumn, Rules, first_of
-from .templates import IT, ITS, NAME, ON, Choice, Part, Slot, Template, key_of, parse
+from .templates import IT, ITS, NAME, ON, A, Choice, Part, Slot, Template, key_of, parse
 from .things import Entry, Thing, is_gender_column, ordinal_word
 from .writer import Item, Ref, Referent, Segment, Subject, Values, Writer
 
@@ -260,7 +260,13 @@ class _Layouter:
         if line is None or shape.is_odd and not _may_be_odd(line):
             header = read_header(first.words)
             words = header.quantity if shape.has_unit else header.words
-            english = frames.frame(words, shape.type, len(entries) > 1, bool(referent.name), self._branch(first))
+            english = frames.frame(
+                words,
+                frames.MEASURE if shape.has_unit else shape.type,
+                len(entries) > 1,
+                bool(referent.name),
+                self._branch(first),
+            )
             line = _frame_line(english if self.rules.is_english else frames.foreign_frame(words))
         items = self._filled(line.template, thing, entries) or []
         has_subject = any(isinstance(item, Subject) for item in items)
@@ -366,7 +372,7 @@ class _Layouter:
 
 
 def _with_events(clauses: list[_Clause]) -> list[_Clause]:
-    """ "was born in 1932" and "was born in Ur" become "was born in 1932 in Ur"."""
+    """ "was born in 1932" and "was born in Ur" become "was born in 1932 in Ur", and two kinds become a list."""
     kept: list[_Clause] = []
     for clause in clauses:
         last = kept[-1] if kept and kept[-1].kind == clause.kind == VERB and not kept[-1].joined else None
@@ -374,9 +380,15 @@ def _with_events(clauses: list[_Clause]) -> list[_Clause]:
         is_timed = isinstance(verb, str) and len(time) == 1 and isinstance(time[0], Values) and time[0].form == ON
         if last and is_timed and clause.items[0] == f"{verb}in ":
             last.items, last.joined = [*last.items, " in ", *clause.items[1:]], clause
+        elif last and all(_says_a_kind(each) for each in (last, clause)):
+            last.items, last.joined = ["is ", Values([*last.entries, *clause.entries], A)], clause
         else:
             kept.append(clause)
     return kept
+
+
+def _says_a_kind(clause: _Clause) -> bool:
+    return clause.items == ["is ", Values(clause.entries, A)]
 
 
 def _shared_verb(clauses: Sequence[_Clause]) -> str:
@@ -387,7 +399,13 @@ def _shared_verb(clauses: Sequence[_Clause]) -> str:
     if len({words[0] for words in starts}) != 1 or min(map(len, starts)) < 2:
         return ""
     is_had = starts[0][0] == "has" and not any(words[1] in ("no", "to") or is_participle(words[1]) for words in starts)
-    return f"{starts[0][0]} " if is_had or all(is_participle(words[1]) for words in starts) else ""
+    return (
+        f"{starts[0][0]} "
+        if is_had
+        or all(is_participle(words[1]) for words in starts)
+        and all(len(each.entries) == 1 for each in clauses)
+        else ""
+    )
 
 
 def _may_be_odd(line: Line) -> bool:

@@ -15,7 +15,7 @@ from ..english.words import word_list, word_table
 from ..values.headers import read_header
 from ..values.terms import BOOLEAN, CODE, DATE, NAME, NUMBER, YEAR, Term
 from . import frames
-from .frames import COUNT
+from .frames import COUNT, MEASURE
 from .rules import FRAME, SHIPPED
 from .survey import PEOPLE, THINGS, UNCLEAR, Profile
 
@@ -65,7 +65,7 @@ def kinds_of_values(profile: Profile, is_past: bool = True) -> list[str]:
     if type == NUMBER:
         amounts = [term.amount for term in terms if term.amount]
         if _is_most([term.unit_name for term in terms]):
-            return ["measure", NUMBER]
+            return [MEASURE, NUMBER]
         is_count = all(not each.sign and each.fraction in ("", ".0") and not each.after for each in amounts)
         return [COUNT, NUMBER] if is_count and not read_header(profile.words).unit else [NUMBER]
     if type not in (NAME, CODE):
@@ -95,7 +95,7 @@ def phrase_for(profile: Profile, subjects: str | None = None, is_named: bool = T
         is_past: False if a date lies ahead, and "was released" would be wrong.
     """
     header, kinds = read_header(profile.words), kinds_of_values(profile, is_past)
-    has_unit = "measure" in kinds
+    has_unit = MEASURE in kinds
     words = header.quantity if has_unit else header.words
     if subjects is None or profile.subjects[UNCLEAR] and profile.column:
         subjects = _commonest(profile.subjects)
@@ -105,18 +105,17 @@ def phrase_for(profile: Profile, subjects: str | None = None, is_named: bool = T
         return Phrase(text, SHIPPED, _look(profile, kinds))
     noun = shipped()["nouns"].get(words.lower())
     if profile.type == BOOLEAN:
-        both = {branch: frames.frame(words, BOOLEAN, False, is_named, branch) for branch in ("yes", "no")}
+        both = {
+            branch: frames.frame(words, BOOLEAN, False, is_named, branch, profile.header) for branch in ("yes", "no")
+        }
         texts = {branch: each.text for branch, each in both.items()}
         return Phrase(texts if texts["yes"] != texts["no"] else texts["yes"], FRAME, both["yes"].look)
-    type = COUNT if COUNT in kinds else NAME if profile.type in (DATE, YEAR) and not is_past else profile.type
-    is_cryptic = not noun and frames.is_cryptic(frames.spelled_out(words))
-    as_written = (
-        profile.header
-        if words == header.words and (profile.is_acronym or is_cryptic and profile.header.isalpha())
-        else words
+    type = next((kind for kind in kinds if kind in (COUNT, MEASURE)), profile.type)
+    type = NAME if type in (DATE, YEAR) and not is_past else type
+    written = profile.header if words == header.words else ""
+    text, look = frames.frame(
+        noun or (written if profile.is_acronym else words), type, profile.is_list, is_named, header=written
     )
-    text, look = frames.frame(noun or as_written, type, profile.is_list, is_named)
-    look = frames.CRYPTIC if is_cryptic and not profile.is_acronym else "" if look == frames.CRYPTIC else look
     return Phrase(text, SHIPPED if noun else FRAME, look or _look(profile, kinds))
 
 
@@ -130,11 +129,7 @@ def _commonest(kinds: Counter[str]) -> str:
 def _look(profile: Profile, kinds: Sequence[str]) -> str:
     labels, words = [term.label for term in profile.terms], set(profile.words.lower().split())
     measured = word_list("need units").union(*(word_table("unsure units")[unit] for unit in ("m", "C")))
-    if (
-        NUMBER in kinds
-        and "measure" not in kinds
-        and words & measured - {"min", "max", "high", "low", "point", "level"}
-    ):
+    if NUMBER in kinds and MEASURE not in kinds and words & measured - {"min", "max", "high", "low", "point", "level"}:
         return "the number has no unit"
     is_coded = profile.type == CODE and len(set(labels)) <= 0.8 * len(labels) and all(len(each) <= 2 for each in labels)
     return "its values are codes, which `codes` can spell out" if is_coded and any(map(str.isalpha, labels)) else ""

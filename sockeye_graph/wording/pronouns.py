@@ -40,7 +40,9 @@ def pronoun_called(text: str) -> Pronoun:
 
 @lru_cache(maxsize=4096)
 def has_cue(predicate: str, kind: str) -> bool:
-    return predicate in word_list(kind) or not word_list(kind).isdisjoint(predicate.lower().split())
+    """A long predicate, such as "category for people born here", says little by any one of its words."""
+    words = predicate.lower().split()
+    return predicate.lower() in word_list(kind) or len(words) <= 3 and not word_list(kind).isdisjoint(words)
 
 
 def gender_of(value: str) -> str | None:

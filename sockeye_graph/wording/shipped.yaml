@@ -183,7 +183,8 @@ nouns:
   homepage: home page
   mbox: email address
 
-# For the columns of a table that belong together. Each slot stands for any one of its headers.
+# For the columns of a table that belong together. Each slot stands for any one of its headers, and each
+# sentence is used only after the one before it.
 sentences:
   - "{its} location is {city,town}[, {state,province,region}][, {country}]."
   - "{its} coordinates are {latitude,lat}, {longitude,lon,lng,long}."

@@ -39,7 +39,7 @@ class Profile:
     column: Column | None = None
     is_fact: bool = True
     is_list: bool = False
-    is_acronym: bool = False  # its header is in capitals, and most others are not
+    is_acronym: bool = False  # its header is in capitals, and not all are
     count: int = 0
     facts: list[tuple[Term, Term]] = field(default_factory=list)
     subjects: Counter[str] = field(default_factory=Counter)
@@ -139,7 +139,7 @@ class Survey:
         self.schema, self._previous = self.schema or schema, schema
         name = " ".join(str(row.cells[place]) for place in schema.subject)
         subject, top, numbers = Term(name, NAME if name else NAMELESS), Label(""), count()
-        has_lower_case = 2 * sum(map(str.isupper, schema.names)) < len(schema.names)
+        has_lower_case = any(name and not name.isupper() for name in schema.names)
         for place in (*schema.subject, *schema.facts, *(each for each in schema.unused if each == schema.id)):
             words, seen = schema.columns[place].words, Counter[tuple[Label, str]]()
             header = schema.names[place] if key_of(schema.names[place]) == key_of(words) else words
@@ -200,4 +200,8 @@ class Survey:
         names = [subject.label for each in naming[:1] for subject, _ in each.facts]
         are_personal = 4 * sum(map(pronouns.is_personal, names)) >= 3 * len(names) > 0
         kind = kind_of("Ola Velmor" * are_personal, headers, without=without)
+        has_people, has_things = (
+            any(pronouns.has_cue(each, cue) for each in headers) for cue in ("of people", "of things")
+        )
+        kind = UNCLEAR if kind == THINGS and has_people and not has_things else kind
         return PEOPLE if are_personal and sum(pronouns.has_cue(each, "of people") for each in headers) > 1 else kind

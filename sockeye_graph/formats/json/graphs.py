@@ -50,7 +50,7 @@ def read_values(values: Iterable[tuple[Any, Origin] | Record], settings: ReadSet
             yield item
             continue
         value, origin = item
-        if isinstance(value, Mapping) and not is_graph(value):
+        if isinstance(value, Mapping) and ("links" in value and "edges" not in value or not is_graph(value)):
             unread.refuse_json(value, origin)
         if is_json_ld(value):
             yield from from_json_ld(value, origin, settings)

@@ -44,7 +44,7 @@ def rows_of(lines: Lines, delimiter: str) -> Iterator[tuple[Origin, Cells]]:
                 yield Origin(lines.name, start), cells
             start = reader.line_num + 1
     except csv.Error as error:
-        raise InputError(f"not a valid table: {error}; is a quote left open?", Origin(lines.name, start)) from None
+        raise InputError(f"not a valid table: {error}; is a quote left open, or one inside a cell not doubled?", Origin(lines.name, start)) from None
 
 
 def _texts(lines: Iterable[str], delimiter: str) -> Iterator[str]:
@@ -53,6 +53,8 @@ def _texts(lines: Iterable[str], delimiter: str) -> Iterator[str]:
             line = _NO_ROW
         elif delimiter == "|" and line.lstrip().startswith("|"):
             line = re.sub(r"\\(?!\|)", r"\\\\", _OUTER_BARS.sub("", line))
+        elif '" ' in line:  # a space after a closing quote, in columns that are lined up
+            line = re.sub(rf'(?<=[^"{delimiter}]") +(?=[{delimiter}]|$)', "", line)
         yield line.replace("\r", " ") + "\n"
 
 
