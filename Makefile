@@ -1,8 +1,9 @@
 # Each target sets up what it needs in $(VENV).
 VENV ?= .venv
 EDITABLE ?= --editable
-PYTHON ?= $(shell for p in python3 python3.12 python3.11 python3.10; do \
-	$$p -c 'import sys; sys.exit(not (3, 10) <= sys.version_info < (3, 13))' 2>/dev/null && echo $$p && break; done)
+# One that MXNet runs on, or else a newer one.
+PYTHON ?= $(shell for last in 13 99; do for p in python3 python3.12 python3.11 python3.10; do \
+	$$p -c "import sys; sys.exit(not (3, 10) <= sys.version_info < (3, $$last))" 2>/dev/null && echo $$p && exit; done; done)
 BIN = $(VENV)/bin
 PIP_INSTALL = pip install --quiet --constraint requirements.txt $(EDITABLE)
 PYTEST = $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
@@ -48,4 +49,4 @@ $(VENV)/.developing: $(SOURCES) | $(BIN)/pip
 	touch $@ $(VENV)/.installed
 
 %/bin/pip:
-	$(or $(PYTHON),$(error Python 3.10, 3.11 or 3.12 is needed; name it with PYTHON=...)) -m venv $*
+	$(or $(PYTHON),$(error Python 3.10 or later is needed; name it with PYTHON=...)) -m venv $*

@@ -23,10 +23,12 @@ CHANGE_NOTICE = "# This file was changed or added by sockeye-graph: see patches/
 
 CUDA_LIBRARIES = ["cuda-runtime", "cublas", "cufft", "cusolver", "curand", "cuda-nvrtc", "nvtx", "nccl"]
 GPU_MXNET = ["mxnet-cu112==1.9.1", "nvidia-cudnn-cu11<9", *(f"nvidia-{name}-cu11" for name in CUDA_LIBRARIES)]
+# Elsewhere MXNet does not run, and is left out. Wording, the check of values, preparing and scoring need none.
+HAS_MXNET = "sys_platform == 'linux' and python_version < '3.13'"
 # The OpenBLAS of NumPy 1.26, for system/blas.py. Later releases rename their symbols.
-OPENBLAS = "scipy-openblas32==0.3.23.293.2; sys_platform == 'linux' and platform_machine == 'x86_64'"
+OPENBLAS = f"scipy-openblas32==0.3.23.293.2; {HAS_MXNET} and platform_machine == 'x86_64'"
 # An extra could only add the GPU build beside the CPU build, and the two overwrite each other.
-BUILDS = {"cpu": ["mxnet==1.9.1", OPENBLAS], "gpu": GPU_MXNET, "installed": []}
+BUILDS = {"cpu": [f"mxnet==1.9.1; {HAS_MXNET}", OPENBLAS], "gpu": GPU_MXNET, "installed": []}
 BUILD = os.environ.get("SOCKEYE_GRAPH_MXNET") or "cpu"
 if BUILD not in BUILDS:
     sys.exit(f"SOCKEYE_GRAPH_MXNET must be one of {', '.join(BUILDS)}")
@@ -73,23 +75,24 @@ class BuildWithSockeye(build_py):
 setup(
     name="sockeye-graph",
     version="3.0.0",
-    description="Graph-to-sequence learning with Sockeye: AMR, triples, trees or your own graphs to text",
+    description="Text from tables and knowledge graphs, and graph-to-sequence learning with Sockeye",
     long_description=(ROOT / "README.md").read_text(encoding="utf-8"),
     long_description_content_type="text/markdown",
     license="Apache-2.0",
-    python_requires=">=3.10,<3.13",
+    python_requires=">=3.10",
     packages=find_packages(include=["sockeye_graph*"]),
     package_data={"sockeye_graph": ["*/*.yaml", "py.typed", "service/page.html", "ready/*"]},
     install_requires=[
         *BUILDS[BUILD],
         "anyascii>=0.3",
         "babel>=2.14",
-        "gluonnlp==0.8.3",
+        f"gluonnlp==0.8.3; {HAS_MXNET}",
         "huggingface_hub>=0.30",
         "inflect>=7",
         "joblib>=1.3",
         "natsort>=8",
-        "numpy>=1.23,<2",
+        "numpy>=1.23",
+        f"numpy<2; {HAS_MXNET}",
         "openpyxl>=3.1",
         "penman>=1.3",
         "portalocker>=2.10.1",
@@ -104,19 +107,20 @@ setup(
         "safetensors>=0.4",
         "scipy>=1.10",
         "sentencepiece>=0.2",
-        "setuptools",  # MXNet imports distutils, which Python 3.12 lacks
+        f"setuptools; {HAS_MXNET}",  # MXNet imports distutils, which Python 3.12 lacks
         "tqdm",
         "XlsxWriter>=3",
     ],
     extras_require={
         "graphml": ["networkx>=3"],
-        "parquet": ["pyarrow>=14,<26"],  # later ones need NumPy 2
+        "parquet": ["pyarrow>=14", f"pyarrow<26; {HAS_MXNET}"],  # later ones need NumPy 2
         "parser": ["spacy>=3.8,<3.9"],
         "pictures": ["graphviz", "matplotlib>=3.6"],
         "serve": ["fastapi>=0.110", "uvicorn>=0.29"],
         "tensorboard": ["tensorboardX>=2.6"],
         "dev": [
             "hypothesis",
+            "jinja2",
             "mypy",
             "pandas",
             "playwright",

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from sockeye_graph.evaluation.tables import table
 
-from . import encoders, growth, inputs, models, service
+from . import encoders, growth, inputs, models, service, wording
 from .measuring import Row, Setting
 
 BENCHMARKS = {
@@ -17,6 +17,8 @@ BENCHMARKS = {
     "t5-training": models.t5_training,
     "t5-memory": models.t5_memory,
     "encoders": encoders.efficiency,
+    "wording": wording.applying,
+    "drafting": wording.drafting,
     "first-text": service.first_text,
     "t5-search": models.t5_search,
     "meaning": models.meaning,

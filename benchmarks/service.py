@@ -25,7 +25,7 @@ CLIENTS = 16
 
 def first_text(setting: Setting) -> Iterator[Row]:
     (table := setting.scratch / "table.csv").write_text("name,category,weight\nTerra Lamp,desk lamp,0.6 kg\n")
-    [seconds] = side_by_side([partial(run_command, "translate", "-i", table, "--quiet")], setting.rounds)
+    [seconds] = side_by_side([partial(run_command, "translate", "-m", "ready", "-i", table, "--quiet")], setting.rounds)
     yield Row("the ready model's first text, with T5 in the cache", f"{seconds:.1f} s")
 
 
@@ -36,8 +36,8 @@ def knowledge_graph(setting: Setting) -> Iterator[Row]:
             values = f'"Town {number}"', f"<x:t{number // 7}>", f'"{number * 13}"', f'"mayor {number}"', '"1820"'
             names = "http://www.w3.org/2000/01/rdf-schema#label", "x:near", "x:population", "x:mayor", "x:founded"
             file.writelines(f"<x:t{number}> <{name}> {value} .\n" for name, value in zip(names, values, strict=True))
-    seconds, memory = run_command("prepare", "-s", path, "--per-subject")
-    yield Row("reading 1,000,000 triples by subject", f"{memory:.1f} GB", f"{seconds:.0f} s")
+    seconds, memory = run_command("translate", "-i", path, "--per-subject", "--quiet")
+    yield Row("1,000,000 triples by subject, to text by a draft", f"{seconds:.0f} s", f"{memory:.2f} GB")
 
 
 @contextmanager

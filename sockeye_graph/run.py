@@ -20,6 +20,7 @@ from .runs.folder import RunFolder
 from .runs.history import read_history
 from .runs.preparation import PreparedData, prepare, prepare_again
 from .system.files import Inputs, PathLike
+from .system.runtime import require_mxnet
 from .system.threads import planned_threads
 
 logger = logging.getLogger(__name__)
@@ -42,6 +43,7 @@ def train(source: Any, validation_source: Any, output: PathLike, **options: Any)
 
 
 def run(settings: TrainSettings, corpora: Mapping[str, Corpus]) -> None:
+    require_mxnet()
     if settings.plot_curves:
         check_picture_file(settings.plot_curves)
         settings.inputs.protect(settings.plot_curves)

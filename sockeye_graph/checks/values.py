@@ -81,8 +81,10 @@ class _Facts:
         self.uses = Counter(object_ for _, object_, _ in graph.edges)
         self.turns: Counter[int] = Counter()
         self.values_of: dict[str, set[int]] = {}
-        for _, object_, predicate in graph.edges:
+        self.subjects_of: dict[str, set[int]] = {}
+        for subject, object_, predicate in graph.edges:
             self.values_of.setdefault(predicate, set()).add(object_)
+            self.subjects_of.setdefault(predicate, set()).add(subject)
         self.cue_places: dict[str, list[int]] = {}
         for word in tagged.words:
             self.cue_places.setdefault(stem(word[0]), []).append(word.start())
@@ -227,7 +229,9 @@ class _Facts:
         own = [stem(word) for word in cues(predicate) if self.cue_owners[stem(word)] == 1]
         rival = None
         for place in (place for each in own for place in self.cue_places.get(each, ())):
-            before, after = ([m for m in side if m.term != subject][:1] for side in self.tagged.around(place))
+            before, after = (
+                [m for m in side if m.term not in self.subjects_of[predicate]][:1] for side in self.tagged.around(place)
+            )
             if any(mention.term in self.values_of[predicate] for mention in (*before, *after)):
                 return None
             if after and self.uses[after[0].term] and not _CLAUSE_END.search(self.tagged.text, place, after[0].start):

@@ -45,6 +45,10 @@ class _Part:
         self.records = chain(ahead, self.records)
         return next(filter(None, reversed(ahead)), None)
 
+    def __iter__(self) -> Iterator[Record]:
+        _ = self.first  # which would take records from a reading that has begun
+        return self.records
+
     @property
     def format(self) -> Format | None:
         """That of its first graph, as JSON may hold triples or plain graphs. None if it has no graph."""
@@ -202,7 +206,7 @@ class Corpus:
         return self._valid(part)
 
     def _valid(self, part: _Part) -> Iterator[Any]:
-        for record in part.records:
+        for record in part:
             if isinstance(record, InputError) and _is_fault(record):
                 if not self.settings.skip_invalid:
                     record.is_skippable = True

@@ -40,7 +40,7 @@ class Lines:
     def __init__(self, path: PathLike, limits: Limits, cr_ends_lines: bool = False, content: str | None = None) -> None:
         self.name = "<stdin>" if path == "-" else os.fspath(path)
         self.limits = limits
-        self._binary = b""
+        self._binary, self._has_begun = b"", False
         self._hash = hashlib.sha256()
         raw = self._read(path, cr_ends_lines) if content is None else io.StringIO(content, newline="\n")
         self._lines = self._clean(raw)
@@ -56,7 +56,8 @@ class Lines:
 
     def binary(self) -> bytes:
         """The whole file if it is no text but of a known kind, such as a workbook; and otherwise nothing."""
-        next(self.peek(), None)
+        if not self._has_begun:
+            next(self.peek(), None)
         return self._binary
 
     def _end_of_text(self) -> Iterator[tuple[int, str]]:
@@ -100,7 +101,7 @@ class Lines:
         return self._hash.hexdigest()
 
     def _clean(self, lines: Iterator[str]) -> Iterator[tuple[int, str]]:
-        number, update = 0, self._hash.update
+        number, update, self._has_begun = 0, self._hash.update, True
         try:
             for number, line in enumerate(lines, 1):
                 is_fragment = type(line) is _Fragment

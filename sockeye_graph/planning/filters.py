@@ -45,8 +45,6 @@ def objections(
         yield "a thing that has no name is given one"
     if not graph.constraints and any(len(at) > allowed[node] for node, at in tagged.right.items()):
         yield "a value is used again"
-    if not statistics.uncheckable and len(tagged.mentions) > sum(map(len, tagged.right.values())):
-        yield "a value is there in part too"
     if LATIN in statistics.uncheckable and not graph.constraints and _repeats_a_number(graph, tagged.text, allowed):
         yield "a value stands in for a name"
     for topic in {(a, predicate) for a, _, predicate in graph.edges}:
@@ -88,7 +86,8 @@ def _in_english(
     graph: Graph, tagged: TaggedText, statistics: CorpusStatistics, genders: Collection[str]
 ) -> Iterator[str]:
     words = [word[0].lower() for word in tagged.words]
-    if any(_GENDERED[word] not in genders for word in words if word in _GENDERED):
+    is_unsexed = "its" in words and set(genders) <= {"His", "Her"}
+    if is_unsexed or any(_GENDERED[word] not in genders for word in words if word in _GENDERED):
         yield "a gender is guessed"
     if any(kind not in statistics.kinds for kind in added_kinds(graph, tagged)):
         yield "a kind is guessed"
@@ -172,6 +171,8 @@ def _is_misused(graph: Graph, text: str, subject: int, predicate: str) -> bool:
     if has_direction and not is_locative(predicate) and re.sub("^(?:is|was) ", "", predicate) not in text:
         return True
     word = re.escape(predicate)
+    if has_direction and re.search(rf"\b[Ii]ts {word} ", text):
+        return True
     if " include " in plain and re.search(rf"\ban? {word}\b", text):
         return True
     is_noun = plain.startswith("{its} ") and "“" not in plain

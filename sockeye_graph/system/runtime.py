@@ -74,9 +74,19 @@ def _importing_quickly() -> Iterator[None]:
             gc.enable()
 
 
+def require_mxnet() -> None:
+    """It is quick, so that no download and no long preparation comes before the error."""
+    if not sys.modules.get("mxnet") and not util.find_spec("mxnet"):
+        raise SetupError(
+            "a model needs MXNet, which is installed only on Linux with Python 3.10 to 3.12; "
+            "a wording, `sockeye-graph-check --no-checker`, preparing and evaluating work without it"
+        )
+
+
 def load_mxnet() -> None:
-    if "mxnet" in sys.modules:
+    if sys.modules.get("mxnet"):
         return
+    require_mxnet()
     make_importable()
     try:
         with _while_loading(), _importing_quickly():

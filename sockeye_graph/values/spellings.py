@@ -87,7 +87,7 @@ def day(text: str, spelling: str = "") -> str | None:
     ('1932-03-15', '1932-03-04', None, None)
     """
     parts: tuple[int | str, ...]
-    if found := _YEAR_FIRST.fullmatch(without_midnight(text, False)):
+    if found := _YEAR_FIRST.fullmatch(text) or _YEAR_FIRST.fullmatch(without_midnight(text, False)):
         parts = found.group(1, 3, 4)
     elif spelling and (found := _YEAR_LAST.fullmatch(text)):
         parts = found.group(4, 3, 1) if spelling == DAY_FIRST else found.group(4, 1, 3)

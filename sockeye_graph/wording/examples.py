@@ -349,6 +349,13 @@ class _Learner:
     def _gaps(self, sentences: Sequence[_Sentence]) -> Iterator[str]:
         """The kinds of row for which some of what the examples say has no sentence."""
         kinds: Counter[str] = Counter()
+        unseen = [
+            each.header
+            for key, each in self.survey.profiles.items()
+            if key not in self.styles and each.count and each.is_fact
+        ]
+        if self.survey.schema and (unseen := [name for name in unseen if self.rules.skip.isdisjoint(keys_of(name))]):
+            yield f"no example has a value for {', '.join(unseen):.200}, so plain phrases say those"
         for item in self.survey.items:
             fitting = [each for each in sentences if self._applies(each, item)]
             said = {

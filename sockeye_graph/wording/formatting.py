@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Collection
 from datetime import date
 from decimal import Decimal
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from babel import Locale, dates, numbers
@@ -29,7 +29,7 @@ CASES: dict[str, Callable[[str], str]] = {
 }
 _DATE_WIDTHS = ("short", "medium", "long", "full")
 _SIMPLE_NUMBER = re.compile(r"(-?)([1-9][0-9]{0,17}|0)(\.[0-9]+)?").fullmatch
-_CACHED = 8192  # values of a column
+_CACHED = 16_384  # values of a column
 
 
 class Value(dict[str, str]):
@@ -40,14 +40,16 @@ class Value(dict[str, str]):
         shape: All that the layout of a text may depend on; rows whose values have the same shapes share a layout.
     """
 
-    __slots__ = ("label", "shape")
+    __slots__ = ("_rank", "label", "shape")
+    _rank: float | str
     label: str
     shape: "Shape"
 
     def __missing__(self, form: str) -> str:
         text, type = self[TEXT], self.shape.type
-        if form.endswith(START):
-            words = self[form[:-1]] if type == CODE and form == TEXT + START else grammar.capitalized(self[form[:-1]])
+        if form[-1] == START:
+            words = self[form[:-1]]
+            words = words if words[:1].isupper() or type == CODE and words == text else grammar.capitalized(words)
         elif form == A:
             words = grammar.indefinite(text)
         elif form == ON:
@@ -66,9 +68,14 @@ class Value(dict[str, str]):
     @property
     def rank(self) -> float | str:
         """What conditions compare."""
-        return rank_of(self.label, self.shape.type)
+        try:
+            return self._rank
+        except AttributeError:
+            self._rank = rank_of(self.label, self.shape.type)
+            return self._rank
 
 
+@lru_cache(maxsize=1024)
 def rank_of(label: str, type: str = "") -> float | str:
     if type != BOOLEAN and (amount := parse_amount(label)):
         return float(amount.whole.replace(",", "") + amount.fraction) * (-1 if re.search("[-−]", amount.sign) else 1)
@@ -239,6 +246,7 @@ def _locale(language: str) -> Locale:
     return Locale.parse(language)
 
 
+@lru_cache(maxsize=1024)
 def as_boolean(text: str) -> str:
     """A condition's constant, beside a boolean."""
     return branch_of(boolean(text) or text)

@@ -168,7 +168,7 @@ class _Layouter:
                 raise InputError(
                     f"the wording's sentences give one text more than {_MOST_SLOTS} slots or {_MOST_WORDS:,} characters"
                 )
-            start = writer.begin()
+            start, writer.subject = writer.begin(), writer.topic  # its writer has seen that "it" is clear
             said = [entry for item in items if isinstance(item, Values) for entry in item.entries]
             is_named = (
                 bool(self.naming[thing])

@@ -16,13 +16,14 @@ from openpyxl import Workbook
 from support.commands import ROOT, error_of, run
 
 from sockeye_graph.cli import average, demo, export
-from sockeye_graph.options import checking, evaluation, preparing, training_flags, translation
+from sockeye_graph.options import checking, evaluation, preparing, training_flags, translation, wording
 from sockeye_graph.runs.history import read_history
 from sockeye_graph.system import devices, runtime
 
 PARSERS = {
     "train": training_flags.build_parser(),
     "translate": translation.build_translate_parser(),
+    "word": wording.build_parser(),
     "score": translation.build_score_parser(),
     "prepare": preparing.build_parser(),
     "evaluate": evaluation.build_parser(),
@@ -36,6 +37,8 @@ BASES = {
     "train": f"{TRAIN} --num-embed 8 --word-min-count 1 --batch-size 4 --max-updates 2 --checkpoint-interval 2",
     "train without limits": TRAIN,
     "translate": "--models @first --input @dev.amr --output-type translation_with_score --use-cpu",
+    "translate by a wording": "--input @table.csv",
+    "word": "--input @table.csv",
     "score": "--model @first --source @bank.amr --use-cpu",
     "prepare": "--source @bank.amr",
     "evaluate": "--references @bank.amr --hypotheses @targets",
@@ -118,6 +121,8 @@ FILES = {
     )
     + "\n",
     "table.csv": "name,mayor,story,text\nboy,dog,a b,the boy sees\nfox,girl,Ur is,a fox naps\n",
+    "wording.yaml": "skip: [mayor]\n",
+    "broken.csv": "name,mayor\nUr,Ola\nOrsk,Ida,5\n",
     "two.ttl": "@prefix : <http://example.org/> .\n:a :in :b . :c :in :d .",
     "two-texts": "Ur is old\nOrsk is new\n",
     "one-text": "Ur is old.\n",

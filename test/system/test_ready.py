@@ -1,10 +1,11 @@
 """The model that comes with the package. Its T5 comes from the hub."""
 
 import os
+import re
 from pathlib import Path
 
 import pytest
-from support.commands import ROOT, spawn
+from support.commands import ROOT, run, spawn
 
 from sockeye_graph import InputError, SetupError, Translator, check, read_graphs
 from sockeye_graph.model.folder import ModelFolder
@@ -48,3 +49,25 @@ def test_checking_needs_no_more_than_the_ready_model_left_in_the_cache(translato
 def test_amr_needs_a_model_of_its_own(translator):
     with pytest.raises(InputError, match="need a model of their own"):
         translator.translate(["(a / apple)"])
+
+
+def test_it_suggests_phrases_only_where_a_column_needs_one(translator, write):
+    table = write("name,dose_mg,mayor\nDrug Zeta,5,Ola\nDrug Eta,12.5,Ida\n")
+    assert 'dose_mg: "has a dose of {}"  # model; look' in run("word", "-i", table, "-m", "ready").out
+    assert "# model" not in run("word", "-i", table, "--no-model").out
+
+
+@pytest.mark.parametrize(
+    "name, right",
+    [
+        ("booleans.csv", "Terra Lamp is not waterproof."),
+        ("direction.csv", "Acme's value for “acquired” is Borex."),
+        ("article-text.csv", "an 8-track recorder"),
+        ("plural-text.csv", "1 bedroom "),
+        ("list-text.jsonl", "Harnby, Oskshire; "),
+        ("header-units.csv", "5 mg per kg"),
+    ],
+)
+def test_typed_values_reach_its_texts(translator, name, right):
+    text = " ".join(result.text for result in translator.translate(read_graphs(ROOT / "test/cases/tables" / name)))
+    assert right in text and not re.search(r"8 min|former employer of Acme|FALSE", text)

@@ -34,7 +34,7 @@ def graph_of(triples, **fields):
 
 
 def honest(graph):
-    return " ".join(state(graph.terms[a], predicate, [graph.terms[b]]) for a, b, predicate in graph.edges)
+    return " ".join(state(graph.terms[a], predicate, [graph.terms[b]]).text for a, b, predicate in graph.edges)
 
 
 FAULTS = [
@@ -165,7 +165,7 @@ def test_namesakes_are_told_apart():
     ],
 )
 def test_statements(predicate, value, text):
-    assert state(Term("Ur"), predicate, [Term(value)]) == text
+    assert state(Term("Ur"), predicate, [Term(value)]).text == text
 
 
 @pytest.mark.parametrize(

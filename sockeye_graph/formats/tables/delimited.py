@@ -44,7 +44,10 @@ def rows_of(lines: Lines, delimiter: str) -> Iterator[tuple[Origin, Cells]]:
                 yield Origin(lines.name, start), cells
             start = reader.line_num + 1
     except csv.Error as error:
-        raise InputError(f"not a valid table: {error}; is a quote left open, or one inside a cell not doubled?", Origin(lines.name, start)) from None
+        raise InputError(
+            f"not a valid table: {error}; is a quote left open, or one inside a cell not doubled?",
+            Origin(lines.name, start),
+        ) from None
 
 
 def _texts(lines: Iterable[str], delimiter: str) -> Iterator[str]:

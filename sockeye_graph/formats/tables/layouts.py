@@ -76,9 +76,10 @@ def _fitted(
     width, unnamed = len(header), [place for place, name in enumerate(header) if place and not name]
     empty: list[PassedOver] = []  # those at the end are no rows
     for origin, cells in rows:
-        if cells == as_written or not any(cell.strip() if isinstance(cell, str) else True for cell in cells):
+        is_empty = not (cells and str(cells[0]).strip()) and not any(str(cell).strip() for cell in cells)
+        if is_empty or cells == as_written:
             if settings.keeps_places:
-                reason = "it repeats the header" if cells == as_written else "the row is empty"
+                reason = "the row is empty" if is_empty else "it repeats the header"
                 empty.append(PassedOver(reason, origin).of(_record(header, cells)))
             continue
         if empty:

@@ -30,7 +30,7 @@ class Totals:
 
     def is_total(self, cells: Cells) -> bool:
         """To be asked of every row, in order."""
-        is_called_so = any(isinstance(cell, str) and cell in self._words for cell in cells[:2])
+        is_called_so = str(cells[0]) in self._words or len(cells) > 1 and str(cells[1]) in self._words
         if is_called_so and self._holds_sums(cells):
             self._earlier = dict(self._sums)
             return True
