@@ -73,7 +73,7 @@ class Wording:
 
 
 def corpus_of(data: Any, options: dict[str, Any]) -> Corpus:
-    settings = replace(settings_for(**options), as_rows=True)
+    settings = replace(settings_for(**options), as_rows=True, needs_texts=False)
     is_named = (
         isinstance(data, str | os.PathLike)
         or isinstance(data, list)
@@ -160,7 +160,7 @@ class Application:
             name, choices = mention.names[-1], set(names.values()) if mention.is_needed else unworded
             by_key = {key_of(each): each for each in choices}
             nearest = [
-                by_key[key] for key in get_close_matches(key_of(name), by_key, 1, 0.4 if mention.is_needed else 0.8)
+                by_key[key] for key in get_close_matches(key_of(name), by_key, 1, 0.4 if mention.is_needed else 0.75)
             ]
             hint = "".join(f" (did you mean {each!r}?)" for each in nearest)
             error = WordingError(f"{self.name} has no column {name!r}{hint}", Origin(self.wording.name, mention.number))

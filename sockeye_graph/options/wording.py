@@ -64,5 +64,5 @@ def parse(argv: Sequence[str] | None) -> WordSettings:
         and not Inputs([args.wording]).find(args.output)
     ):
         raise OptionError(f"{args.output} may hold corrections; add to it with --wording {args.output}, or delete it")
-    reading = groups.reading_from(args, as_rows=True)
+    reading = groups.reading_from(args, as_rows=True, needs_texts=False)
     return groups.settings_from(WordSettings, args, reading=reading, devices=groups.settings_from(DeviceSettings, args))

@@ -111,7 +111,7 @@ def column_of(words: str, cells: Sequence[str], may_have_decimal_commas: bool = 
     is_named_so = header.is_date and all(re.search("[0-9]{4}", value) for value in values)
     if not header.is_code and (is_named_so or _is_most(_MOMENT.fullmatch, counted)):
         return Column(words, DATE, missing=missing | _WORDS_FOR_NOTHING)  # of which some or all stay as written
-    return Column(words, _type_of_words(header, counted), missing=missing)
+    return Column(words, _type_of_words(header, list(values)), missing=missing)
 
 
 def _is_most(test: Callable[[str], object], values: Sequence[str]) -> bool:

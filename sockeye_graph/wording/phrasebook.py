@@ -116,6 +116,7 @@ def phrase_for(profile: Profile, subjects: str | None = None, is_named: bool = T
     text, look = frames.frame(
         noun or (written if profile.is_acronym else words), type, profile.is_list, is_named, header=written
     )
+    look = "a date lies ahead, so the tense is open" if look == frames.EITHER_WAY and not is_past else look
     return Phrase(text, SHIPPED if noun else FRAME, look or _look(profile, kinds))
 
 

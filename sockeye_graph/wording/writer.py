@@ -17,7 +17,7 @@ from .rules import Rules
 from .templates import Choice
 from .things import Entry
 
-_OWNED = re.compile(r" ([^“,.]+?)( (?:is|are|was|were|includes?)\b.*)")
+_OWNED = re.compile(r" ([^“,.]+?)( (?:is|are|was|were|includes?|range[sd])\b.*)")
 _LAST_WORD = re.compile(r"(?:^|[\s(])([a-z]+) $")
 
 

@@ -51,7 +51,7 @@ def test_cases(name, expected):
 def test_a_draft_guesses_nothing_and_says_what_needs_a_look(write):
     table = write("name,year,SibSp,embarked,speed,acquired,released\n" + "Ur,2008,1,S,5.5,Orsk,2999-01-01\n" * 2)
     wording = draft_wording(table, model=False)
-    assert [note.partition(":")[0] for note in wording.notes] == ["SibSp", "embarked", "speed", "acquired"]
+    assert [note.partition(":")[0] for note in wording.notes] == ["SibSp", "embarked", "speed", "acquired", "released"]
     text = wording.apply(table)[0].text
     assert "year of Ur is 2008" in text and "was" not in text
 
@@ -96,7 +96,8 @@ def test_a_sentence_is_kept_to_the_rows_that_its_examples_show(write):
             "Bo lives in Zimbabwe and had 1 pregnancy.",
         ),
         (
-            "name,kind,price,share,text\nLamp,Oil lamp,19.5,0.256,Lamp is an oil lamp for $19.50 (25.6%).\nCup,Mug,3,0.5,",
+            "name,kind,price,share,text\nLamp,Oil lamp,19.5,0.256,Lamp is an oil lamp for $19.50 (25.6%).\n"
+            "Cup,Mug,3,0.5,",
             "Cup is a mug for $3.00 (50.0%).",
         ),
         (
@@ -124,7 +125,7 @@ def test_what_one_example_teaches(write, rows, expected):
 def test_words_that_are_in_no_cell_and_examples_that_are_not_reproduced_are_named(write):
     rows = "name,area,text\nUr,5,Ur in Iraq covers 5.\nOrsk,6,\n"
     assert any("Iraq may be a fact" in note for note in draft_wording(write(rows), model=False).notes)
-    rows = "name,area,text\nUr,5,Ur covers 5.\nOrsk,6,Orsk covers 6.\nElm,7,Elm has 7 in all.\n"
+    rows = "name,rank,text\nUr,5,Ur covers 5.\nOrsk,6,Orsk covers 6.\nElm,7,Elm has 7 in all.\n"
     assert draft_wording(write(rows), model=False).notes == [
         "the example on line 4 is not reproduced, and becomes: Elm covers 7."
     ]
@@ -169,4 +170,4 @@ def test_a_later_example_adds_to_a_wording_and_leaves_a_persons_sentence(write):
     assert draft_wording(table, wording=first, model=False).apply(table)[4].text == "Elm lost to Ur 0-1 in Elm."
     own = Wording('sentences:\n  - "{home} met {away} in {city}."\n')
     updated = draft_wording(table, wording=own, model=False)
-    assert updated.apply(table)[0].text.startswith("Ur met Orsk") and "not reproduced" in updated.notes[0]
+    assert updated.apply(table)[0].text.startswith("Ur met Orsk") and "not reproduced" in updated.notes[1]

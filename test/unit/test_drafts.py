@@ -3,6 +3,7 @@
 import pytest
 from support.samples import Draft
 
+from sockeye_graph.formats.labels import nameless
 from sockeye_graph.formats.limits import Limits
 from sockeye_graph.formats.triples import build_triples
 from sockeye_graph.planning.generation import Writer, write_faithfully
@@ -63,35 +64,25 @@ def test_a_kind_is_usual_if_a_quarter_of_the_texts_add_it():
     assert counter.added_to(CorpusStatistics()).kinds == ["novel"]
 
 
-def test_a_thing_with_no_name_is_not_called_anything():
-    assert not is_kept("In Norway is a place called something.", [("something", "country", "Norway")])
-    assert is_kept("Something is in Norway.", [("something", "country", "Norway")])
+def test_no_text_has_the_label_of_a_thing_with_no_name():
+    triples = [(nameless(), "country", "Norway")]
+    assert planned("In Norway is a place called something.", triples).text == "The country is Norway."
+    assert is_kept("It is in Norway.", triples)
     assert is_kept("In Norway is a place called Something.", [("Something", "country", "Norway")])
 
 
-@pytest.mark.parametrize(
-    ("draft", "second", "text"),
-    [
-        (
-            "The something is in Norway. Ola leads the something.",
-            ("something", "leader", "Ola"),
-            "Something is in Norway. Ola leads it.",
-        ),
-        (
-            "something is in Norway. Tarnwick borders the something.",
-            ("Tarnwick", "borders", "something"),
-            "Something is in Norway. Tarnwick borders something.",
-        ),
-        (
-            "something is in Norway. Its motto is do something.",
-            ("something", "motto", "do something"),
-            "something is in Norway. Its motto is do something.",
-        ),
-    ],
-)
-def test_a_thing_with_no_name_is_not_worded_as_a_name(draft, second, text):
-    verdict = planned(draft, [("something", "country", "Norway"), second])
-    assert verdict.text == text and not any(fact.literal for fact in verdict.facts)
+def test_a_fact_is_not_moved_to_the_name_before_it():
+    triples = [LEADER, ("Tarnwick", "type", "state")]
+    assert not is_kept("Tarnwick is led by Ola, a state.", triples)
+    assert is_kept("Tarnwick, a state, is led by Ola.", triples)
+
+
+def test_the_joined_text_is_checked(monkeypatch):
+    def harmful(graph, sentences, is_allowed):
+        return [("", sentence.text.replace("Ola", "Ida")) for sentence in sentences]
+
+    monkeypatch.setattr("sockeye_graph.planning.generation.join", harmful)
+    assert planned("Tarnwick is led by Ola.", [LEADER]).text == "Tarnwick is led by Ola."
 
 
 def test_a_draft_whose_sentences_run_together_is_turned_down():

@@ -126,9 +126,9 @@ def silent(triples, **options):
         ),
         (
             [("Ines_Halvik", "gender", "female"), ("Ines_Halvik", "heightInFeet", 6)],
-            "The gender of Ines Halvik is female, and her height is 6 feet.",
+            "The gender of Ines Halvik is female, and she is 6 feet tall.",
         ),
-        ([("Drill", "hasCord", False), ("Drill", "type", "tool")], "Drill is a tool and does not have cord."),
+        ([("Drill", "hasCord", False), ("Drill", "type", "tool")], "Drill is a tool and has no cord."),
     ],
 )
 def test_literal_statements_read_as_a_paragraph(triples, text):
@@ -158,10 +158,10 @@ def test_namesakes_are_told_apart():
         ("borders", "Uruk", "Ur borders Uruk."),
         ("participated in", "Trade", "Ur participated in Trade."),
         ("awards", "Prize", "The awards of Ur include Prize."),
-        ("employees", "12", "The number of employees of Ur is 12."),
+        ("employees", "12", "Ur has 12 employees."),
         ("instance of", "old city", "Ur is an old city."),
         ("family friendly", "no", "Ur is not family friendly."),
-        ("dogs allowed", "yes", "For Ur, “dogs allowed” is yes."),
+        ("dogs allowed", "yes", "Ur's value for “dogs allowed” is yes."),
     ],
 )
 def test_statements(predicate, value, text):
