@@ -113,6 +113,8 @@ present verbs: >
 adjectives: >
   next close equal similar different adjacent comparable native subordinate responsible famous higher lower new old
   good bad large small hot cold wet dry same best worst
+# Values that grade something, which the header need not be: "supervisor: high".
+grades: high low medium middle good bad poor fair never some none often always rarely sometimes left right yes no
 adverbs: also formerly previously currently originally first last
 bounds: maximum minimum average mean median total
 question words: how what when where who which why we i you very highly almost some many several
@@ -134,16 +136,16 @@ with the: >
 with the before of: >
   University Republic Kingdom Duchy Empire Principality Province Battle Order Church Bank Department Ministry Museum
   Institute School College Council House Association Academy States Isle Gulf Treaty Siege Invasion Commonwealth
-  Emirate League Sultanate Diocese County City Society Congress
+  Government Cross Vale Assembly Coat Emirate League Sultanate Diocese County City Society Congress
 with the at the end: >
   Army Navy Force Corps Party League Union Empire Republic Kingdom Conference Assembly Council Ocean Medal
   Prize Award Society Association Congress Senate Parliament Commission Federation Championship Dynasty War Islands
-  Organization Organisation Registry Agency Alliance Anthem Valley Encyclopedia language industry people dynasty dollar
+  Organization Organisation Registry Agency Alliance Anthem Valley Encyclopedia language industry people dynasty dollar dinar peso franc Church Antilles
 short words: >
   age day sex tax fee top low high end net oil gas air sea bed car job pay fat sum map url web zip box cap bus art law
   new old use win key tag log rain sun ice egg leg arm eye ear hip jaw dry wet hot red row set way war vat gdp gnp ceo
   id isbn issn sku doi iq bmi ph co2 tv dna of in on at to by for per and the no is a an or has was can as its one two
-  all any due hit run lap bid ask buy aid son mid sub non pre out off up man men fan dog cat pet tip bar gap fax sky
+  all any due hit run lap bid ask buy aid son mid sub out off up man men fan dog cat pet tip bar gap fax sky
   eps ram cpu gpu usd eur gbp km kg g m cm mm mg ml iso iata icao sec oclc lccn utc gps gym fly
 abbreviations:
   max: maximum

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from datetime import date
+from functools import cached_property
 from typing import NamedTuple
 
 from ..values.columns import missing_marks
@@ -117,7 +118,7 @@ class _Drafter:
         style: dict[str, Data] = {"type": type}
         if type == NUMBER and (column.unit or column.header.unit):
             style["unit"] = column.unit
-        elif type == NUMBER and profile.facts and all(is_year(term.label) for term in profile.terms):
+        elif type == NUMBER and profile.facts and all(is_year(term.label.partition(".")[0]) for term in profile.terms):
             style["format"] = PLAIN  # they may be years
         if column.spelling and type == column.type:
             style["written"] = column.spelling
@@ -171,9 +172,17 @@ class _Drafter:
         self._add("sentences", additions, on_top=not known - displaced or bool(displaced))
         self.rules = load(self.text, self.name)
 
+    @cached_property
+    def _is_a_matrix(self) -> bool:
+        """Its rows are named as its columns are, so a cell relates two things: a distance, or a correlation."""
+        names = {key_of(term.label) for each in self.naming for term in each.terms}
+        return len(names & self.survey.profiles.keys()) >= max(2, len(self.facts) / 4)
+
     def _phrase(self, profile: Profile) -> Phrase:
         if not self.rules.is_english:
             return Phrase(frames.foreign_frame(profile.words).text, FRAME)
+        if self._is_a_matrix:
+            return Phrase(frames.value_for(profile.header), FRAME)
         is_past = all(
             term.label[:10] <= date.today().isoformat() for term in profile.terms if term.type in (DATE, YEAR)
         )

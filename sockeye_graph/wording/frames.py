@@ -14,6 +14,8 @@ COUNT, MEASURE = "count", "measure"  # beside the types of values: a whole numbe
 
 CRYPTIC, EITHER_WAY = "the header is cryptic", "the verb could point either way"
 
+_ONSET = re.compile(r"(?:s?[cp][lr]|s?[ckpt]h?r?|[bfg][lr]|[dw]r|[cprw]h|shr|s[lmnqw]|[dt]w|[gk]n|ps|[b-z])?[aeiouy]")
+
 
 class Frame(NamedTuple):
     text: str
@@ -37,18 +39,12 @@ def spelled_out(words: str) -> str:
 
 
 def is_cryptic(words: str) -> bool:
-    """As far as that shows without a dictionary."""
-    parts = [
-        word
-        for word in re.findall(r"[^\W\d_]+", re.sub(r"\b[0-9]+(?:st|nd|rd|th)\b|'s\b", "", words))
-        if word.isascii() and not (word.isupper() and len(word) > 1 and word != words)
-    ]
-    is_odd = (
-        len(word) <= 3 or not re.search("[aeiouy]", word.lower())
-        for word in parts
-        if word.lower() not in word_list("short words")
-    )
-    return any(is_odd) or words.isascii() and not parts
+    """As far as that shows without a dictionary: by words that are very short, or start as no English word does."""
+    parts = re.findall(r"[^\W\d_]+", re.sub(r"\b[0-9]+(?:st|nd|rd|th)\b|'s\b", "", words))
+    is_acronym = [word.isupper() and len(word) > (3 if word == words else 1) for word in parts]
+    spelled = [word.lower() for word, skips in zip(parts, is_acronym, strict=True) if word.isascii() and not skips]
+    is_odd = (len(word) <= 3 or not _ONSET.match(word) for word in spelled if word not in word_list("short words"))
+    return any(is_odd) or not parts or words.lower() in word_list("function words")
 
 
 @lru_cache(maxsize=4096)
@@ -62,7 +58,7 @@ def frame(
     >>> frame("acquired", "name").text, frame("wheat", "number").text, frame("in stock", "boolean", branch="no").text
     ('{its} value for “acquired” is {}', '{its} figure for wheat is {}', 'is not in stock')
     """
-    plain, quoting = spelled_out(words), _value_for(header or words, is_list)
+    plain, quoting = spelled_out(words), value_for(header or words, is_list)
     if is_cryptic(plain):
         return Frame(quoting, CRYPTIC)
     text = escaped(plain).replace("|", "/")
@@ -76,7 +72,7 @@ def frame(
         return Frame(quoting, EITHER_WAY * is_verb)
     if type == PROSE and not is_list:
         return Frame(f"{{its}} {noun} {'are' if is_plural(noun) else 'is'} “{{}}”")
-    if type in (NUMBER, COUNT) and not _is_quantity(noun) or type == MEASURE and is_plural(noun):
+    if type in (NUMBER, COUNT) and not is_quantity(noun) or type == MEASURE and is_plural(noun):
         return Frame(_counted(noun, is_named) if type == COUNT and _is_counted(noun) else _figure_for(noun, header))
     if is_plural(noun):
         return Frame(f"{{its}} {noun} include {{}}" if is_list or len(noun) > 5 else quoting)
@@ -91,12 +87,12 @@ def foreign_frame(words: str) -> Frame:
     return Frame(f"{{name}} — {escaped(words)}: {{}}")
 
 
-def _value_for(words: str, is_list: bool) -> str:
+def value_for(words: str, is_list: bool = False) -> str:
     noun, verb = ("{value|values}", "{is|are}") if is_list else ("value", "is")
     return f"{{its}} {noun} for “{escaped(words)}” {verb} {{}}"
 
 
-def _is_quantity(noun: str) -> bool:
+def is_quantity(noun: str) -> bool:
     head = split_noun(noun)[1].lower()
     return head in word_list("quantities") and (head not in ("high", "low") or noun != head) or head.endswith("ity")
 
@@ -108,7 +104,7 @@ def _is_counted(noun: str) -> bool:
         and word_list("prepositions").isdisjoint(words)
         and words[0] not in word_list("bounds")
     )
-    return is_plural(noun) and is_plain and word_list("measures").isdisjoint(words)
+    return is_plural(noun) and len(noun) > 4 and is_plain and word_list("measures").isdisjoint(words)
 
 
 def _counted(noun: str, is_named: bool) -> str:
@@ -130,6 +126,8 @@ def _is_verb(word: str) -> bool:
 def _is_noun(text: str) -> bool:
     words = text.split()
     first, last = words[0], words[-1]
+    if last.isdecimal() or not word_list("auxiliaries").isdisjoint(words):
+        return False
     if first in word_list("prepositions") | word_list("auxiliaries") | word_list("question words") or last in word_list(
         "prepositions"
     ) | word_list("adjectives"):

@@ -112,6 +112,9 @@ def phrase_for(profile: Profile, subjects: str | None = None, is_named: bool = T
         return Phrase(texts if texts["yes"] != texts["no"] else texts["yes"], FRAME, both["yes"].look)
     type = next((kind for kind in kinds if kind in (COUNT, MEASURE)), profile.type)
     type = NAME if type in (DATE, YEAR) and not is_past else type
+    labels = {term.label.lower() for term in profile.terms} if profile.column else set()
+    if type == NAME and len(labels & word_list("grades")) > (len(labels) > 2) and not frames.is_quantity(words):
+        return Phrase(frames.value_for(profile.header), FRAME)
     written = profile.header if words == header.words else ""
     text, look = frames.frame(
         noun or (written if profile.is_acronym else words), type, profile.is_list, is_named, header=written

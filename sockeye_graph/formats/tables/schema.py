@@ -9,7 +9,7 @@ from difflib import get_close_matches
 from ...errors import InputError, Origin
 from ...values.columns import Column, column_of
 from ...values.headers import words_of
-from ...values.terms import DATE, NUMBER, is_year
+from ...values.terms import CODE, DATE, NUMBER, is_year
 from ..base import ReadSettings
 from ..omissions import NO_FACT
 from .header import plain
@@ -117,6 +117,7 @@ class Schema:
             return read[1:]
         column = column_of("year" if are_years else "index", values)
         words = "date" if column.type == DATE else "name" if any(map(str.isalpha, "".join(values))) else column.words
+        column = replace(column, type=CODE) if words == "index" else column
         is_taken = words in map(plain, self.names)
         self.columns[0] = replace(column, words="index" if is_taken else words)
         return read
