@@ -93,6 +93,7 @@ def test_a_unit_in_the_header(write, header, cell, fact):
         ("country,capital\nNorland,Ur", "Norland"),
         ("flight,from,to\nKS12,Ur,Orsk", "KS12"),
         ("town,area,text\nUr,5,a\nUr,5,b\nUr,5,c", "Ur"),
+        ("pump,label,x\n1,,5\n2,Oxford St,6\n3,Dean St,7", None),
         ("id,age\n1001,34", None),
         ("date,home_team,away_team\n2020-01-02,Ur,Orsk", None),
         ("species,mass\nAdelie,3\nAdelie,4", None),

@@ -93,10 +93,11 @@ class Schema:
         if self.id is not None and "id" not in map(plain, settings.columns or ()):
             read = [place for place in read if place != self.id]
         read = self._with_labels(self._with_index([place for place in read if place != self.text]))
+        rows = max(len(sample.cells.get(words_of(name), ())) for name in names) if names else 0
         self.subject = (
             (place_of(names, settings.subject_column, "--subject-column", origin),)
             if settings.subject_column
-            else subject_of({place: Candidate(self.columns[place], self._values[place]) for place in read})
+            else subject_of({place: Candidate(self.columns[place], self._values[place], rows) for place in read})
         )
         self.facts = [place for place in read if place not in self.subject]
         used = {*self.subject, *self.facts}

@@ -8,11 +8,13 @@ from ...values.columns import Column
 from ...values.terms import CODE, DATE, NAME, PROSE
 
 _DISTINCT = 0.8  # of the values of a column that names its rows
+_FILLED = 0.95  # a column with gaps would make errors of those rows
 
 
 class Candidate(NamedTuple):
     column: Column
     values: Sequence[str]  # of the sample, without the missing ones
+    rows: int  # of the sample
 
     @property
     def words(self) -> str:
@@ -23,7 +25,11 @@ class Candidate(NamedTuple):
 
     @property
     def is_distinct(self) -> bool:
-        return bool(self.values) and len(set(self.values)) >= _DISTINCT * len(self.values)
+        return (
+            bool(self.values)
+            and len(set(self.values)) >= _DISTINCT * len(self.values)
+            and len(self.values) >= _FILLED * self.rows
+        )
 
     @property
     def holds_jobs(self) -> bool:
