@@ -81,7 +81,7 @@ setup(
     license="Apache-2.0",
     python_requires=">=3.10",
     packages=find_packages(include=["sockeye_graph*"]),
-    package_data={"sockeye_graph": ["*/*.yaml", "py.typed", "service/page.html", "ready/*"]},
+    package_data={"sockeye_graph": ["*/*.yaml", "py.typed", "service/page/*", "ready/*"]},
     install_requires=[
         *BUILDS[BUILD],
         "anyascii>=0.3",

@@ -19,6 +19,7 @@ from sockeye import constants as C
 
 from ..checks.verdicts import Tally
 from ..counting import plural
+from ..formats.tables.writing import result_table, split
 from ..graph import Graph
 from ..inference.generating import Generator
 from ..inference.translation import Translation
@@ -29,7 +30,6 @@ from ..system.files import open_output
 from ..system.journal import journal_for
 from ..system.threads import planned_threads
 from .batches import chunks, is_table, open_models, progress, read_through, up_to_a_graph
-from .tables import result_table, split
 
 logger = logging.getLogger(__name__)
 

@@ -9,17 +9,17 @@ from contextlib import ExitStack, suppress
 from itertools import chain, islice
 from typing import IO, Any
 
-from ..errors import InputError, Origin, WordingError
+from ..errors import InputError, Origin
 from ..formats.corpus import Corpus
 from ..formats.tables.records import Row
-from ..inference.worded import Application, Wording, drafted, translation_of
+from ..formats.tables.writing import result_table
+from ..inference.worded import Application, Wording, add_row, drafted, translation_of
 from ..options.groups import check_reading
 from ..options.translation import TranslateSettings
 from ..system.files import open_output
 from ..wording.realizer import Worded
 from .batches import is_table, progress, up_to_a_graph
 from .command import set_verbosity
-from .tables import result_table, split
 
 logger = logging.getLogger(__name__)
 
@@ -48,38 +48,22 @@ def translate(settings: TranslateSettings) -> None:
             items = iter(spool)
         run, first = Application(wording, settings.reading, corpus.name), up_to_a_graph(items)
         write = _table(settings, corpus, stack) if is_table(settings, corpus, first) else _lines(settings, stack)
-        for number, item in enumerate(progress(settings, "writing", chain(first, items)), 1):
-            try:
-                result = corpus.gaps.pop(number, None) if item is None else run(item)
-            except WordingError:
-                raise
-            except InputError as error:
-                error.is_skippable = type(item) is Row
-                if not (settings.reading.skip_invalid and error.is_skippable):
-                    raise
-                logger.warning("%s; skipped", result := error)
+        for number, (item, result) in enumerate(
+            run.over(progress(settings, "writing", chain(first, items)), corpus.gaps), 1
+        ):
             write(number, item, result)
-    run.finish()
     remedy = (
         f"they are those of {settings.wording}"
         if settings.wording
         else "sockeye-graph-word gives this draft, to read and correct"
     )
-    logger.log(logging.WARNING if run.needs_a_look else logging.INFO, "%s", run.summary(remedy))
+    logger.log(logging.WARNING if run.looks else logging.INFO, "%s", run.summary(remedy))
 
 
 def _table(settings: TranslateSettings, corpus: Corpus, stack: ExitStack) -> Write:
     add = stack.enter_context(result_table(str(settings.output), corpus.has_one_header))
 
-    def write(number: int, item: Any, result: Worded | InputError | None) -> None:
-        if not isinstance(result, Worded):
-            add(*split(item.record if item else result.record if result else ()), "", result.cause if result else "")
-        elif type(item) is Row:
-            add(item.schema.names, item.cells, result.text, "; ".join(result.doubts()) if result.plan.odd else "")
-        else:
-            add(*split(item.record), result.text, "; ".join(result.doubts()))
-
-    return write
+    return lambda number, item, result: add_row(add, item, result)
 
 
 def _lines(settings: TranslateSettings, stack: ExitStack) -> Write:

@@ -61,7 +61,7 @@ class Corpus:
     """Yields each graph once, in order, and None for an empty line or a skipped graph.
 
     Args:
-        source: Files and folders, read one after another.
+        source: Files and folders, read one after another; or the lines of a file in memory.
         target: Files with a line for each graph, which replaces its own texts.
         edges: For an edge list in two files, a file of edges for each file of nodes.
         graphs: Objects to read in the place of `source`.
@@ -69,7 +69,7 @@ class Corpus:
 
     def __init__(
         self,
-        source: Paths | None,
+        source: Paths | Lines | None,
         settings: ReadSettings,
         target: Paths | None = None,
         edges: Paths | None = None,
@@ -80,12 +80,15 @@ class Corpus:
         self.gaps: dict[int, InputError] = {}  # with `keeps_places`, why a place has no graph
         self._place = 0
         limits = settings.limits
+        given, source = ([source], None) if isinstance(source, Lines) else ([], source)
         self._paths = target, source, edges
-        self._sources = [Lines(path, limits, cr_ends_lines=not settings.expect_text) for path in list_files(source)]
+        self._sources = given or [
+            Lines(path, limits, cr_ends_lines=not settings.expect_text) for path in list_files(source)
+        ]
         self._targets = [Lines(path, limits) for path in list_files(target)]
         self._edges = [Lines(path, limits, cr_ends_lines=True) for path in list_files(edges)]
         self._objects = list(objects.records_of(graphs or (), settings))
-        self.name = _name(source) if source else objects.NAME
+        self.name = _name(source) if source else given[0].name if given else objects.NAME
         if self._edges and settings.source_format not in (None, edge_list.FORMAT.name):
             raise OptionError(f"a separate file of edges does not go with --source-format {settings.source_format}")
         if self._edges and len(self._edges) != len(self._sources):
@@ -96,6 +99,16 @@ class Corpus:
     @property
     def has_targets(self) -> bool:
         return bool(self._targets)
+
+    @property
+    def sheets(self) -> list[str]:
+        """The visible ones of a single workbook, that which is read by default first."""
+        content = self._sources[0].binary() if len(self._sources) == 1 else b""
+        if not content.startswith(b"PK"):
+            return []
+        from .tables.workbooks import sheet_names
+
+        return sheet_names(content, Origin(self.name))
 
     @property
     def has_one_header(self) -> bool:

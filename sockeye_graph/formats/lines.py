@@ -37,12 +37,16 @@ class Lines:
     and `path` only names it.
     """
 
-    def __init__(self, path: PathLike, limits: Limits, cr_ends_lines: bool = False, content: str | None = None) -> None:
+    def __init__(
+        self, path: PathLike, limits: Limits, cr_ends_lines: bool = False, content: str | bytes | None = None
+    ) -> None:
         self.name = "<stdin>" if path == "-" else os.fspath(path)
         self.limits = limits
         self._binary, self._has_begun = b"", False
         self._hash = hashlib.sha256()
-        raw = self._read(path, cr_ends_lines) if content is None else io.StringIO(content, newline="\n")
+        raw = (
+            io.StringIO(content, newline="\n") if isinstance(content, str) else self._read(path, cr_ends_lines, content)
+        )
         self._lines = self._clean(raw)
         self._allows_fragments = False
         self._ahead: list[tuple[int, str]] = []
@@ -125,11 +129,13 @@ class Lines:
         except OSError as error:
             raise InputError(f"cannot be read: {error.strerror}", Origin(self.name)) from None
 
-    def _read(self, path: PathLike, cr_ends_lines: bool) -> Iterator[str]:
+    def _read(self, path: PathLike, cr_ends_lines: bool, content: bytes | None) -> Iterator[str]:
         longest = self.limits.max_characters
-        is_stdin = path == "-"
-        with open(sys.stdin.fileno() if is_stdin else path, "rb", closefd=not is_stdin) as raw, ExitStack() as stack:
-            data: Any = raw
+        with ExitStack() as stack:
+            if content is not None:
+                data: Any = io.BufferedReader(io.BytesIO(content))
+            else:
+                data = stack.enter_context(open(sys.stdin.fileno() if path == "-" else path, "rb", closefd=path != "-"))
             if data.peek(2).startswith(b"\x1f\x8b"):
                 data = stack.enter_context(gzip.open(data))
             if _TABLE.match(start := data.peek(100)) or BINARY.match(start):

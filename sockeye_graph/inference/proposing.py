@@ -3,7 +3,7 @@
 import logging
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 
@@ -12,6 +12,7 @@ from ..errors import SetupError
 from ..formats.labels import Label
 from ..formats.limits import Limits
 from ..formats.triples import graph_of
+from ..graph import Graph
 from ..model.folder import open_ensemble
 from ..model.storage import READY
 from ..options.settings import SearchSettings
@@ -41,7 +42,9 @@ class Proposer:
         try:
             folders = open_ensemble(self.models or [READY])
             with planned_threads(folders[0].is_large), ExitStack() as stack:
-                return propose(Generator.load(folders, self.devices, SearchSettings(plan=True), stack), profiles)
+                return propose(
+                    Generator.load(folders, self.devices, SearchSettings(plan=True), stack).translate, profiles
+                )
         except SetupError as error:
             if self.models:
                 raise
@@ -49,16 +52,16 @@ class Proposer:
             return {}
 
 
-def propose(generator: Generator, profiles: Sequence[Profile]) -> dict[str, str]:
+def propose(translate: Callable[[list[Graph]], Sequence[Translation]], profiles: Sequence[Profile]) -> dict[str, str]:
     """A phrase is kept if all rows agree on it."""
     asked = [(profile, *fact) for profile in profiles for fact in _varied(profile)]
-    graphs = [
+    graphs: list[Graph] = [
         graph_of([(name, _noun(profile, value), Label(value.label, type=value.type))], None, Limits(), name)
         for profile, subject, value in asked
         for name in [Label(subject.label, subject.may_tidy, type=NAME)]
     ]
     found: dict[str, Counter[str | None]] = {profile.words: Counter() for profile in profiles}
-    for (profile, _, value), translation in zip(asked, generator.translate(graphs), strict=True):
+    for (profile, _, value), translation in zip(asked, translate(graphs), strict=True):
         found[profile.words][_phrase(translation, _noun(profile, value))] += 1
     return {words: phrase for words, own in found.items() if len(own) == 1 and (phrase := next(iter(own)))}
 
@@ -80,6 +83,8 @@ def _varied(profile: Profile) -> Iterator[tuple[Term, Term]]:
 
 def _phrase(translation: Translation, noun: str) -> str | None:
     """It must have passed the checks, and have the header's words as something owned, and no others."""
+    if len(translation.facts) != 1:
+        return None
     [fact], text = translation.facts, translation.text
     if (
         fact.literal

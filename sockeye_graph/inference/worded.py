@@ -2,7 +2,7 @@
 
 import logging
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from difflib import get_close_matches
 from pathlib import Path
@@ -20,6 +20,7 @@ from ..formats.lines import Lines
 from ..formats.objects import listed
 from ..formats.registry import format_of
 from ..formats.tables.records import Row
+from ..formats.tables.writing import AddRow, split
 from ..graph import Graph
 from ..system.files import PathLike, open_output
 from ..wording import file
@@ -67,9 +68,7 @@ class Wording:
         """A text for each row or graph of a file, a DataFrame or a list. The options are those of `read_graphs`."""
         corpus = corpus_of(data, options)
         run = Application(self, corpus.settings, corpus.name)
-        translations = [translation_of(run(item)) for item in corpus if item]
-        run.finish()
-        return translations
+        return [translation_of(result) for _, result in run.over(corpus, corpus.gaps) if isinstance(result, Worded)]
 
 
 def corpus_of(data: Any, options: dict[str, Any]) -> Corpus:
@@ -99,17 +98,24 @@ def draft_wording(
     return drafted(corpus, corpus.settings, wording, Proposer(None if model is True else [model]) if model else None)
 
 
-def drafted(items: Iterable[Row | Graph | None], settings: ReadSettings, old: Wording | None, proposer: Any) -> Wording:
+def drafted(
+    items: Iterable[Row | Graph | None],
+    settings: ReadSettings,
+    old: Wording | None,
+    proposer: Any,
+    examples: Mapping[int, str] | None = None,
+) -> Wording:
+    """`examples` are texts for some rows, by their numbers from 1."""
     from ..wording.drafting import draft
     from ..wording.survey import Survey
 
-    survey = Survey(settings)
-    for item in filter(None, items):
-        survey.add(require_facts(item))
-    name = old.name if old else "<draft>"
-    text = draft(survey, old.text if old else "", name, proposer, settings.language or "").text
-    wording = Wording(text, name)
-    wording.rules = file.load(text, name, is_draft=not old)
+    survey = Survey(settings, old.rules if old else None)
+    for number, item in enumerate(items, 1):
+        if item:
+            survey.add(require_facts(item), examples.get(number, "") if examples else "")
+    name = old.name if old else "<wording>"
+    wording = Wording(draft(survey, old.text if old else "", name, proposer, settings.language or ""), name)
+    wording.rules = file.load(wording.text, name, is_draft=not old)
     return wording
 
 
@@ -167,7 +173,22 @@ class Application:
             if nearest or mention.is_needed:
                 yield error, True
 
-    def finish(self) -> None:
+    def over(
+        self, items: Iterable[Any], gaps: dict[int, InputError]
+    ) -> Iterator[tuple[Any, Worded | InputError | None]]:
+        """Each item with its text, or with why it has none. At the end it warns of what was left out."""
+        for number, item in enumerate(items, 1):
+            try:
+                result = gaps.pop(number, None) if item is None else self(item)
+            except InputError as error:
+                error.is_skippable = bool(error.record)
+                if not (self.realizer.settings.skip_invalid and error.is_skippable):
+                    raise
+                logger.warning("%s; skipped", result := error)
+            yield item, result
+        self._finish()
+
+    def _finish(self) -> None:
         self.realizer.omissions.report(self.name)
         for mistake, _ in () if self._has_tables or not self.realizer.seen else self._mistakes(self.realizer.seen):
             logger.warning("%s", mistake)
@@ -178,25 +199,30 @@ class Application:
             )
 
     @property
-    def needs_a_look(self) -> bool:
-        return bool(self.realizer.looks or self.realizer.counts["odd"] or self._remarks)
-
-    @property
-    def _remarks(self) -> list[str]:
-        return [reason for _, place, reason in file.looks_in(self.wording.text) if not place]
+    def looks(self) -> list[str]:
+        """Of the file as a whole, of the lines that were used, and of the values."""
+        looks = [reason for _, place, reason in file.looks_in(self.wording.text) if not place]
+        looks += [f"{place} ({reason})" for place, reason in self.realizer.looks.items()]
+        odd = self.realizer.counts["odd"]
+        return looks + [f"{plural(odd, 'text')} with a value unlike its column's"] * bool(odd)
 
     def summary(self, remedy: str) -> str:
         """Nothing has checked a wording's words, so it is never an all-clear."""
-        counts, looks = self.realizer.counts, [f"{place} ({reason})" for place, reason in self.realizer.looks.items()]
-        looks = [
-            *self._remarks,
-            *looks,
-            *[f"{plural(counts['odd'], 'text')} with a value unlike its column's"] * bool(counts["odd"]),
-        ]
+        counts, looks = self.realizer.counts, self.looks
         more = [f"and {len(looks) - _MOST_NAMED} more"] * (len(looks) > _MOST_NAMED)
         told = f" Look at: {'; '.join([*looks[:_MOST_NAMED], *more])}." if looks else ""
         totals = f"{plural(counts['facts'], 'fact')} in {plural(counts['texts'], 'text')}"
         return f"{totals}. No check reads the words between the values; {remedy}.{told}"
+
+
+def add_row(add: AddRow, item: Any, result: Worded | InputError | None) -> None:
+    """To the table that is written."""
+    if not isinstance(result, Worded):
+        add(*split(result.record if result else ()), "", result.cause if result else "")
+    elif type(item) is Row:
+        add(item.schema.names, item.cells, result.text, "; ".join(result.doubts()) if result.plan.odd else "")
+    else:
+        add(*split(item.record), result.text, "; ".join(result.doubts()))
 
 
 def translation_of(worded: Worded) -> Translation:

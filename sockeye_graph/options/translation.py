@@ -175,9 +175,9 @@ def parse_translate(argv: Sequence[str] | None) -> TranslateSettings:
 
 
 def build_serve_parser() -> Parser:
-    parser = Parser("serve", "Write and check texts over HTTP, and in a page for the browser.")
+    parser = Parser("serve", "Word tables in a page for the browser, and write and check texts over HTTP.")
     add = parser.add_argument
-    add("--models", "-m", default=[READY], help=f"{_MODELS} Default: {READY}.")
+    add("--models", "-m", help=f"{_MODELS} It writes each text that comes with no wording.")
     add("--host", default="127.0.0.1", help="Any but loopback needs a token in SOCKEYE_GRAPH_TOKEN." + groups.DEFAULT)
     add("--port", type=at_least(0), default=8000, help="0 takes a free one." + groups.DEFAULT)
     add("--config", metavar="FILE", help="YAML of the search and device options of sockeye-graph-translate.")
@@ -190,7 +190,10 @@ def parse_serve(argv: Sequence[str] | None) -> tuple[TranslateSettings, str, int
     args = build_serve_parser().parse_args(argv)
     if args.port > 65535:
         raise OptionError("--port must be at most 65535")
-    return from_python(args.models, read_yaml(Path(args.config)) if args.config else {}), args.host, args.port
+    options = read_yaml(Path(args.config)) if args.config else {}
+    is_searching = not _OF_A_MODEL.isdisjoint(key.replace("-", "_") for key in options)
+    settings = from_python(args.models or [READY], options)
+    return settings if args.models or is_searching else replace(settings, models=[]), args.host, args.port
 
 
 def from_python(models: Sequence[PathLike], options: Mapping[str, Any]) -> TranslateSettings:

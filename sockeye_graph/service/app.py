@@ -1,39 +1,25 @@
-"""The routes, and the guards in front of them."""
+"""The routes."""
 
 import asyncio
-import ipaddress
-import json
-import secrets
-from collections.abc import Awaitable, Callable, Sequence
-from dataclasses import replace
+import threading
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
 from importlib import resources
 from typing import Any
 
 from fastapi import FastAPI, HTTPException, Request, Response
-from fastapi.concurrency import run_in_threadpool
-from fastapi.responses import HTMLResponse, JSONResponse
 
-from ..errors import InputError, Origin
-from ..formats.base import ReadSettings
-from ..formats.labels import WrittenNumber
-from ..formats.objects import checked, graphs_in_text, records_of
-from ..graph import Graph
-from ..inference.checking import judge_texts
-from ..inference.generating import Generator
+from ..errors import InputError, OptionError, SockeyeGraphError
+from .answers import Answers, describe
+from .asking import Question, StoppedError
+from .guard import Guard, Json, content_of
+from .models import Models
 from .notices import collected_warnings
-from .queue import Queue, QueueFullError, Work
 
-MOST_BYTES, _ROOM = 1_000_000, 5000
-_OPEN = ("/", "/health", "/docs", "/openapi.json")  # they hold no data, and need no token
-_POLICY = "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; connect-src 'self'"
+_MOST_AT_ONCE, _MOST_LARGE, _LARGE = 200, 4, 1_000_000  # requests, of which so many may have more than so many bytes
+_POLICY = "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; frame-ancestors 'none'"
+_MEDIA = {"html": "text/html", "css": "text/css", "js": "text/javascript"}
 _GRAPH = {"triples": [["Tarnwick", "mayor", "Ola_Velmor"]]}
-
-
-def is_loopback(host: str) -> bool:
-    try:
-        return ipaddress.ip_address(host.strip("[]")).is_loopback
-    except ValueError:
-        return host.lower() == "localhost"
 
 
 def _body(example: dict[str, Any]) -> dict[str, Any]:
@@ -41,98 +27,113 @@ def _body(example: dict[str, Any]) -> dict[str, Any]:
     fields = {
         "graphs": {"type": "array", "items": {"type": "object"}, "description": "Each as a line of JSON lines."},
         "input": {"type": "string", "description": "In their place: a table, triples or Turtle, as in a file."},
+        "file": {"type": "string", "description": "In their place: any file, such as a workbook, in base64."},
+        "wording": {"type": "string", "description": "A wording file's content."},
     }
     content = {"schema": {"type": "object", "properties": fields}, "example": example}
     return {"requestBody": {"required": True, "content": {"application/json": content}}}
 
 
-def create_app(generator: Generator, reading: ReadSettings, token: str | None, is_local: bool) -> FastAPI:
-    app, queue = FastAPI(title="sockeye-graph", redoc_url=None), Queue(_ROOM)
-    page = resources.files(__package__).joinpath("page.html").read_text(encoding="utf-8")
+class _Runner:
+    """Answers each request in a thread of its own, which does not keep the server from stopping."""
 
-    def translate(graphs: list[Graph]) -> list[dict[str, Any]]:
-        return [translation.to_json() for translation in generator.translate(graphs)]
+    def __init__(self) -> None:
+        self._sizes: list[int] = []  # of the bodies that are being worked on
 
-    def check(graphs: list[Graph]) -> list[dict[str, Any]]:
-        return [verdict.to_json() for verdict in judge_texts(graphs, generator.judge)]
+    async def __call__(self, request: Request, answer: Callable[[Question], Any]) -> Response:
+        content, stopped, loop = await content_of(request), threading.Event(), asyncio.get_running_loop()
+        large = sum(size > _LARGE for size in self._sizes)
+        if len(self._sizes) >= _MOST_AT_ONCE or len(content) > _LARGE and large >= _MOST_LARGE:
+            raise HTTPException(503, "the server is busy", {"Retry-After": "5"})
+        reply: asyncio.Future[Any] = loop.create_future()
 
-    async def answer(request: Request, work: Work) -> tuple[Sequence[Any], list[str]]:
-        content = await _content(request)
+        def settle(outcome: Any) -> None:
+            if not reply.done():
+                reply.set_result(outcome)
+
+        def work() -> None:
+            try:
+                outcome: Any = _response(answer, content, stopped)
+            except Exception as error:
+                outcome = error
+            self._sizes.remove(len(content))
+            if not loop.is_closed():
+                loop.call_soon_threadsafe(settle, outcome)
+
+        self._sizes.append(len(content))
+        threading.Thread(target=work, daemon=True).start()
+        gone = asyncio.ensure_future(request.receive())  # after the body, only a hang-up can come
         try:
-            with collected_warnings() as warnings:
-                graphs = await run_in_threadpool(_graphs, content, replace(reading, needs_texts=work is check))
-            return await asyncio.wrap_future(queue.submit(work, graphs)), warnings
-        except InputError as error:
-            raise HTTPException(422, str(error).encode(errors="backslashreplace").decode()) from None
-        except QueueFullError:
-            raise HTTPException(503, "the queue is full", {"Retry-After": "5"}) from None
+            await asyncio.wait([reply, gone], return_when=asyncio.FIRST_COMPLETED)
+        finally:
+            gone.cancel()
+            if not reply.done():
+                stopped.set()
+        if reply.done() and isinstance(reply.result(), Exception):
+            raise reply.result()
+        return reply.result() if reply.done() else Response(status_code=499)
 
-    @app.middleware("http")
-    async def guard(request: Request, proceed: Callable[[Request], Awaitable[Response]]) -> Response:
-        host = request.headers.get("host", "")
-        if is_local and not is_loopback(host if host.endswith("]") else host.rsplit(":", 1)[0]):
-            return JSONResponse({"detail": "this server answers only to localhost"}, 400)
-        given = request.headers.get("authorization", "").encode(errors="replace")
-        if (
-            token
-            and request.scope["path"] not in _OPEN
-            and not secrets.compare_digest(given, f"Bearer {token}".encode())
-        ):
-            return JSONResponse({"detail": "the token is missing or wrong"}, 401, {"WWW-Authenticate": "Bearer"})
-        return await proceed(request)
+
+def _response(answer: Callable[[Question], Any], content: bytes, stopped: threading.Event) -> Response:
+    try:
+        with collected_warnings() as warnings:
+            reply = answer(Question(content, stopped))
+    except InputError as error:
+        return Json(describe(error), 422)
+    except StoppedError:
+        return Response(status_code=499)
+    except SockeyeGraphError as error:
+        return Json({"detail": str(error)}, 422 if isinstance(error, OptionError) else 503)
+    return reply if isinstance(reply, Response) else Json(reply | {"warnings": warnings})
+
+
+def create_app(models: Models, token: str | None) -> FastAPI:
+    answers, run = Answers(models), _Runner()
+
+    @asynccontextmanager
+    async def forgetting(_: FastAPI) -> AsyncIterator[None]:
+        async def forget() -> None:
+            while True:
+                await asyncio.sleep(60)
+                answers.samples.forget_old()
+
+        task = asyncio.create_task(forget())
+        yield
+        task.cancel()
+
+    app = FastAPI(title="sockeye-graph", redoc_url=None, lifespan=forgetting)
+    app.add_middleware(Guard, token=token)
+    files = {each.name: each.read_bytes() for each in resources.files(__package__).joinpath("page").iterdir()}
+
+    @app.post("/word", openapi_extra=_body({"input": "name,mayor\nTarnwick,Ola Velmor"}))
+    async def word(request: Request) -> Response:
+        """A drafted `wording`, or the one that is given with what the data needs added, and `notes` to look at."""
+        return await run(request, answers.word)
 
     @app.post("/translate", openapi_extra=_body({"graphs": [_GRAPH]}))
-    async def translate_graphs(request: Request) -> JSONResponse:
-        """A text for each graph, with the fields of `--output-type json`."""
-        results, warnings = await answer(request, translate)
-        numbered = [each | {"sentence_id": number} for number, each in enumerate(results, 1)]
-        return JSONResponse({"results": numbered, "warnings": warnings})
+    async def translate(request: Request) -> Response:
+        """A text for each row or graph, with the fields of `--output-type json`."""
+        return await run(request, answers.translate)
 
     @app.post("/check", openapi_extra=_body({"graphs": [_GRAPH | {"text": "Ola Velmor is the mayor of Tarnwick."}]}))
-    async def check_texts(request: Request) -> JSONResponse:
+    async def check(request: Request) -> Response:
         """A verdict on each graph's `text`, or on each of `texts`, with the fields of `sockeye-graph-check --json`."""
-        results, warnings = await answer(request, check)
-        return JSONResponse({"results": results, "warnings": warnings})
+        return await run(request, answers.check)
+
+    @app.post("/preview", include_in_schema=False)
+    async def preview(request: Request) -> Response:
+        return await run(request, answers.preview)
 
     @app.get("/health")
     async def health() -> dict[str, str]:
         return {"status": "ok"}
 
     @app.get("/", include_in_schema=False)
-    async def index() -> HTMLResponse:
-        return HTMLResponse(page, headers={"Content-Security-Policy": _POLICY})
+    @app.get("/page/{name}", include_in_schema=False)
+    async def page(name: str = "index.html") -> Response:
+        if name not in files:
+            raise HTTPException(404)
+        headers = {"Content-Security-Policy": _POLICY, "X-Content-Type-Options": "nosniff", "Cache-Control": "no-cache"}
+        return Response(files[name], media_type=_MEDIA[name.rpartition(".")[2]], headers=headers)
 
     return app
-
-
-async def _content(request: Request) -> bytes:
-    """Another site's page cannot send JSON's content type without asking first, and is not answered then."""
-    if request.headers.get("content-type", "").partition(";")[0].strip().lower() != "application/json":
-        raise HTTPException(415, "the Content-Type must be application/json")
-    too_large, content = HTTPException(413, f"the body is larger than {MOST_BYTES:,} bytes"), bytearray()
-    if int(request.headers.get("content-length", 0)) > MOST_BYTES:
-        raise too_large
-    async for part in request.stream():
-        content += part
-        if len(content) > MOST_BYTES:
-            raise too_large
-    return bytes(content)
-
-
-def _graphs(content: bytes, reading: ReadSettings) -> list[Graph]:
-    try:
-        body = json.loads(content, parse_float=WrittenNumber)
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"the body is not valid JSON ({str(error)[:100]})") from None
-    if isinstance(body, dict) and isinstance(body.get("input"), str):
-        graphs = graphs_in_text(body["input"], "input", replace(reading, per_subject=True))
-    elif isinstance(body, dict) and isinstance(body.get("graphs"), list):
-        graphs = checked(records_of(body["graphs"], reading))
-    else:
-        raise InputError('the body must be {"graphs": [...]}, or {"input": "..."}')
-    if (texts := body.get("texts")) is None:
-        return graphs
-    if not isinstance(texts, list) or len(texts) != len(graphs):
-        raise InputError(f'"texts" must be a list of {len(graphs)}, one for each graph')
-    given = (Graph(["text"], text=text, origin=Origin("texts")).references for text in texts)
-    return list(map(Graph.with_texts, graphs, given))

@@ -1,10 +1,9 @@
 """Drafts a wording, or adds what new data needs to one. A draft never guesses at meaning."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from datetime import date
 from functools import cached_property
-from typing import NamedTuple
 
 from ..values.columns import missing_marks
 from ..values.headers import read_header
@@ -17,7 +16,7 @@ from .formatting import PLAIN
 from .phrasebook import Phrase, is_housekeeping, kinds_of_values, phrase_for, rank_of, shipped
 from .rules import EXAMPLES, FRAME, MODEL, SHIPPED, first_of
 from .survey import PEOPLE, PLACES, UNCLEAR, Profile, Survey
-from .templates import key_of, slot_for, slots_of
+from .templates import key_of, parse, slot_for, slots_of
 from .things import is_gender_column, keys_of
 
 # From columns to the phrases that a model has for some of them, by their words.
@@ -31,28 +30,24 @@ _MOST_ASKED = 20  # columns that the model is asked about, the commonest first
 _FEWEST_FOR_REJECTION = 5  # examples
 
 
-class Draft(NamedTuple):
-    text: str
-    notes: list[str]  # what needs a look, beyond the lines that say so themselves
-
-
 def draft(
-    survey: Survey, old: str = "", name: str = "<draft>", propose: Proposer | None = None, language: str = ""
-) -> Draft:
-    drafter = _Drafter(survey, old if not old or old.endswith("\n") else f"{old}\n", name, propose)
+    survey: Survey, old: str = "", name: str = "<wording>", propose: Proposer | None = None, language: str = ""
+) -> str:
+    drafter = Drafter(survey, old, name, propose)
     if not old:
         drafter.begin(language)
     return drafter.complete(is_new=not old)
 
 
-class _Drafter:
-    def __init__(self, survey: Survey, text: str, name: str, propose: Proposer | None) -> None:
+class Drafter:
+    def __init__(self, survey: Survey, text: str, name: str, propose: Proposer | None = None) -> None:
+        text = text if not text or text.endswith("\n") else f"{text}\n"
         self.survey, self.text, self.name, self.propose = survey, text, name, propose
         self.naming = survey.naming()
         self.facts = [each for each in survey.profiles.values() if each not in self.naming]
         self.rules = load(text, name)
         self.is_named = bool(self.naming or not survey.schema) if self.rules.name is None else bool(self.rules.name)
-        self.when = None if self.is_named else next((each for each in self.facts if _dates_its_row(each)), None)
+        self.when = None if self.is_named else next((each for each in self._said() if _dates_its_row(each)), None)
         self.notes: list[str] = []
 
     def _add(self, section: str, additions: Sequence[Addition], on_top: bool = False) -> None:
@@ -66,14 +61,14 @@ class _Drafter:
             *first, last = [slot_for(each.header) for each in self.naming] or ["none"]
             settings["name"] = "".join(f"[{each} ]" for each in first) + (f"[{last}]" if first else last)
         settings["pronoun"] = (
-            self._pronoun()
+            self.pronoun()
             if settings["language"] == "en" or str(settings["language"]).startswith(("en_", "en-"))
             else "name"
         )
         self.text = _HEADING + "".join(f"{key}: {editing.flow(value)}\n" for key, value in settings.items())
         self.rules = load(self.text, self.name)
 
-    def _pronoun(self) -> Data:
+    def pronoun(self) -> Data:
         if not self.survey.schema:
             return "auto"
         kind = self.survey.kind_of_rows()
@@ -83,14 +78,26 @@ class _Drafter:
                 return {"column": profile.header, **{label.lower(): each for label, each in sorted(genders.items())}}
         return {PEOPLE: "they", UNCLEAR: "name"}.get(kind, "it") if self.naming else "it"
 
-    def complete(self, is_new: bool) -> Draft:
-        new = [each for each in self.facts if not self._is_known(each) and (each.is_fact or not self.is_named)]
+    def complete(self, is_new: bool, wanted: Collection[str] = ()) -> str:
+        """`wanted` are the keys of columns that are to be said although they are no facts, such as an id."""
+        new = [
+            each
+            for each in self.facts
+            if not self._is_known(each) and (each.is_fact or not self.is_named or each.key in wanted)
+        ]
         if not self.survey.schema:
             housekeeping = [each for each in new if is_housekeeping(each.words)]
             self._add("skip", [Addition(None, each.header, SHIPPED) for each in housekeeping])
             new = [each for each in new if each not in housekeeping]
         elif is_new and self.is_named:
-            self._add("skip", [Addition(None, each.header) for each in self.facts if not each.is_fact])
+            self._add(
+                "skip",
+                [
+                    Addition(None, each.header)
+                    for each in self.facts
+                    if not each.is_fact and each not in new and not self._is_known(each)
+                ],
+            )
         styled = (each for each in (*self.naming, *self.facts) if each.column and (each.is_fact or each in new))
         self._add(
             "columns",
@@ -99,12 +106,31 @@ class _Drafter:
         has_lessons = self._learn()
         new = [each for each in new if self.rules.skip.isdisjoint(keys_of(each.words))]
         if is_new and not has_lessons and self.survey.schema and self.rules.is_english:
-            self._add("sentences", list(self._sentences(new)))
+            self._add("sentences", list(self._sentences(self._said())))
         self._add("phrases", self._phrases(new, may_ask=not has_lessons))
         self.notes += unreproduced(self.survey, self.rules) if has_lessons else []
         remarks = "".join(f"# look: {editing.printable(note)}\n" for note in self.notes)
-        text = re.sub(r"\A(?:\n?# look: .*\n)+", "", self.text)
-        return Draft(remarks + text, self.notes)
+        text = re.sub(r"\A(?:# look: .*\n)+", "", self.text) if self.survey.examples else self.text
+        return remarks + text
+
+    def _said(self) -> list[Profile]:
+        return [
+            each for each in self.facts if each.is_fact and self.rules.skip.isdisjoint(keys_of(each.words, each.header))
+        ]
+
+    def has_own_phrase(self, profile: Profile) -> bool:
+        """Whether the file's phrase is still the one that a draft would have."""
+        lines, text = (
+            first_of(keys_of(profile.words, profile.header), self.rules.phrases) or {},
+            self._phrase(profile).text,
+        )
+        texts = text if isinstance(text, dict) else {"": text}
+        return {key: line.template for key, line in lines.items()} == {key: parse(each) for key, each in texts.items()}
+
+    def own_sentences(self) -> list[int]:
+        """The numbers of the lines of those that still are as a draft would have them."""
+        own = [parse(str(each.value)) for each in self._sentences(self._said())]
+        return [line.number for line in self.rules.sentences if line.template in own and not line.when]
 
     def _is_known(self, profile: Profile) -> bool:
         keys, rules = keys_of(profile.words, profile.header), self.rules
@@ -147,10 +173,8 @@ class _Drafter:
         """A sentence of ours gives way to an example's. One that a person wrote stays, and the example is left."""
         for key, added in lessons.styles.items():
             profile = self.survey.profiles[key]
-            keys = keys_of(profile.words, profile.header)
-            changed = editing.with_style(self.text, self.name, lambda header, keys=keys: key_of(header) in keys, added)  # type: ignore[misc]
-            self.text = changed or editing.with_additions(
-                self.text, self.name, "columns", [Addition(profile.header, added)]
+            self.text = editing.with_style(
+                self.text, self.name, profile.header, keys_of(profile.words, profile.header), added
             )
         self.rules, additions = load(self.text, self.name), []
         known = {(tuple(line.template), tuple(line.when)) for line in self.rules.sentences}
@@ -164,8 +188,12 @@ class _Drafter:
             if all(comment_in(self.text, line.number)[0] for line in rivals):
                 displaced |= {(tuple(line.template), tuple(line.when)) for line in rivals}
                 additions.append(Addition(None, lesson.data, EXAMPLES, lesson.look))
-        for line in (each for each in self.rules.sentences if (tuple(each.template), tuple(each.when)) in displaced):
-            self.text = editing.without_sentence(self.text, self.name, line.number, "replaced by an example")
+        numbers = [
+            line.number for line in self.rules.sentences if (tuple(line.template), tuple(line.when)) in displaced
+        ]
+        self.text = editing.without_lines(self.text, self.name, "sentences", numbers, "replaced by an example")
+        said = {key_of(slot.column) for each in additions for slot in slots_of(parse(_words_of(each.value)))}
+        self.text = editing.without_entries(self.text, self.name, "skip", lambda header: key_of(header) in said)
         unsaid = (self.survey.profiles[key] for key in lessons.unsaid if additions)
         skipped = [each for each in unsaid if self.rules.skip.isdisjoint(keys_of(each.words, each.header))]
         self._add("skip", [Addition(None, each.header, EXAMPLES, "no example says it") for each in skipped])
@@ -225,7 +253,7 @@ class _Drafter:
         """For columns that belong together. As sentences come first, what a thing is then needs one too."""
         texts = [*self._shipped_sentences(profiles), *_ranges(profiles)]
         used = {key_of(name) for text in texts for name in re.findall(r"\{([^{}]*)\}", text)}
-        free = [each for each in profiles if each.key not in used and each is not self.when and each.is_fact]
+        free = [each for each in profiles if each.key not in used and each is not self.when]
         phrases = [
             (each, phrase)
             for each in free
@@ -256,6 +284,10 @@ class _Drafter:
                 yield text.replace("{its} location is", "{it} is in") if is_place else text
             else:
                 return
+
+
+def _words_of(sentence: Data) -> str:
+    return str(sentence["say"] if isinstance(sentence, Mapping) else sentence)
 
 
 def _dates_its_row(profile: Profile) -> bool:

@@ -1,14 +1,15 @@
-"""Adds lines to a wording file, and leaves all that is there as it is."""
+"""Adds, changes and removes lines of a wording file, and leaves all others as they are."""
 
 import json
 import re
-from collections.abc import Callable, Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Collection, Mapping, Sequence
+from typing import Any, NamedTuple
 
 from yaml import CollectionNode, MappingNode, Node, ScalarNode
 
 from ..errors import Origin, WordingError
 from .file import compose
+from .templates import key_of
 
 _PLAIN = re.compile(r"[^\W_](?:[\w ./()%'-]*[\w.)%])?")
 Data = str | Sequence[str] | Mapping[str, "Data"]
@@ -69,8 +70,10 @@ def _last_line(node: Node) -> int:
 
 
 def with_setting(text: str, name: str, key: str, value: Data) -> str:
-    """Unless the file has it."""
-    return text if _section(text, name, key) else f"{text}{key}: {flow(value)}\n"
+    if found := _section(text, name, key):
+        end = found[1].end_mark.index - (found[1].end_mark.column == 0)
+        return f"{text[: found[0].end_mark.index]}: {flow(value)}{text[end:]}"
+    return f"{key}: {flow(value)}\n{text}" if not text.startswith("---") else f"{text}{key}: {flow(value)}\n"
 
 
 def with_additions(text: str, name: str, section: str, additions: Sequence[Addition], on_top: bool = False) -> str:
@@ -100,34 +103,68 @@ def replaced(text: str, node: Node, new: str) -> str:
     return text[: node.start_mark.index] + new + text[node.end_mark.index :]
 
 
-def with_style(text: str, name: str, is_wanted: Callable[[str], bool], added: Mapping[str, Data]) -> str | None:
-    """Gives a column the settings that it lacks. None if the file has no line for it."""
+def _data(node: Node) -> Any:
+    if isinstance(node, MappingNode):
+        return {key.value: _data(value) for key, value in node.value}
+    return node.value if isinstance(node, ScalarNode) else list(map(_data, node.value))
+
+
+def with_style(text: str, name: str, header: str, keys: Collection[str], changed: Mapping[str, Data]) -> str:
+    """Changes some of a column's settings."""
     found = _section(text, name, "columns")
-    node = (
-        next((value for key, value in found[1].value if is_wanted(key.value)), None)
-        if found and found[1].value
-        else None
-    )
-    if node is None:
-        return None
-    if isinstance(node, ScalarNode):
-        return replaced(text, node, flow({"type": node.value, **added}))
-    new = {key: value for key, value in added.items() if all(key != own.value for own, _ in node.value)}
-    if not new or not node.value:
-        return replaced(text, node, flow(new)) if new else text
-    first, separator = node.value[0][0].start_mark, ", " if node.flow_style else "\n" + " " * node.start_mark.column
+    for key, node in found[1].value if found else ():
+        if key_of(key.value) in keys:
+            old = {"type": node.value} if isinstance(node, ScalarNode) else _data(node)
+            end = node.end_mark.index if isinstance(node, ScalarNode) or node.flow_style else _end_of(node)
+            return f"{text[: key.end_mark.index]}: {flow(old | dict(changed))}{text[end:]}"
+    return with_additions(text, name, "columns", [Addition(header, changed)])
+
+
+def _end_of(node: Node) -> int:
+    is_block = isinstance(node, CollectionNode) and not node.flow_style
     return (
-        text[: first.index]
-        + "".join(f"{key}: {flow(value)}{separator}" for key, value in new.items())
-        + text[first.index :]
+        _end_of(node.value[-1][1] if isinstance(node, MappingNode) else node.value[-1])
+        if is_block
+        else node.end_mark.index
     )
 
 
-def without_sentence(text: str, name: str, number: int, reason: str) -> str:
-    """Turns the sentence whose words are on that line into a comment."""
-    found, lines = _section(text, name, "sentences"), text.splitlines(keepends=True)
-    for item in found[1].value if found else ():
-        if item.start_mark.line < number <= _last_line(item) + 1:
-            for place in range(item.start_mark.line, _last_line(item) + 1):
-                lines[place] = f"  # ({reason}) {lines[place].lstrip()}"
+def _without(text: str, name: str, section: str, is_unwanted: Callable[[Node, Node], bool], reason: str = "") -> str:
+    """An entry is given by its first node and its last. With a `reason`, its lines stay as comments."""
+    if not (found := _section(text, name, section)):
+        return text
+    node = found[1]
+    entries = (
+        [(node, node)]
+        if isinstance(node, ScalarNode)
+        else [each if isinstance(each, tuple) else (each, each) for each in node.value]
+    )
+    if not (unwanted := [entry for entry in entries if is_unwanted(*entry)]):
+        return text
+    if isinstance(node, ScalarNode) or getattr(node, "flow_style", False):
+        kept = ", ".join(
+            text[first.start_mark.index : last.end_mark.index]
+            for first, last in entries
+            if (first, last) not in unwanted
+        )
+        return replaced(text, node, f"{{{kept}}}" if isinstance(node, MappingNode) else f"[{kept}]")
+    lines = text.splitlines(keepends=True)
+    for first, last in unwanted:
+        for place in range(first.start_mark.line, _last_line(last) + 1):
+            lines[place] = f"  # ({reason}) {lines[place].lstrip()}" * bool(reason)
     return "".join(lines)
+
+
+def without_entries(text: str, name: str, section: str, is_unwanted: Callable[[str], bool]) -> str:
+    """By the column that each is for."""
+    return _without(text, name, section, lambda first, _: is_unwanted(first.value))
+
+
+def without_lines(text: str, name: str, section: str, numbers: Collection[int], reason: str = "") -> str:
+    return _without(
+        text,
+        name,
+        section,
+        lambda first, last: any(first.start_mark.line < each <= _last_line(last) + 1 for each in numbers),
+        reason,
+    )

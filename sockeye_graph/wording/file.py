@@ -193,8 +193,8 @@ class _Reader:
                 "unit": self._text,
                 "written": lambda each: self._one_of(each, (DECIMAL_COMMA, DAY_FIRST, MONTH_FIRST, NEW_YEAR)),
                 "keep": lambda each: tuple(map(self._text, self._items(each))),
-                "format": lambda each: self._parsed(each, check_format),
-                "case": lambda each: self._one_of(each, list(CASES)),
+                "format": lambda each: each.value and self._parsed(each, check_format),
+                "case": lambda each: each.value and self._one_of(each, list(CASES)),
                 "codes": lambda each: {branch_of(code.value): self._text(words) for code, words in self._pairs(each)},
             }
             self.rules.styles[self._column(key, is_style=True)] = Style(

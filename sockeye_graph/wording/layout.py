@@ -150,6 +150,8 @@ class _Layouter:
         if word in (IT, ITS, NAME) and not is_column:
             return Subject(self._referent(thing), word == ITS, word == NAME) if thing in self.referents else None
         entries = index.get(whole if is_column else key_of(slot.column))
+        is_skipped = entries and thing in self.referents and not self.rules.skip.isdisjoint(entries[0].keys)
+        entries = None if is_skipped and entries and entries[0] not in self.naming[thing] else entries
         return Values(entries, "" if is_column else slot.form) if entries else None
 
     def _describe(self, thing: Thing) -> None:

@@ -222,7 +222,7 @@ class _Table:
     def _plan(self, things: list[Thing], values: Sequence[Any], row: Row) -> Plan:
         plan = self.realizer.plan(things, values, row.origin)
         if not plan.layout.segments:
-            raise InputError("the record has no subject and no facts", row.origin)
+            raise InputError("the record has no subject and no facts", row.origin).of(row.record)
         return plan
 
     def _count_missing(self, cells: Sequence[Any], values: Sequence[Value | None]) -> None:

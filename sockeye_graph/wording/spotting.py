@@ -66,17 +66,13 @@ def words_for(item: Item, key: str, formatter: Formatter) -> str:
 
 
 def _variants(profile: Profile, style: Style) -> Iterator[Style]:
-    """What the file already says of a column stays."""
     if profile.type == NUMBER:
         for unit in dict.fromkeys((style.unit, "")):
-            yield from (
-                style._replace(format=format, unit=unit)
-                for format in ([style.format] if style.format else ["", *_NUMBERS])
-            )
-    elif profile.type == DATE and not style.format:
-        yield from (style._replace(format=format) for format in _DATES)
-    elif profile.type not in (YEAR, DATE, BOOLEAN) and not style.case:
-        yield from (style._replace(case=case) for case in CASES)
+            yield from (style._replace(format=format, unit=unit) for format in ("", *_NUMBERS))
+    elif profile.type == DATE:
+        yield from (style._replace(format=format) for format in ("long", *_DATES))
+    elif profile.type not in (YEAR, BOOLEAN):
+        yield from (style._replace(case=case) for case in ("", *CASES))
 
 
 def choose_styles(

@@ -1,7 +1,7 @@
 """What drafting needs to know of the data: each column or predicate with a few values, and the examples."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from itertools import count
 from typing import NamedTuple
@@ -13,17 +13,19 @@ from ..formats.labels import Label
 from ..formats.tables.records import Row, walk
 from ..formats.tables.schema import SAMPLE_ROWS, Schema
 from ..graph import Graph
-from ..values.columns import Column
+from ..values.columns import Column, missing_marks
 from ..values.headers import read_header
-from ..values.terms import NAME, NAMELESS, Term
+from ..values.terms import NAME, NAMELESS, NUMBER, Term
 from . import pronouns
-from .templates import key_of
+from .rules import Rules, first_of
+from .templates import key_of, slots_of
+from .things import keys_of
 
 PEOPLE, PLACES, WORKS, THINGS, UNCLEAR = "people", "places", "works", "things", ""
 _MOST_VALUES, _MOST_EXAMPLES, _MOST_COLUMNS = 200, 100, 3000
 
 
-@dataclass
+@dataclass(eq=False)
 class Profile:
     """A column, or a predicate.
 
@@ -85,36 +87,35 @@ class Survey:
         examples: Those that have a text.
     """
 
-    def __init__(self, settings: ReadSettings) -> None:
-        self.settings = settings
+    def __init__(self, settings: ReadSettings, rules: Rules | None = None, learns: bool = True) -> None:
+        """What `rules` say of the rows' name and the columns' types outranks what the reader found."""
+        self.settings, self._rules, self._learns = settings, rules or Rules(), learns
         self.profiles: dict[str, Profile] = {}
         self.schema: Schema | None = None
         self.items: list[Item] = []
         self._examples: list[Item] = []
+        self._given: list[Item] = []
         self._count = self._with_texts = 0
         self._previous: Schema | None = None
 
     @property
     def examples(self) -> list[Item]:
         """Triples that mostly have texts are a corpus, whose references must not be copied into what is scored."""
-        return (
-            self._examples
-            if self.schema
-            or self._count <= 10
-            and self._with_texts < self._count
-            or 2 * self._with_texts <= self._count
-            else []
-        )
+        is_corpus = not self.schema and 2 * self._with_texts > self._count
+        return [*self._given, *(() if is_corpus else self._examples)]
 
-    def add(self, source: Row | Graph) -> None:
+    def add(self, source: Row | Graph, example: str = "") -> None:
+        """An `example` takes the place of its own text."""
         row = source if isinstance(source, Row) else source.row
-        given = (
+        own = (
             source.text if isinstance(source, Graph) else "" if row.schema.text is None else row.cells[row.schema.text]
         )
-        text = " ".join((given if isinstance(given, str) else next(iter(given or ()), "")).split()) if given else ""
+        text = example or (own if isinstance(own, str) else next(iter(own), "") if isinstance(own, list) else "")
+        text = " ".join(str(text).split()) if text and self._learns else ""
         self._count += 1
-        self._with_texts += bool(text)
-        is_example = bool(text) and len(self._examples) < _MOST_EXAMPLES
+        self._with_texts += bool(text) and not example
+        examples = self._given if example else self._examples
+        is_example = bool(text) and len(examples) < _MOST_EXAMPLES
         is_sampled = is_example or len(self.items) < SAMPLE_ROWS
         if row and not is_sampled and row.schema is self._previous:
             return
@@ -125,7 +126,7 @@ class Survey:
         if len(self.items) < SAMPLE_ROWS:
             self.items.append(Item(row or source, cells, text))
         if is_example:
-            self._examples.append(Item(row or source, cells, text))
+            examples.append(Item(row or source, cells, text))
 
     def _profile(self, header: str, words: str, column: Column | None = None) -> Profile:
         """Past a limit, columns get the plain frame."""
@@ -151,7 +152,7 @@ class Survey:
                     if is_own and words in schema.sample.cells or not schema.names[place]
                     else schema.sample.column(path, text)
                 )
-                is_thing = isinstance(given, Label)
+                column, is_thing = self._declared(column, path), isinstance(given, Label)
                 if isinstance(given, Label) and given.type == NAMELESS:
                     continue
                 profile = self._profile(header if is_own else path, path, None if is_thing else column)
@@ -167,6 +168,12 @@ class Survey:
                     profile.facts.append((subject, Term(text, NAME) if is_thing else column.fact(text)[1]))
                     profile.subjects.update([UNCLEAR] * (owner != top))
         return {key: own for key, own in cells.items() if own}
+
+    def _declared(self, column: Column, words: str) -> Column:
+        style = first_of(keys_of(words), self._rules.styles)
+        if not style or style.type in ("", column.type):
+            return column
+        return Column(column.words, style.type, column.header.unit * (style.type == NUMBER), missing_marks(style.type))
 
     def _add_graph(self, graph: Graph) -> dict[str, list[str | Term]]:
         said: dict[int, dict[str, list[Term]]] = defaultdict(lambda: defaultdict(list))
@@ -186,18 +193,19 @@ class Survey:
 
     def naming(self) -> list[Profile]:
         """The columns that name a table's rows."""
-        return [
-            self.profiles[key] for key in self._keys(self.schema.subject if self.schema else ()) if key in self.profiles
-        ]
-
-    def _keys(self, places: Iterable[int]) -> Iterator[str]:
-        return (key_of(self.schema.columns[place].words) for place in places if self.schema)
+        if not self.schema:
+            return []
+        if self._rules.name is None:
+            keys = [key_of(self.schema.columns[place].words) for place in self.schema.subject]
+        else:
+            keys = [key_of(slot.column) for slot in slots_of(self._rules.name)]
+        return [each for key in keys for each in self.profiles.values() if key in keys_of(each.words, each.header)[:2]]
 
     def kind_of_rows(self, without: str = "") -> str:
         naming, headers = self.naming(), [profile.words for profile in self.profiles.values()]
         if len(naming) > 1 or any(each.words.lower().removesuffix(" name") in word_list("persons") for each in naming):
             return PEOPLE
-        names = [subject.label for each in naming[:1] for subject, _ in each.facts]
+        names = [term.label for each in naming[:1] for term in each.terms]
         are_personal = 4 * sum(map(pronouns.is_personal, names)) >= 3 * len(names) > 0
         kind = kind_of("Ola Velmor" * are_personal, headers, without=without)
         has_people, has_things = (

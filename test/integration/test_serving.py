@@ -1,51 +1,47 @@
-"""sockeye-graph-serve, as a process on a loopback port of its own."""
+"""The API. The page is in test_page.py."""
 
+import gzip
 import json
-import os
-import shutil
 import signal
-import subprocess
+import socket
 import threading
 import time
+from base64 import b64encode
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, contextmanager
-from http.client import HTTPConnection
+from pathlib import Path
 
 import pytest
-from support.commands import ROOT, error_of, installed, run
+from support.commands import error_of, run
+from support.serving import MODEL, ask, send, serving
 
 from sockeye_graph import Graph, InputError
 from sockeye_graph.service.queue import Queue, QueueFullError
 
-MODEL = ROOT / "test/models/format-2/graph-transformer"
 GRAPH = {"id": "ur", "triples": [["Ur", "mayor", "Ola"], ["Ur", "area", 5]]}
-
-
-@contextmanager
-def serving(**variables):
-    command, env = installed("serve", "-m", MODEL, "--port", 0), os.environ | variables
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, env=env) as process:
-        try:
-            process.port = int(next(line for line in process.stderr if "Serving on" in line).rpartition(":")[2])
-            yield process
-        finally:
-            process.kill()
+TABLE = "name,mayor,founded\nUr,Ola Velmor,1921\nTarnwick,Ida Brann,\n"
+WORDING = 'wording: 1\nphrases:\n  mayor: "is led by {}"\n  founded: "dates from {}"\n'
+PEOPLE = """@prefix : <http://example.org/> . @prefix foaf: <http://xmlns.com/foaf/0.1/> .
+:a foaf:name "Ada Lund" ; foaf:age 30 . :b foaf:name "Bo Ek" ; foaf:age 41 . :c foaf:name "Cy Holm" ."""
 
 
 @pytest.fixture(scope="module")
 def server():
-    with serving() as process:
+    with serving("-m", MODEL) as process:
         yield process
 
 
-def ask(server, path, body=None, **headers):
-    with closing(HTTPConnection("127.0.0.1", server.port, timeout=60)) as connection:
-        content = body if body is None or isinstance(body, str) else json.dumps(body)
-        connection.request(
-            "GET" if body is None else "POST", path, content, {"Content-Type": "application/json"} | headers
-        )
-        response = connection.getresponse()
-        return response.status, json.loads(response.read())
+def texts(server, **body):
+    status, reply = ask(server, "/translate", body)
+    assert status == 200, reply
+    return [result["translation"] for result in reply["results"]]
+
+
+def half_sent(server):
+    client = socket.create_connection(("127.0.0.1", server.port))
+    client.sendall(
+        b"POST /word HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\nContent-Length: 99\r\n\r\n{"
+    )
+    return client
 
 
 def test_it_gives_the_commands_results(server, write):
@@ -53,17 +49,37 @@ def test_it_gives_the_commands_results(server, write):
     assert ask(server, "/translate", {"graphs": [GRAPH]}) == (200, {"results": [printed], "warnings": []})
     warnings = ask(server, "/translate", {"input": "id,name,area\n7,Ur,N/A"})[1]["warnings"]
     assert warnings == ["<input>: left out 1 column that is no fact (id); 1 missing value (N/A)"]
-    assert (
-        "3.10"
-        in ask(server, "/translate", '{"graphs": [{"name": "Ur", "version": 3.10}]}')[1]["results"][0]["translation"]
-    )
+    assert "3.10" in str(ask(server, "/translate", '{"graphs": [{"name": "Ur", "version": 3.10}]}'))
+
+
+def test_a_wording_is_drafted_and_applied_as_by_the_commands(server, write, tmp_path):
+    table, drafted = write(TABLE, "towns.csv"), tmp_path / "towns.yaml"
+    run("word", "-i", table, "-o", drafted, "--no-model")
+    assert ask(server, "/word", {"input": TABLE, "model": False})[1]["wording"] == drafted.read_text()
+    printed = run("translate", "-i", table, "--wording", write(WORDING, "own.yaml")).lines
+    assert texts(server, input=TABLE, wording=WORDING) == printed and "is led by Ida Brann" in printed[1]
+    assert texts(server, file=b64encode(gzip.compress(TABLE.encode())).decode(), wording=WORDING) == printed
+    assert "1921" not in texts(server, input=TABLE, wording=WORDING, skip_columns=["founded"])[0]
+    lines = ask(server, "/translate", {"input": TABLE, "wording": WORDING, "output": "stream"})[1].splitlines()
+    assert json.loads(lines[0])["texts"] == printed and "notes" in json.loads(lines[1])
+
+
+def test_a_mistake_in_the_wording_has_its_line(server):
+    status, reply = ask(server, "/translate", {"input": TABLE, "wording": WORDING.replace("by {}", "by {")})
+    assert (status, reply["about"], reply["line"]) == (422, "wording", 3)
+
+
+def test_rdf_is_one_text_unless_asked_and_no_subject_goes_unmentioned(server):
+    assert len(texts(server, input=PEOPLE, wording="wording: 1")) == 1
+    reply = ask(server, "/translate", {"input": PEOPLE, "wording": "wording: 1", "per_subject": True})[1]
+    assert len(reply["results"]) == 2 and "Cy Holm" in str(reply["warnings"])
 
 
 def test_the_other_routes(server):
     [verdict] = ask(server, "/check", {"graphs": [GRAPH | {"text": "Ola is the mayor of Ur."}]})[1]["results"]
     assert [fact["doubtful"] for fact in verdict["facts"]] == [False, True]
     assert ask(server, "/health") == (200, {"status": "ok"})
-    assert {"/translate", "/check", "/health"} == set(ask(server, "/openapi.json")[1]["paths"])
+    assert {"/word", "/translate", "/check", "/health"} == set(ask(server, "/openapi.json")[1]["paths"])
 
 
 def test_a_bad_graph_is_named_and_harms_no_other(server):
@@ -76,9 +92,25 @@ def test_a_bad_graph_is_named_and_harms_no_other(server):
 def test_what_is_refused(server, write):
     assert ask(server, "/health", Host="example.org")[0] == 400
     assert ask(server, "/translate", "{}", **{"Content-Type": "text/plain"})[0] == 415
-    assert ask(server, "/translate", "{}", **{"Content-Length": "2000000"})[0] == 413
+    assert ask(server, "/translate", "{}", **{"Content-Length": "40000000"})[0] == 413
+    assert ask(server, "/translate", {"input": "name,area\n" + "Ur,5\n" * 40_000})[0] == 413
     assert [ask(server, "/translate", body)[0] for body in ("{", [], {"graphs": [7]})] == [422] * 3
     assert "Ola" not in str(ask(server, "/translate", {"graphs": [str(write(json.dumps(GRAPH)))]}))
+
+
+@pytest.mark.parametrize("route", ["/word", "/translate", "/check"])
+def test_odd_input_is_no_fault_of_the_server(server, route):
+    bodies = [
+        {"graphs": [GRAPH | {"id": "\ud800", "text": "Ur"}]},
+        {"graphs": [{"name": "Ur", "motto": "\ud800", "text": "Ur"}]},
+        {"input": "name,motto,text\nUr,\ud800,Ur"},
+        {"input": f"name,motto,text\nUr,{'a' * 140_000},Ur"},
+        {"file": b64encode(b"PK\x03\x04 and no more").decode()},
+        {"input": TABLE, "texts": [7, {}], "examples": {"9" * 5000: ""}, "subject": "absent"},
+    ]
+    for body in bodies:
+        for more in ({}, {"wording": "wording: 1"}, {"wording": "wording: 1", "output": "xlsx"}):
+            assert ask(server, route, body | more | {"model": False})[0] < 500, str(body)[:99]
 
 
 def test_another_address_needs_a_token(monkeypatch):
@@ -86,48 +118,61 @@ def test_another_address_needs_a_token(monkeypatch):
     assert "SOCKEYE_GRAPH_TOKEN" in error_of("serve", "-m", MODEL, "--host", "0.0.0.0", status=2)
 
 
-def test_a_token_and_sigterm():
-    with serving(SOCKEYE_GRAPH_TOKEN="secret") as process, ThreadPoolExecutor() as pool:
-        assert ask(process, "/translate", {"graphs": [GRAPH]}, Authorization="Bearer wrong")[0] == 401
-        answer = pool.submit(ask, process, "/translate", {"graphs": [GRAPH] * 150}, Authorization="Bearer secret")
-        time.sleep(0.5)
+def test_a_token_serves_any_host_and_a_wording_loads_no_model():
+    with serving(SOCKEYE_GRAPH_TOKEN="secret") as process:
+        body = {"input": TABLE, "wording": WORDING}
+        assert ask(process, "/translate", body) == (401, {"detail": "the token is missing"})
+        assert ask(process, "/translate", body, Authorization="Bearer no") == (401, {"detail": "the token is wrong"})
+        assert ask(process, "/translate", body, Authorization="bearer secret", Host="texts.example.org")[0] == 200
+        assert "libmxnet" not in Path(f"/proc/{process.pid}/maps").read_text()
+
+
+def test_hang_ups_are_quiet_and_sigterm_waits_for_work_but_not_for_a_stalled_upload():
+    with serving("-m", MODEL) as process, ThreadPoolExecutor() as pool, half_sent(process):
+        half_sent(process).close()
+        for _ in range(3):  # the queue has no room for two of these, nor for the last request beside one
+            connection = send(process, "/translate", {"graphs": [GRAPH] * 1660})
+            time.sleep(0.5)
+            connection.close()
+        time.sleep(1)
+        answer = pool.submit(texts, process, graphs=[GRAPH] * 30)
+        time.sleep(0.3)
         process.send_signal(signal.SIGTERM)
-        assert len(answer.result()[1]["results"]) == 150 and process.wait(30) == 0
+        assert len(answer.result()) == 30 and process.wait(30) == 0
+        assert "Traceback" not in process.stderr.read()
 
 
-def test_waiting_requests_share_a_batch_until_the_queue_is_full():
-    started, go, sizes = threading.Event(), threading.Event(), []
+class Work:
+    """Its first batch waits until `go` is set."""
 
-    def work(graphs):
-        started.set(), go.wait(), sizes.append(len(graphs))
+    def __init__(self):
+        self.started, self.go, self.batches = threading.Event(), threading.Event(), []
+
+    def __call__(self, graphs):
+        self.started.set(), self.go.wait(), self.batches.append([graph.nodes[0] for graph in graphs])
         if Graph(["bad"]) in graphs:
             raise InputError("bad")
         return graphs
 
-    queue = Queue(room=3)
-    queue.submit(work, [Graph(["first"])]), started.wait()
+
+def test_waiting_requests_share_a_batch_until_the_queue_is_full():
+    work, queue = Work(), Queue(room=4)
+    with pytest.raises(QueueFullError):
+        queue.submit(work, [Graph(["large"])] * 5)
+    queue.submit(work, [Graph(["first"])]), work.started.wait()
     one, bad, other = (queue.submit(work, [Graph([name])]) for name in ("one", "bad", "other"))
     with pytest.raises(QueueFullError):
         queue.submit(work, [Graph(["late"])])
-    go.set()
+    work.go.set()
     assert (one.result(), other.result()) == ([Graph(["one"])], [Graph(["other"])])
-    assert isinstance(bad.exception(), InputError) and sizes == [1, 3, 1, 1, 1]
+    assert isinstance(bad.exception(), InputError) and list(map(len, work.batches)) == [1, 3, 1, 1, 1]
 
 
-@pytest.mark.skipif(not shutil.which("chromium"), reason="it needs Chromium")
-def test_the_page_shows_facts_and_keeps_text_as_text(server):
-    from playwright.sync_api import sync_playwright
-
-    markup = "<img src=x onerror=document.title=1>"
-    with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
-        page.goto(f"http://127.0.0.1:{server.port}/")
-        page.fill("#input", f"name,motto,area\nUr 🙂,{markup},5")
-        page.click("button")
-        page.wait_for_selector("td")
-        cells = page.locator("td").all_inner_texts()
-        assert cells[0] == f"Ur 🙂 | motto | {markup}" and markup in cells[1] and cells[3].endswith("5literal")
-        assert not page.locator("main img").count() and page.title() == "sockeye-graph"
-        page.fill("#input", "name,area\n,5")
-        page.click("button")
-        page.wait_for_selector("#status:has-text('has no subject')")
+def test_a_small_request_goes_between_a_large_ones_batches_and_a_cancelled_one_stops():
+    work, queue = Work(), Queue(room=5000)
+    dropped = queue.submit(work, [Graph(["dropped"])] * 1000)
+    work.started.wait()
+    large, small = queue.submit(work, [Graph(["large"])] * 1000), queue.submit(work, [Graph(["small"])])
+    dropped.cancel(), work.go.set()
+    assert (len(large.result()), len(small.result())) == (1000, 1)
+    assert work.batches[1][0] == "small" and not any("dropped" in batch for batch in work.batches[1:])

@@ -42,6 +42,12 @@ def rows_of(content: bytes, origin: Origin, settings: ReadSettings) -> Iterator[
         raise InputError(f"a zip file, but no readable .xlsx workbook ({error})", origin) from None
 
 
+def sheet_names(content: bytes, origin: Origin) -> list[str]:
+    book = _open(content, origin)[0]
+    first = _choose(book, origin, ReadSettings()).title
+    return list(dict.fromkeys([first, *(sheet.title for sheet in book.worksheets if sheet.sheet_state == "visible")]))
+
+
 def _open(content: bytes, origin: Origin) -> tuple[Any, bool]:
     """With whether the program that wrote it left its formulas for Excel to work out."""
     archive = zipfile.ZipFile(io.BytesIO(content))

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import Any
 
-from ..system.spreadsheets import row_writer
+from ...system.spreadsheets import row_writer
 
 Record = Sequence[tuple[str | None, Any]]
 # Takes a row's names, its cells, its text and its doubts. Cells past the names go after the results.

@@ -1,0 +1,79 @@
+"""What stands in front of the routes: the Host header, the token, and the body's type, size and pace."""
+
+import asyncio
+import ipaddress
+import json
+import secrets
+from typing import Any
+
+from fastapi import HTTPException, Request, Response
+from starlette.datastructures import Headers
+from starlette.requests import ClientDisconnect
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+MOST_BYTES = 32_000_000
+_LONGEST_STALL = 30  # seconds, between two parts of a body
+
+
+class Json(Response):
+    """In ASCII, so that half of a surrogate pair goes back as it came."""
+
+    media_type = "application/json"
+
+    def render(self, content: Any) -> bytes:
+        return json.dumps(content).encode()
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host.strip("[]")).is_loopback
+    except ValueError:
+        return host.lower() == "localhost"
+
+
+class Guard:
+    """Only a POST reaches data. With no token, another site's page must not reach it through a name of its own."""
+
+    def __init__(self, app: ASGIApp, token: str | None) -> None:
+        self.app, self.token = app, token
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        refusal = self._refusal(scope) if scope["type"] == "http" else None
+        try:
+            await (refusal or self.app)(scope, receive, send)
+        except ClientDisconnect:
+            return
+        except asyncio.CancelledError:  # the server is stopping, and has waited long enough
+            if scope["type"] != "http":
+                raise
+
+    def _refusal(self, scope: Scope) -> Response | None:
+        headers = Headers(scope=scope)
+        host = headers.get("host", "")
+        if not self.token:
+            is_local = is_loopback(host if host.endswith("]") else host.rsplit(":", 1)[0])
+            return None if is_local else Json({"detail": "with no token, this server answers only to localhost"}, 400)
+        scheme, _, given = headers.get("authorization", "").partition(" ")
+        given = given.strip() if scheme.lower() == "bearer" else ""
+        if scope["method"] in ("GET", "HEAD") or secrets.compare_digest(given.encode("latin-1"), self.token.encode()):
+            return None
+        return Json({"detail": f"the token is {'wrong' if given else 'missing'}"}, 401, {"WWW-Authenticate": "Bearer"})
+
+
+async def content_of(request: Request) -> bytes:
+    """Another site's page cannot send JSON's content type without asking first, and is not answered then."""
+    if request.headers.get("content-type", "").partition(";")[0].strip().lower() != "application/json":
+        raise HTTPException(415, "the Content-Type must be application/json")
+    too_large, content = HTTPException(413, f"the body is larger than {MOST_BYTES:,} bytes"), bytearray()
+    if int(request.headers.get("content-length", 0)) > MOST_BYTES:
+        raise too_large
+    parts = request.stream()
+    while True:
+        try:
+            content += await asyncio.wait_for(anext(parts), _LONGEST_STALL)
+        except StopAsyncIteration:
+            return bytes(content)
+        except asyncio.TimeoutError:
+            raise HTTPException(408, f"the body stalled for {_LONGEST_STALL} seconds") from None
+        if len(content) > MOST_BYTES:
+            raise too_large

@@ -1,0 +1,85 @@
+"""The service's model. It is loaded when a request first needs it, by the one thread that uses it."""
+
+from collections.abc import Sequence
+from concurrent.futures import TimeoutError as WaitedError
+from contextlib import ExitStack
+from functools import cached_property
+from importlib import util
+from threading import Event
+from typing import Any
+
+from fastapi import HTTPException
+
+from ..errors import SetupError
+from ..graph import Graph
+from ..inference.checking import judge_texts
+from ..inference.generating import Generator
+from ..inference.proposing import propose
+from ..model.folder import open_ensemble
+from ..model.storage import READY
+from ..options.translation import TranslateSettings
+from ..system.threads import planned_threads
+from ..wording.survey import Profile
+from .asking import StoppedError
+from .queue import Queue, QueueFullError, Work, size_of
+
+ROOM = 5000  # graphs and facts
+
+
+class Models:
+    """
+    Attributes:
+        writes: Whether the model writes each text that comes with no wording, as it does if it was named.
+    """
+
+    def __init__(self, settings: TranslateSettings, stack: ExitStack) -> None:
+        self.settings, self._stack, self.writes = settings, stack, bool(settings.models)
+        self.folders = open_ensemble(settings.models or [READY])
+        self.reading = settings.reading_for(self.folders[0])
+        self._queue = Queue(ROOM)
+
+    @cached_property
+    def _generator(self) -> Generator:
+        with planned_threads(self.folders[0].is_large):
+            return Generator.load(self.folders, self.settings.devices, self.settings.search, self._stack)
+
+    def _translate(self, graphs: list[Graph]) -> Sequence[Any]:
+        return self._generator.translate(graphs)
+
+    def _check(self, graphs: list[Graph]) -> Sequence[Any]:
+        return judge_texts(graphs, self._generator.judge)
+
+    def _wait_for(self, work: Work, graphs: list[Graph], stopped: Event) -> Sequence[Any]:
+        if size_of(graphs) > ROOM:
+            raise HTTPException(413, f"a model takes at most {ROOM:,} graphs and facts in one request")
+        try:
+            future = self._queue.submit(work, graphs)
+        except QueueFullError:
+            raise HTTPException(503, "the queue is full", {"Retry-After": "5"}) from None
+        while not stopped.is_set():
+            try:
+                return future.result(0.1)
+            except WaitedError:
+                continue
+        future.cancel()
+        raise StoppedError
+
+    def translate(self, graphs: list[Graph], stopped: Event) -> Sequence[Any]:
+        return self._wait_for(self._translate, graphs, stopped)
+
+    def check(self, graphs: list[Graph], stopped: Event) -> Sequence[Any]:
+        """By values alone where no model can be had. Each verdict says which checks ran."""
+        if self.settings.search.checker == "" or not util.find_spec("mxnet"):
+            return judge_texts(graphs, None)
+        try:
+            return self._wait_for(self._check, graphs, stopped)
+        except SetupError:
+            if self.writes:
+                raise
+            return judge_texts(graphs, None)
+
+    def propose(self, profiles: Sequence[Profile], stopped: Event) -> dict[str, str]:
+        try:
+            return propose(lambda graphs: self.translate(graphs, stopped), profiles)
+        except SetupError:
+            return {}

@@ -1,0 +1,121 @@
+"""What the page shows while a wording is edited. The first rows of its data stay in memory for a while."""
+
+import secrets
+import threading
+import time
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from ..errors import InputError, WordingError
+from ..formats.base import ReadSettings
+from ..formats.tables.records import Row
+from ..inference.worded import Application, Wording
+from ..wording.file import looks_in
+from ..wording.realizer import Worded
+from ..wording.survey import Survey
+from ..wording.things import keys_of
+
+MOST_KEPT, KEPT_SECONDS = 16, 1800
+_MOST_ROWS, _MOST_CHARACTERS = 1000, 2_000_000  # of a sample
+_SHOWN, _FEWEST_SHOWN = 8, 4
+
+
+class Sample(NamedTuple):
+    items: dict[int, Any]  # by their numbers among all rows
+    settings: ReadSettings
+    kept_until: float
+
+
+class Samples:
+    """Each is found by a key that only its sender has."""
+
+    def __init__(self) -> None:
+        self._samples: dict[str, Sample] = {}
+        self._lock = threading.Lock()
+
+    def keep(self, items: Sequence[Any], settings: ReadSettings) -> str:
+        kept, size = {}, 0
+        for number, item in enumerate(items[:_MOST_ROWS], 1):
+            if item and size < _MOST_CHARACTERS:
+                kept[number] = item
+                size += len(str(item.cells if isinstance(item, Row) else item.nodes))
+        key = secrets.token_urlsafe(16)
+        with self._lock:
+            self._samples[key] = Sample(kept, settings, time.monotonic() + KEPT_SECONDS)
+            self._samples = dict(list(self._samples.items())[-MOST_KEPT:])
+        return key
+
+    def find(self, key: str) -> Sample | None:
+        self.forget_old()
+        return self._samples.get(key)
+
+    def forget_old(self) -> None:
+        with self._lock:
+            self._samples = {key: each for key, each in self._samples.items() if each.kept_until > time.monotonic()}
+
+
+def preview(sample: Sample, wording: Wording, wanted: Sequence[int]) -> dict[str, Any]:
+    """The texts of the `wanted` rows, and of others that differ: by empty cells, by their lines, or by odd values."""
+    run, worded = Application(wording, sample.settings, "the data"), {}
+    for number, item in sample.items.items():
+        try:
+            worded[number] = run(item)
+        except WordingError:
+            raise
+        except InputError as error:
+            if not error.record:  # the wording's fault, and not the row's
+                raise
+    numbers, seen = [number for number in wanted if number in worded], set[object]()
+    for number, each in worded.items():
+        if len(numbers) < _SHOWN and not (traits := _traits(each)) <= seen:
+            numbers.append(number)
+            seen |= traits
+    numbers += [number for number in worded if number not in numbers][: max(0, _FEWEST_SHOWN - len(set(numbers)))]
+    looks = [{"line": line, "about": about, "reason": reason} for line, about, reason in looks_in(wording.text)]
+    survey = Survey(sample.settings, wording.rules)
+    for item in list(sample.items.values())[:200]:
+        survey.add(item)
+    return {
+        "rows": [_shown(number, worded[number]) for number in sorted(set(numbers))],
+        "looks": looks,
+        **_understood(survey, wording),
+    }
+
+
+def _traits(worded: Worded) -> set[object]:
+    statements = worded.plan.layout.statements
+    shapes = ((each.entry.words, each.line.number, worded.values[each.entry.place].shape) for each in statements)
+    return {
+        frozenset(each.entry.words for each in statements),
+        *((words, line, shape.is_odd, shape.is_one, shape.branch) for words, line, shape in shapes),
+    }
+
+
+def _shown(number: int, worded: Worded) -> dict[str, Any]:
+    item, facts = worded.item, worded.facts()
+    if isinstance(item, Row):
+        pairs = zip(item.schema.names, item.schema.columns, item.cells, strict=True)
+        cells = {
+            column.header.words: {"column": name or column.words, "cell": f"{cell!s:.200}"}
+            for name, column, cell in pairs
+        }
+    else:
+        cells = {}
+    values = [
+        {"span": fact.value_span, "doubt": fact.doubt}
+        | cells.get(fact.predicate, {"column": fact.predicate, "cell": fact.object})
+        for fact in facts
+        if fact.value_span
+    ]
+    return {"number": number, "text": worded.text, "values": values}
+
+
+def _understood(survey: Survey, wording: Wording) -> dict[str, Any]:
+    rules, naming = wording.rules, survey.naming()
+    columns = []
+    for profile in survey.profiles.values():
+        keys = keys_of(profile.words, profile.header)
+        is_said = rules.skip.isdisjoint(keys) and (profile.is_fact or any(key in rules.phrases for key in keys))
+        example = next((term.label for term in profile.terms), "")
+        columns.append({"header": profile.header, "type": profile.type, "said": is_said, "example": f"{example:.60}"})
+    return {"columns": columns, "subject": [each.header for each in naming], "is_table": bool(survey.schema)}
