@@ -70,8 +70,11 @@ def _timed(ask: Callable[[Graph], str], graphs: Sequence[Graph], clients: int) -
 def serving(setting: Setting) -> Iterator[Row]:
     """Each request is one dev graph of WebNLG with two triples. Each is measured once."""
     graphs = read_graphs(setting.data / WEBNLG.format("dev/2triples"))
-    for name, flags in (("a graph transformer", ("-m", setting.data / SMALL_MODEL)), ("the ready model", ())):
-        chosen = graphs if flags else graphs[::5]
+    for name, flags in (
+        ("a graph transformer", ("-m", setting.data / SMALL_MODEL)),
+        ("the ready model", ("-m", "ready")),
+    ):
+        chosen = graphs[::5] if "ready" in flags else graphs
         with _server(*flags) as (ask, _):
             ask(graphs[1])
             (many, texts), (one, alone) = (_timed(ask, chosen, clients) for clients in (CLIENTS, 1))

@@ -130,7 +130,7 @@ uncountable: >
   software furniture equipment clothing food music literature architecture heritage hardware jewellery jewelry
   footwear stationery machinery information wifi internet insurance access water power electricity
 with the: >
-  United_States United_Kingdom United_Nations United_Arab_Emirates Netherlands Philippines Bahamas Gambia Maldives
+  United_States United_Kingdom United_Nations United_Arab_Emirates Americas Netherlands Philippines Bahamas Gambia Maldives
   Czech_Republic Dominican_Republic Central_African_Republic Soviet_Union European_Union African_Union Holy_See
   Marshall_Islands Solomon_Islands Cayman_Islands Faroe_Islands Comoros Seychelles USA UK US UAE EU USSR
 with the before of: >

@@ -1,7 +1,9 @@
+import os
 import re
 import runpy
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from support.commands import ROOT, run
@@ -22,6 +24,22 @@ def test_the_prepare_example_shows_real_output(write):
         r"\$ echo '(.*)' \| sockeye-graph-prepare -s -\n(.*)", (ROOT / "docs/input.md").read_text()
     ).groups()
     assert run("prepare", "-s", write(amr)).lines == [output]
+
+
+def test_the_readme_opens_with_real_output(tmp_path):
+    session = re.search(r"```console\n(.*?)```", PAGES[0].read_text(), re.DOTALL)[1]
+    (_, table), *steps = re.findall(r"\$ (.*)\n((?:[^$].*\n)*)", session)
+    (tmp_path / "countries.csv").write_text(table)
+    env = os.environ | {"PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"}
+    for command, shown in steps:
+        assert subprocess.check_output(command, shell=True, cwd=tmp_path, env=env, text=True) == shown
+
+
+def test_the_examples_of_wordings_show_real_output(write):
+    blocks = re.findall(r"```(?:csv|yaml|text)\n(.*?)```", (ROOT / "docs/tables.md").read_text(), re.DOTALL)
+    table, wording, texts, examples, learned = blocks
+    assert run("translate", "-i", write(table, "a.csv"), "--wording", write(wording, "a.yaml")).out == texts
+    assert set(learned.splitlines()) <= set(run("word", "-i", write(examples, "b.csv"), "--no-model").lines)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
