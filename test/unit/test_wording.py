@@ -89,7 +89,7 @@ def test_formats(style, cell, words):
         ("pronoun: {column: sex, f: she}", {"sex": "F", "age": 3}, "The age of Ur is 3. Her sex is F."),
         ("", {"offices": ["A, B", "C, D", "Orm"]}, "The offices of Ur include A, B; C, D; and Orm."),
         ("", {"bought": "Orsk"}, "Ur's value for “bought” is Orsk."),
-        ("", {"shop": {"name": "Volt", "city": "Oslo"}}, "The shop of Ur is Volt, whose city is Oslo."),
+        ("", {"shop": {"name": "Volt", "city": "Oslo"}}, "Ur's value for “shop” is Volt, whose city is Oslo."),
         (
             "",
             {"sale": [{"price": 1}, {"price": 2}]},
