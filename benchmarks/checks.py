@@ -13,8 +13,10 @@ from contextlib import ExitStack
 import numpy as np
 from scipy.optimize import minimize
 
+from sockeye_graph.checks.context import needs_no_words
 from sockeye_graph.checks.entailment import THRESHOLD, WEIGHTS, signs_of
-from sockeye_graph.checks.values import check_values
+from sockeye_graph.checks.tagging import TaggedText
+from sockeye_graph.checks.values import judge_tagged
 from sockeye_graph.evaluation.tables import table
 from sockeye_graph.formats.limits import Limits
 from sockeye_graph.formats.lines import Lines
@@ -39,30 +41,36 @@ def main(paths: list[str]) -> None:
     texts = [re.sub("</?b>", "", entry["sen"], flags=re.IGNORECASE) for entry in entries]
     labels = np.array([triple[3] for entry in entries for triple in entry["rdf"]])
     folds = np.array([number % _FOLDS for number, entry in enumerate(entries) for _ in entry["rdf"]])
-    verdicts = list(map(check_values, graphs, texts))
+    tagged = [TaggedText(text, graph.terms) for graph, text in zip(graphs, texts, strict=True)]
+    verdicts = list(map(judge_tagged, graphs, tagged))
+    is_plain = np.array(
+        [e in needs_no_words(g, t) for g, t in zip(graphs, tagged, strict=True) for e in range(len(g.edges))]
+    )
     by_values = np.array([fact.doubtful for verdict in verdicts for fact in verdict.facts])
     with ExitStack() as stack:
-        signs = np.concatenate(signs_of(graphs, verdicts, load_judge(SMALL, DeviceSettings(), stack)))
+        signs = np.concatenate(signs_of(graphs, tagged, verdicts, load_judge(SMALL, DeviceSettings(), stack)))
 
     is_right, held_out = labels == "yes", np.zeros(len(labels))
     for fold in range(_FOLDS):
-        fitted = (folds != fold) & ~by_values
+        fitted = (folds != fold) & ~by_values & ~is_plain
         held_out[folds == fold] = signs[folds == fold] @ fit(signs[fitted], is_right[fitted])
 
     def threshold(odds: np.ndarray) -> float:
-        return float(np.quantile(np.where(by_values, odds.min(), odds)[is_right], _FALSE_ALARMS))
+        return float(
+            np.quantile(np.where(by_values, odds.min(), np.where(is_plain, odds.max(), odds))[is_right], _FALSE_ALARMS)
+        )
 
     doubts = {
         "values": by_values,
-        "values and meaning": by_values | (signs @ WEIGHTS < THRESHOLD),
-        "the same, cross-validated": by_values | (held_out < threshold(held_out)),
+        "values and meaning": by_values | ~is_plain & (signs @ WEIGHTS < THRESHOLD),
+        "the same, cross-validated": by_values | ~is_plain & (held_out < threshold(held_out)),
     }
     rows = [
         [name, *(f"{each[labels == kind].mean():.1%}" for kind in ("yes", "no", "no-lex"))]
         for name, each in doubts.items()
     ]
     print(table(["checks", "false alarms", "omissions caught", "wrong wordings caught"], rows))
-    weights = fit(signs[~by_values], is_right[~by_values]).round(2)
+    weights = fit(signs[~by_values & ~is_plain], is_right[~by_values & ~is_plain]).round(2)
     print(f"\nFitted weights: {weights.tolist()}; threshold: {threshold(signs @ weights):.2f}")
 
 

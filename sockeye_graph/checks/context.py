@@ -4,14 +4,19 @@ import re
 from collections.abc import Iterator
 
 from ..english.lexicon import FUNCTION_WORDS, WORD, cues, is_locative, share_expressed, stem
+from ..english.words import word_list, word_table
 from ..graph import Graph
 from ..values.finder import Mention
+from ..values.terms import BOOLEAN
 from .tagging import TaggedText
 
 AND = re.compile(r" ?(?:,|,? and|,? as well as) (?:the )?")
 _RELATIVE = re.compile(r" ?,? ?\(?(?:which|who|where|whose|that)\b")
 _CLAUSE_END = re.compile(r"[,;.]|\b(?:and|but|while|which|who|where)\b")
 _COMMA = re.compile(r" ?(?:,|,? (?:in|of)) (?:the )?")
+_DESCRIBING = re.compile(
+    r"(?:\b(?:is|was|are|were|as)|,|^)(?: also)? ?(?:[Aa]n?|[Tt]he|[Tt]his) (?:[\w'’.-]+,? ){0,6}$"
+)
 _IDLE = set(map(stem, FUNCTION_WORDS))
 
 
@@ -32,6 +37,38 @@ def share_beside(graph: Graph, tagged: TaggedText, mention: Mention, subject: in
     if near <= _IDLE and tagged.text[: mention.end].endswith(f" {predicate}"):  # Greek language
         return 1.0
     return share_expressed(predicate, near)
+
+
+def needs_no_words(graph: Graph, tagged: TaggedText) -> set[int]:
+    """The facts that people state with no word for their predicate, or with no more than the check of values saw."""
+    found, subjects = set(), {subject for subject, _, _ in graph.edges}
+    pairs = None if len(subjects) == 1 else set(owners(graph, tagged))
+    sides: dict[tuple[int, str], list[tuple[int, int]]] = {}
+    for edge, (subject, object_, predicate) in enumerate(graph.edges):
+        term, mentions = graph.terms[object_], tagged.right.get(object_, ())
+        is_implied = term.label.lower() in word_table("implied") or not mentions and term.label.islower()
+        is_own = pairs is None or (subject, object_) in pairs
+        if term.type == BOOLEAN or is_implied or is_own and any(_describes(tagged, each) for each in mentions[:3]):
+            found.add(edge)
+        words = predicate.lower().split()
+        if mentions and len(rest := [word for word in words if word not in word_list("sides")]) < len(words):
+            sides.setdefault((subject, " ".join(rest)), []).append((mentions[0].start, edge))
+    # "England beat Wales 2-1" has two pairs, and the same side comes first in each.
+    both = [[edge for _, edge in sorted(own)] for own in sides.values() if len(own) == 2]
+    if len({first < second for first, second in both}) == 1 and (len(both) > 1 or both[0][0] < both[0][1]):
+        found.update(edge for pair in both for edge in pair)
+    return found
+
+
+def _describes(tagged: TaggedText, mention: Mention) -> bool:
+    """As each value does in "is a 1950 Thai drama". A person's name does not."""
+    term, start = tagged.terms[mention.term], tagged.sentence_at(mention.start)[0]
+    phrase = _DESCRIBING.search(tagged.text[start : mention.start])
+    if not phrase or not FUNCTION_WORDS.isdisjoint(set(phrase[0].lower().split()[2:]) - {"a", "an", "the", "and"}):
+        return False
+    is_before_a_noun = re.match(r"[ -](\w+)", tagged.text[mention.end : mention.end + 30])
+    is_modifier = bool(is_before_a_noun and is_before_a_noun[1] not in FUNCTION_WORDS and " " not in term.label)
+    return is_modifier or tagged.text[mention.start : mention.end].islower()
 
 
 def owners(graph: Graph, tagged: TaggedText) -> Iterator[tuple[int, int]]:

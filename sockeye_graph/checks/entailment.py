@@ -14,10 +14,10 @@ from ..graph import Graph
 from ..values.forms import spelling
 from ..values.terms import NAMELESS
 from ..wording.statements import state
-from .context import AND, owners, share_beside
+from .context import AND, needs_no_words, owners, share_beside
 from .lexicalizations import Lexicalizations, opinions
 from .tagging import TaggedText
-from .verdicts import MEANING, Fact, Verdict
+from .verdicts import MEANING, OMITTED, WRONG, Fact, Verdict
 
 # From (premise, hypothesis) pairs to the probability that each premise entails its hypothesis.
 Judge = Callable[[Sequence[tuple[str, str]]], Sequence[float]]
@@ -39,21 +39,27 @@ class Signs(NamedTuple):
 
 
 # A logistic regression on facts that people labelled; `python -m benchmarks.checks` fits it again.
-WEIGHTS = Signs(0.11, 0.28, 1.73, 0.37, 1.08, -1.66, -2.06)
-THRESHOLD = 1.32  # log odds, at which the two checks together doubt 5% of the facts that are stated rightly
+WEIGHTS = Signs(-0.09, 0.34, 1.18, 1.03, 1.0, -1.5, -1.84)
+THRESHOLD = 1.45  # log odds, at which the two checks together doubt 5% of the facts that are stated rightly
+WRONG_BELOW = -2.0  # so low, the words around the value say something else; above it, they may merely say too little
 
 
 def check_meaning(
-    graphs: Sequence[Graph], verdicts: Sequence[Verdict], judge: Judge, lexicalizations: Lexicalizations | None = None
+    graphs: Sequence[Graph],
+    texts: Sequence[TaggedText],
+    verdicts: Sequence[Verdict],
+    judge: Judge,
+    lexicalizations: Lexicalizations | None = None,
 ) -> list[Verdict]:
     """Adds to what the check of values has found. The `lexicalizations` of the writer's corpus outrank the judge."""
     results = []
-    for graph, verdict, signs in zip(graphs, verdicts, signs_of(graphs, verdicts, judge), strict=True):
-        known = (
-            opinions(graph, TaggedText(verdict.text, graph.terms), lexicalizations)
-            if lexicalizations
-            else [None] * len(signs)
-        )
+    for graph, tagged, verdict, signs in zip(
+        graphs, texts, verdicts, signs_of(graphs, texts, verdicts, judge), strict=True
+    ):
+        known = opinions(graph, tagged, lexicalizations) if lexicalizations else [None] * len(signs)
+        if not tagged.conventions.is_strict:
+            plain = needs_no_words(graph, tagged)
+            known = [True if edge in plain else opinion for edge, opinion in enumerate(known)]
         facts = [_judged(*each) for each in zip(verdict.facts, signs, known, strict=True)]
         results.append(replace(verdict, facts=facts, checks=(*verdict.checks, MEANING)))
     return results
@@ -63,20 +69,28 @@ def _judged(fact: Fact, signs: Signs, is_said: bool | None) -> Fact:
     odds = sum(weight * sign for weight, sign in zip(WEIGHTS, signs, strict=True))
     if is_said is not None:
         odds = max(odds, THRESHOLD) if is_said else min(odds, -THRESHOLD)
-    reason = fact.reason or ("the text does not seem to say so" if odds < THRESHOLD else None)
+    if odds < WRONG_BELOW and not fact.doubtful:
+        fact = replace(fact, finding=WRONG, reason="the text seems to say something else of that value")
+    elif odds < THRESHOLD and not fact.doubtful:
+        fact = replace(fact, finding=OMITTED, reason="the value is there, but the text does not seem to say so")
     score = (fact.score + _chance(signs.entailment) + _chance(odds) * fact.score) / 3
-    return replace(fact, reason=reason, score=score, checks=(*fact.checks, MEANING))
+    return replace(fact, score=score, checks=(*fact.checks, MEANING))
 
 
 def _chance(odds: float) -> float:
     return 1 / (1 + math.exp(-odds))
 
 
-def signs_of(graphs: Sequence[Graph], verdicts: Sequence[Verdict], judge: Judge) -> list[list[Signs]]:
-    texts = [TaggedText(verdict.text, graph.terms) for graph, verdict in zip(graphs, verdicts, strict=True)]
+def log_odds(chance: float) -> float:
+    chance = min(max(chance, 0.001), 0.999)
+    return math.log(chance / (1 - chance))
+
+
+def signs_of(
+    graphs: Sequence[Graph], texts: Sequence[TaggedText], verdicts: Sequence[Verdict], judge: Judge
+) -> list[list[Signs]]:
     questions = [each for triple in zip(graphs, texts, verdicts, strict=True) for each in _questions(*triple)]
-    chances = (min(max(chance, 0.001), 0.999) for chance in judge(questions))
-    odds = (math.log(chance / (1 - chance)) for chance in chances)
+    odds = map(log_odds, judge(questions))
     return [
         [Signs(1, next(odds), *found) for found in _in_words(graph, tagged)]
         for graph, tagged in zip(graphs, texts, strict=True)

@@ -2,20 +2,28 @@
 
 import re
 from bisect import bisect
-from collections import defaultdict
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
+from functools import cache, cached_property
 
 from ..english.lexicon import WORD, stem
-from ..values.finder import Mention, find_mentions, says_it
-from ..values.forms import PARTIAL_FORMS, spelling
+from ..english.numerals import numerals
+from ..english.places import other_names
+from ..values.finder import Fit, Mention, Text, find_mentions, says_it
+from ..values.forms import PARTIAL_FORMS, USUAL, spelling
 from ..values.mending import Edit, edited
-from ..values.terms import (
-    Term,
-)
+from ..values.terms import NUMBER, Term
+from ..values.translated import find_by_sound, find_written, words_in
+from .conventions import PLAIN, Conventions
 from .verdicts import Span
 
 _SENTENCE_END = re.compile(r"[.!?]+[\"”')]*\s+|[。！？।]\s*")
 _ABBREVIATION = re.compile(r"(?:\b[^\W\d_]|\b(?:Mr|Mrs|Ms|Dr|St|No|Jr|Sr|Inc|Ltd|Co|vs|approx))\.\s+$")
+_CLAUSE_END = re.compile(r"[,;.](?![0-9])|\b(?:and|but|while|although)\b")
+_NEGATIVE_PREFIX = re.compile("un|non")
+_SPELLED = re.compile(r"[^\W\d]{3}")
+_OTHER = "other"  # the form of a mention by another name
 _NEAR = 10  # mentions
 
 
@@ -24,22 +32,93 @@ class TaggedText:
     Attributes:
         mentions: All, from left to right, whether or not they give their term rightly.
         right: Those that do, for each term.
+        inside: Where a term has another of its names within another term's mention.
         words: The matches of all words outside mentions.
         sentences: Their spans, without the space between them.
     """
 
-    def __init__(self, text: str, terms: Sequence[Term]) -> None:
-        self.text, self.terms = text, terms
+    def __init__(self, text: str, terms: Sequence[Term], conventions: Conventions = PLAIN) -> None:
+        self.text, self.terms, self.conventions = text, terms, conventions
         self.mentions = find_mentions(text, terms)
+        self.inside: dict[int, int] = {}
+        if conventions.names or not conventions.is_strict:
+            self._add(list(self._by_other_names()))
         self._starts = [mention.start for mention in self.mentions]
         self.right: dict[int, list[Mention]] = defaultdict(list)
         for mention in self.mentions:
-            if says_it(text, mention, terms[mention.term]):
+            if mention.form == _OTHER or says_it(text, mention, terms[mention.term]):
                 self.right[mention.term].append(mention)
         self.words = [word for word in WORD.finditer(text) if not self.mention_at(word.start())]
         self.stems = {stem(word[0]) for word in self.words}
         self.sentences = self._split()
         self._sentence_starts = [start for start, _ in self.sentences]
+
+    def _by_other_names(self) -> Iterator[Mention]:
+        conventions, prepared = self.conventions, cache(lambda: Text(self.text))
+        in_words = cache(
+            lambda: [n for n in numerals(self.text) if n.is_sure and _SPELLED.search(self.text, n.start, n.end)]
+        )
+        words = words_in(self.text) if conventions.translated and conventions.names else []
+        for node, term in enumerate(self.terms):
+            names = conventions.names.get(term.label, ())
+            if conventions.has_translation(term):
+                spans = [span for name in names for span in find_written(words, name)]
+                spans = spans or list(find_by_sound(words, spelling(term)))
+            else:
+                names = (*names, *(() if conventions.is_strict else other_names(spelling(term))))
+                spans = [found[:2] for name in names for found in prepared().find(name) if found[2] != Fit.DAMAGED]
+            if not conventions.is_strict and term.type == NUMBER and (amount := term.amount):  # 2.4 million
+                value, form = (
+                    Decimal(amount.whole.replace(",", "") + amount.fraction),
+                    "short" if amount.after else USUAL,
+                )
+                for each in in_words() if not amount.sign.strip("$€£¥₹") else ():
+                    if max(each.values) == value:
+                        yield Mention(each.start, each.end, node, form, Fit.PARAPHRASED)
+            yield from (Mention(start, end, node, _OTHER, Fit.PARAPHRASED) for start, end in spans)
+
+    def _add(self, others: list[Mention]) -> None:
+        """The longest mention wins, and then that of a term which has had fewer."""
+        rivals: dict[Span, list[Mention]] = defaultdict(list)
+        for mention in sorted([*self.mentions, *others], key=lambda m: (m.start - m.end, m.start)) if others else ():
+            rivals[mention.start, mention.end].append(mention)
+        taken: set[int] = set()
+        turns: Counter[int] = Counter()
+        self.mentions = [] if others else self.mentions
+        for span, equals in rivals.items():
+            self.inside |= {m.term: m.start for m in equals if m.form == _OTHER}
+            if taken.isdisjoint(range(*span)):
+                taken.update(range(*span))
+                self.mentions.append(mention := min(equals, key=lambda m: (m.form == _OTHER, turns[m.term])))
+                turns[mention.term] += 1
+        self.mentions.sort()
+
+    @cached_property
+    def _uses(self) -> dict[str, list[tuple[re.Match[str], bool]]]:
+        uses = defaultdict(list)
+        for word in self.words:
+            uses[stem(word[0])].append((word, False))
+            if (prefix := _NEGATIVE_PREFIX.match(word[0].lower())) and len(word[0]) > prefix.end() + 3:
+                uses[stem(word[0][prefix.end() :])].append((word, True))
+            elif word[0].endswith("less"):
+                uses[stem(word[0][: -len("less")])].append((word, True))
+        return uses
+
+    def uses_of(self, stem: str) -> Sequence[tuple[re.Match[str], bool]]:
+        """The words outside mentions that have the stem, and whether an affix negates each."""
+        return self._uses.get(stem, ())
+
+    @cached_property
+    def _clause_ends(self) -> list[Span]:
+        ends = [end.span() for end in _CLAUSE_END.finditer(self.text) if not self.mention_at(end.start())]
+        return sorted([*ends, *((edge, edge) for sentence in self.sentences for edge in sentence)])
+
+    def clause_at(self, place: int) -> Span:
+        index = min(bisect(self._clause_ends, (place, len(self.text))), len(self._clause_ends) - 1)
+        return self._clause_ends[max(0, index - 1)][1], self._clause_ends[index][0]
+
+    def mentions_in(self, start: int, end: int) -> list[Mention]:
+        return self.mentions[bisect(self._starts, start - 1) : bisect(self._starts, end - 1)]
 
     def mention_at(self, place: int) -> Mention | None:
         index = bisect(self._starts, place) - 1
@@ -59,11 +138,12 @@ class TaggedText:
 
     def plain(self, start: int, end: int) -> str:
         """That part of the text, with each right mention in its usual form, and no space before punctuation."""
-        inside = self.mentions[bisect(self._starts, start - 1) : bisect(self._starts, end - 1)]
         edits = [
             Edit(m.start - start, m.end - start, spelling(self.terms[m.term]))
-            for m in inside
-            if m in self.right.get(m.term, ()) and not (m.form in PARTIAL_FORMS and self.terms[m.term].amount)
+            for m in self.mentions_in(start, end)
+            if m.form != _OTHER
+            and m in self.right.get(m.term, ())
+            and not (m.form in PARTIAL_FORMS and self.terms[m.term].amount)
         ]
         return re.sub(r" ([.,])(?![0-9])", r"\1", edited(self.text[start:end], edits))
 

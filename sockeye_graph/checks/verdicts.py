@@ -4,11 +4,12 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from statistics import fmean
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..counting import plural
 
 VALUES, MEANING = "values", "meaning"
+OMITTED, WRONG, UNSUPPORTED, BROKEN = "omitted", "wrong", "unsupported", "broken"
 Span = tuple[int, int]
 
 _COST_OF_FAULT = 0.1  # the share of the score that each unsupported item or fault takes
@@ -24,8 +25,10 @@ class Fact:
         reason: Why it is doubtful, or None.
         score: From 0 to 1: how surely the text states it.
         checks: Those that could be applied to it. A name that a model translates cannot be looked for.
-        value_span: That of its value alone. None if other words say it, as for a boolean.
+        value_span: That of its value alone. None if other words say it, as for a boolean. If the fact is wrong,
+            that of the words in the value's place.
         source: Of its words: "model", or for a wording "examples", "shipped", "frame" or "file".
+        finding: If it is doubtful, "omitted" or "wrong".
     """
 
     subject: str
@@ -38,6 +41,7 @@ class Fact:
     checks: tuple[str, ...] = (VALUES,)
     value_span: Span | None = None
     source: str | None = None
+    finding: str | None = None
 
     @property
     def doubtful(self) -> bool:
@@ -47,6 +51,12 @@ class Fact:
         return asdict(self) | {"doubtful": self.doubtful, "score": round(self.score, 4)}
 
 
+class Finding(NamedTuple):
+    kind: str  # "omitted", "wrong", "unsupported" or "broken"
+    span: Span | None  # None for a fact of which the text has nothing
+    message: str
+
+
 @dataclass(frozen=True)
 class Verdict:
     """One text, judged against its graph.
@@ -54,37 +64,62 @@ class Verdict:
     Attributes:
         id: The graph's, if it has one.
         facts: One for each triple, in the graph's order.
-        unsupported: The numbers, dates, units, names and negations of the text that the graph lacks.
+        unsupported_spans: Of the numbers, units, names, negations and prose that the graph lacks.
         faults: "breaks off" and "loops", where it does.
         checks: "values", and "meaning" if that ran too.
+        allows_omissions: Whether a text passes although it leaves some facts out.
     """
 
     id: str | None
     text: str
     facts: Sequence[Fact]
-    unsupported: Sequence[str] = ()
+    unsupported_spans: Sequence[Span] = ()
     faults: Sequence[str] = ()
     checks: tuple[str, ...] = (VALUES,)
+    allows_omissions: bool = False
+
+    @property
+    def unsupported(self) -> list[str]:
+        return list(dict.fromkeys(self.text[start:end] for start, end in self.unsupported_spans))
+
+    @property
+    def _counted(self) -> Sequence[Fact]:
+        """A text that states no fact at all is no summary."""
+        stated = [fact for fact in self.facts if fact.finding != OMITTED]
+        return stated if self.allows_omissions and stated else self.facts
+
+    @property
+    def findings(self) -> list[Finding]:
+        """All that counts against the text."""
+        facts = [
+            Finding(f.finding or WRONG, f.value_span or f.span, f"{f.subject} | {f.predicate} | {f.object}: {f.reason}")
+            for f in self._counted
+            if f.doubtful
+        ]
+        added = [
+            Finding(UNSUPPORTED, span, f"the graph lacks {self.text[slice(*span)]!r}")
+            for span in self.unsupported_spans
+        ]
+        return [*facts, *added, *(Finding(BROKEN, None, f"the text {fault}") for fault in self.faults)]
 
     @property
     def ok(self) -> bool:
-        return not (self.unsupported or self.faults or any(fact.doubtful for fact in self.facts))
+        return not self.findings
 
     @property
     def score(self) -> float:
         """From 0 to 1: the mean of the facts' scores, less a tenth for each unsupported item or fault."""
-        stated = fmean([fact.score for fact in self.facts] or [1])
+        stated = fmean([fact.score for fact in self._counted] or [1])
         return stated * (1 - _COST_OF_FAULT) ** (len(self.unsupported) + len(self.faults))
 
     def reasons(self) -> list[str]:
-        doubtful = [f"{f.subject} | {f.predicate} | {f.object}: {f.reason}" for f in self.facts if f.doubtful]
-        unsupported = [f"the graph lacks {item!r}" for item in self.unsupported]
-        return [*doubtful, *unsupported, *(f"the text {fault}" for fault in self.faults)]
+        return list(dict.fromkeys(f"{finding.kind}: {finding.message}" for finding in self.findings))
 
     def to_json(self) -> dict[str, Any]:
         summary = {"id": self.id, "text": self.text, "ok": self.ok, "score": round(self.score, 4)}
         lists = {name: getattr(self, name) for name in ("unsupported", "faults", "checks")}
-        return summary | {"facts": [fact.to_json() for fact in self.facts]} | lists
+        findings = [finding._asdict() for finding in self.findings]
+        return summary | {"findings": findings, "facts": [fact.to_json() for fact in self.facts]} | lists
 
 
 class Tally:

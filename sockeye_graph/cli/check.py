@@ -7,7 +7,9 @@ from itertools import islice
 
 from ..checks.verdicts import Tally
 from ..formats.corpus import Corpus
-from ..inference.checking import judge_texts, load_judge, require_checkable
+from ..formats.registry import format_of
+from ..inference.checking import Allowances, judge_texts, load_judge, require_checkable, statistics_of
+from ..inference.worded import Wording
 from ..options.checking import parse
 from ..system.progress import progress_bar
 from ..system.threads import planned_threads
@@ -16,20 +18,24 @@ from .command import Arguments, command
 logger = logging.getLogger(__name__)
 
 _CHUNK = 64
+_FINDINGS = 3  # the exit status; 1 and 2 are for errors
 
 
 @command
-def main(argv: Arguments) -> None:
+def main(argv: Arguments) -> int:
     settings = parse(argv)
+    wording = Wording.load(settings.wording) if settings.wording else None
+    allowances = Allowances(settings.allow_omissions, settings.allow or (), wording, statistics_of(settings.model))
     graphs = list(Corpus(settings.source, settings.reading, settings.input))
     for graph in filter(None, graphs):
         require_checkable(graph)
     tally = Tally()
     with planned_threads(is_large=True), ExitStack() as stack:
-        judge = load_judge(settings.checker, settings.devices, stack) if settings.checker else None
+        has_facts = any(format_of(graph).has_facts for graph in filter(None, graphs))
+        judge = load_judge(settings.checker, settings.devices, stack) if settings.checker and has_facts else None
         numbered = enumerate(progress_bar("checking", unit="texts", iterable=graphs), 1)
         while chunk := list(islice(numbered, _CHUNK)):
-            verdicts = iter(judge_texts([graph for _, graph in chunk if graph], judge))
+            verdicts = iter(judge_texts([graph for _, graph in chunk if graph], judge, allowances))
             for number, graph in chunk:
                 if not graph:
                     print(end="null\n" if settings.json else "")
@@ -42,3 +48,4 @@ def main(argv: Arguments) -> None:
                     lines = f"text {name}, score {verdict.score:.2f}: {verdict.text}", *verdict.reasons()
                     print(*("".join(c if c.isprintable() else " " for c in line) for line in lines), sep="\n  - ")
     logger.info("%s", tally.line(with_literal=False))
+    return _FINDINGS if settings.exit_code and tally.counts["failing"] else 0

@@ -49,7 +49,7 @@ def advise(error: BaseException, advice: str) -> None:
     vars(error)["advice"] = advice
 
 
-def command(function: Callable[[Arguments], None]) -> Callable[..., int]:
+def command(function: Callable[[Arguments], int | None]) -> Callable[..., int]:
     """Makes a function of the arguments into a `main` that returns the exit status."""
 
     @wraps(function)
@@ -64,8 +64,9 @@ def command(function: Callable[[Arguments], None]) -> Callable[..., int]:
         if argv is None:
             _handle_signals()
             atexit.register(gc.freeze)  # the last collections take a third of a second, and free nothing that matters
+        status = None
         try:
-            function(argv)
+            status = function(argv)
             sys.stdout.flush()
         except BrokenPipeError:  # as after `| head`
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
@@ -79,7 +80,7 @@ def command(function: Callable[[Arguments], None]) -> Callable[..., int]:
             )
         except MemoryError as error:
             return _report(error, "error: out of memory", 1)
-        return 0
+        return status or 0
 
     return main
 

@@ -26,20 +26,28 @@ _PARAPHRASES = f"""
     | origin hometown: from comes originates | headquarters: based located headquartered | residence: lives resides
     | author writer: wrote written writes | leader: led leads | spouse: married wife husband
     | alma mater educated education: studied graduated attended | occupation profession: worked works served
-    | founder foundation founding inception formation: founded established formed created started
-    | length: long | height: tall high | width: wide | depth: deep | weight mass: weighs
-    | elevation: above sea level located | price cost: costs | population: people inhabitants
-    | employees: employs people staff | age: old years | language: spoken speak speaks written
-    | ingredient: contains made uses | surface material: made | architect designer: designed | owner: owns owned
-    | manufacturer builder: made makes built manufactured produced | club team: plays played | league: plays competes
-    | ground: home stadium plays | genre: style music plays performs | starring cast: stars | award: won received
-    | party: member | capacity: holds | demonym: people inhabitants | completion: completed | currency: uses
-    | operating organisation operator: operated runs | successor: succeeded followed | predecessor: preceded succeeded
-    | 1st: first | 2nd: second | 3rd: third | 4th: fourth | 5th: fifth | start: began started | end: ended until
-    | former: formerly previously played | runtime duration: runs lasts long | publication: published
-    | course: dish served | mission: crew member | served: serves city | affiliation: affiliated
-    | source: rises begins starts | mouth: flows empties | media format: available published | product: makes offers
-    | maiden: first | final: last | launch: launched | industry: company | ethnic: people live
+    | founder foundation founding inception formation: founded established formed created started | length: long
+    | height: tall high | width: wide | depth: deep | weight mass: weighs | elevation: above sea level located
+    | price cost: costs | population: people inhabitants | employees: employs people staff | age: old years
+    | language: spoken speak speaks written | ingredient: contains made uses | surface material: made
+    | architect designer: designed | owner: owns owned | manufacturer builder: made makes built manufactured produced
+    | club team: plays played | league: plays competes | ground: home stadium plays | genre: style music plays performs
+    | starring cast: stars | award: won received | party: member | capacity: holds | demonym: people inhabitants
+    | completion: completed | currency: uses | operating organisation operator: operated runs
+    | successor: succeeded followed | predecessor: preceded succeeded | 1st: first | 2nd: second | 3rd: third
+    | 4th: fourth | 5th: fifth | start: began started | end: ended until | former: formerly previously played
+    | runtime duration: runs lasts long | publication: published | course: dish served | mission: crew member
+    | served: serves city | affiliation: affiliated | source: rises begins starts from | mouth: flows empties to
+    | media format: available published | product: makes offers | departure departs: from leaves left
+    | destination arrival arrives: to reaches lands | min minimum: low lowest least from
+    | max maximum: high highest most top to | rating: rated stars scores | composer: music score wrote
+    | ceo manager head president chair: runs run leads led heads | employer: works employed | job position: works
+    | artist singer performer: by sang recorded | publisher label: released issued by
+    | maker brand developer: by made makes | release: came out launched | area: covers spans | speed: reaches fast
+    | seats: holds | salary income: earns paid | rent: month costs | opening opened: opens since | venue: held at
+    | students: enrols teaches | floors: storeys stories | habitat: lives found | diet: eats feeds | lifespan: lives
+    | winner: won | calories: kcal | editor: edited | capital: seat | maiden: first | final: last | launch: launched
+    | industry: company | ethnic: people live
 """
 
 

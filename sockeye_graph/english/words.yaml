@@ -208,3 +208,38 @@ quantities: >
   torque rent turnover deficit debt output attendance enrolment enrollment point offset hour minute month day week
   quarter year id code version stock inventory runtime mileage delay error deviation variance correlation
   threshold apoapsis periapsis wheelbase beam gross tolerance gdp bmi iq ph high low
+
+# For the checks.
+cardinals: {
+  0: zero, 2: two, 3: three, 4: four, 5: five, 6: six, 7: seven, 8: eight, 9: nine, 10: ten, 11: eleven, 12: twelve,
+  13: thirteen, 14: fourteen, 15: fifteen, 16: sixteen, 17: seventeen, 18: eighteen, 19: nineteen, 20: twenty,
+  30: thirty, 40: forty, 50: fifty, 60: sixty, 70: seventy, 80: eighty, 90: ninety}
+scales: {
+  12: dozen, 100: hundred, 1000: thousand k, 1000000: million millions m mn, 1000000000: billion bn, 1000000000000: trillion}
+other numerals: {
+  0: no none nil, 0.25: quarter, 0.5: half, 1: first one a an once single each every per another annual daily,
+  2: second twice both double pair couple twin, 3: third thrice triple trio, 4: fourth, 5: fifth, 6: sixth,
+  7: seventh, 8: eighth, 9: ninth, 10: tenth tens decade, 11: eleventh, 12: twelfth dozens, 13: thirteenth,
+  14: fourteenth, 15: fifteenth, 16: sixteenth, 17: seventeenth, 18: eighteenth, 19: nineteenth,
+  20: twentieth twenties, 30: thirtieth thirties, 40: fortieth forties, 50: fiftieth fifties, 60: sixtieth sixties,
+  70: seventieth seventies, 80: eightieth eighties, 90: ninetieth nineties, 100: hundreds hundredth century,
+  1000: thousands thousandth, 1000000000: billions}
+negations: not no non never neither nor without cannot nt n't n’t
+# These negate too, but are no sign that a negation was added.
+weak negations: >
+  nothing nobody none nowhere hardly scarcely barely unless lack lacks lacking fail fails failed stop stopped refuse
+  refused free out_of sold_out unable unknown absent
+# Words that say a value without naming it.
+implied: {female: she her woman actress, male: he his him man, human: person he she his her who born}
+# A sentence may have these without saying anything of its own.
+light words: >
+  additionally furthermore moreover however whereas whilst then too all each some any several many other another various
+  more most only just very so up out over under about after before between through during at around along among
+  respectively originally currently now today primarily mainly specifically namely commonly officially per will would may
+  itself you your we our there here not no non never neither nor without yes t than if though although
+  located situated based found lies sits stands features featured featuring comes came offers holds held serves served
+  serving uses used using makes made takes took gets got goes went falls belongs considered classified categorized
+  described recognized regarded referred identified listed associated related characterized designated operates
+  category type kind class instance entity part member members name title role total addition information individual
+  measures reaches standing provides available set see sees saw
+scores: score goals points runs

@@ -10,8 +10,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from ..amr_graph import Amr
 from ..checks.entailment import Judge, check_meaning
-from ..checks.values import check_values
+from ..checks.tagging import TaggedText
+from ..checks.values import judge_tagged
 from ..errors import InputError, OptionError
 from ..formats.registry import format_of
 from ..formats.triples import reading_order
@@ -21,6 +23,7 @@ from ..options.presets import is_of_a_paper
 from ..options.settings import SearchSettings
 from ..planning.generation import Paragraph, Writer, write_faithfully
 from ..system.devices import DeviceSettings
+from .amr_repair import checked_amrs
 from .translation import Translation
 
 if TYPE_CHECKING:
@@ -28,7 +31,7 @@ if TYPE_CHECKING:
 
 
 class Generator:
-    """Plans, writes, checks and repairs the texts of triples. Other graphs get the model's own text."""
+    """Checks and repairs the texts of triples, which it plans, and of AMR. Other graphs get the model's own text."""
 
     def __init__(self, folder: ModelFolder, ensemble: "Ensemble") -> None:
         self.ensemble, settings, codec = ensemble, ensemble.settings, ensemble.codec
@@ -54,8 +57,8 @@ class Generator:
 
     def translate(self, graphs: Sequence[Graph]) -> list[Translation]:
         for graph in graphs:
-            if self.ensemble.settings.plan and not format_of(graph).has_facts:
-                raise InputError("--plan is for triples, and this graph is of another kind", graph.origin)
+            if self.ensemble.settings.plan and not (format_of(graph).has_facts or isinstance(graph, Amr)):
+                raise InputError("--plan is for triples and AMR, and this graph is of another kind", graph.origin)
             if self._is_ready and not format_of(graph).has_facts:
                 cause = "the ready model reads triples, tables and RDF; AMR, trees and text need a model of their own"
                 raise InputError(f"{cause}, which sockeye-graph-train makes and -m names", graph.origin)
@@ -68,14 +71,14 @@ class Generator:
         """The model's own text, with what the checks make of it."""
         writer, results = self._writer, self.ensemble.translate(list(map(self.ensemble.codec.pipeline, graphs)))
         places = [index for index, graph in enumerate(graphs) if format_of(graph).has_facts]
-        verdicts = [check_values(graphs[index], results[index].text, writer.statistics.uncheckable) for index in places]
+        own = [graphs[index] for index in places]
+        texts = [TaggedText(results[i].text, graphs[i].terms, writer.statistics.conventions(graphs[i])) for i in places]
+        verdicts = list(map(judge_tagged, own, texts))
         if writer.judge:
-            verdicts = check_meaning(
-                [graphs[index] for index in places], verdicts, writer.judge, writer.statistics.lexicalizations
-            )
+            verdicts = check_meaning(own, texts, verdicts, writer.judge, writer.statistics.lexicalizations)
         for index, verdict in zip(places, verdicts, strict=True):
             results[index] = replace(results[index], verdict=verdict)
-        return results
+        return checked_amrs(graphs, results, self.ensemble if self._plans else None)
 
     def _drafts(self, groups: list[Graph]) -> list[Iterator[Translation]]:
         return self.ensemble.drafts(list(map(self.ensemble.codec.pipeline, groups)))

@@ -58,4 +58,6 @@ class Translation:
     def findings(self) -> dict[str, Any]:
         """The graph's id and what the checks found, for JSON."""
         found = self.verdict.to_json() if self.verdict else {}
-        return {"id": self.id} | {key: found[key] for key in ("facts", "unsupported", "faults", "checks") if found}
+        return {"id": self.id} | {
+            key: found[key] for key in ("facts", "findings", "unsupported", "faults", "checks") if found
+        }

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from ..checks.verdicts import Fact, Verdict
+from ..checks.verdicts import WRONG, Fact, Verdict
 from ..counting import plural
 from ..errors import InputError, Origin, WordingError
 from ..formats.base import ReadSettings
@@ -237,6 +237,7 @@ def translation_of(worded: Worded) -> Translation:
             checks=(),
             value_span=said.value_span,
             source=said.source,
+            finding=said.doubt and WRONG,
         )
         for said in worded.facts()
     ]

@@ -9,7 +9,7 @@ from ..planning.statistics import CorpusStatistics
 from ..pretrained.t5 import T5Shape
 
 # Raise this with any change that an older release would misread, and add a function to upgrades.py.
-FORMAT = 3
+FORMAT = 4
 
 _SAVED_AS = {"statistics": "habits", "lexicalizations": "leads"}  # the fields whose keys in the file differ
 _READ_AS = {key: name for name, key in _SAVED_AS.items()}

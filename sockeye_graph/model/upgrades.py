@@ -36,7 +36,15 @@ def _from_format_2(old: dict[str, Any]) -> dict[str, Any]:
     return old | {"format": 3, "habits": None}
 
 
-_UPGRADES: dict[int, Callable[[dict[str, Any]], dict[str, Any]]] = {1: _from_format_1, 2: _from_format_2}
+def _from_format_3(old: dict[str, Any]) -> dict[str, Any]:
+    return old | {"format": 4, "habits": old["habits"] and {"names": {}, "house_words": {}} | old["habits"]}
+
+
+_UPGRADES: dict[int, Callable[[dict[str, Any]], dict[str, Any]]] = {
+    1: _from_format_1,
+    2: _from_format_2,
+    3: _from_format_3,
+}
 
 
 def upgraded_info(values: dict[str, Any]) -> ModelInfo:

@@ -21,20 +21,36 @@ class CheckSettings:
     devices: DeviceSettings
     checker: str | None
     json: bool
+    allow_omissions: bool
+    allow: Sequence[str] | None
+    wording: str | None
+    model: str | None
+    exit_code: bool
 
 
 def build_parser() -> Parser:
     parser = Parser(
         "check",
-        "Judge whether texts state every fact of their triples and nothing else. It needs no references.",
+        "Judge whether texts state every fact of their graphs and nothing else. It needs no references.",
         "%(prog)s -s GRAPHS [-i TEXTS] [options]",
     )
     add = parser.add_argument
-    add("--source", "-s", help="Triples, in any format." + groups.SEVERAL)
+    add("--source", "-s", help="Triples, tables or AMR, in any format." + groups.SEVERAL)
     add("--input", "-i", help="A line of text for each graph. Default: the graphs' own.")
     groups.add_checker(add, SMALL)
     add("--json", action="store_true", help="Print a line of JSON for every text, instead of the failing ones.")
+    add("--allow-omissions", action="store_true", help="A text may leave facts out, as a summary does.")
+    add("--allow", help="Words and phrases that a house style adds.")
+    add("--wording", metavar="FILE", help="Allow this wording's words, formats and skipped columns.")
+    add(
+        "--model",
+        "-m",
+        metavar="PATH",
+        help="Allow this model's house style, and look for the names that it translates.",
+    )
+    add("--exit-code", action="store_true", help="Exit with status 3 if any text fails.")
     parser.collect("source", "input")
+    parser.collect("allow", metavar="WORDS")
     groups.add_reading(parser, parses=False)
     add("--use-cpu", action="store_true", help="Even if there is a GPU.")
     add("--device-ids", type=int, nargs=1, default=ANY_GPU, metavar="N", help="The GPU. Default: any that is free.")

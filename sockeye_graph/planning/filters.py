@@ -8,10 +8,10 @@ from collections import Counter
 from collections.abc import Collection, Iterator
 from itertools import pairwise
 
+from ..checks.additions import numbers_in
 from ..checks.context import AND, owners, share_beside
 from ..checks.lexicalizations import opinions, speaks_of_an_absent_field
 from ..checks.tagging import TaggedText
-from ..checks.values import numbers_in
 from ..english.lexicon import FUNCTION_WORDS, has_paraphrases, is_locative, licensed, stem
 from ..graph import Graph
 from ..values.forms import spelling
@@ -45,7 +45,11 @@ def objections(
         yield "a thing that has no name is given one"
     if not graph.constraints and any(len(at) > allowed[node] for node, at in tagged.right.items()):
         yield "a value is used again"
-    if LATIN in statistics.uncheckable and not graph.constraints and _repeats_a_number(graph, tagged.text, allowed):
+    if (
+        LATIN in tagged.conventions.translated
+        and not graph.constraints
+        and _repeats_a_number(graph, tagged.text, allowed)
+    ):
         yield "a value stands in for a name"
     for topic in {(a, predicate) for a, _, predicate in graph.edges}:
         firsts = [tagged.right[b][0] for a, b, p in graph.edges if (a, p) == topic and tagged.right.get(b)]
@@ -89,7 +93,7 @@ def _in_english(
     is_unsexed = "its" in words and set(genders) <= {"His", "Her"}
     if is_unsexed or any(_GENDERED[word] not in genders for word in words if word in _GENDERED):
         yield "a gender is guessed"
-    if any(kind not in statistics.kinds for kind in added_kinds(graph, tagged)):
+    if any(kind not in (*statistics.kinds, *tagged.conventions.words) for kind in added_kinds(graph, tagged)):
         yield "a kind is guessed"
     if any(not tagged.mention_at(found.start()) for found in _RUN_ON.finditer(tagged.text)):
         yield "a sentence lacks its full stop"
@@ -101,6 +105,7 @@ def _in_english(
     new = [edge for edge in graph.edges if edge[2] not in statistics.predicates]
     if len(new) == len(graph.edges):
         allowed = licensed([*(predicate for _, _, predicate in new), *graph.nodes, *graph.constraints, "not"])
+        allowed |= licensed(tagged.conventions.words)
         if any(word not in FUNCTION_WORDS and stem(word) not in allowed for word in words):
             yield "a word is none of the graph's"
         if _repeats_itself(graph, tagged):

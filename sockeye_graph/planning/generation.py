@@ -14,10 +14,12 @@ from typing import Any, NamedTuple, Protocol
 from ..checks.entailment import Judge, check_meaning
 from ..checks.tagging import TaggedText
 from ..checks.values import judge_tagged
-from ..checks.verdicts import MEANING, VALUES, Fact, Verdict
+from ..checks.verdicts import MEANING, OMITTED, VALUES, Fact, Verdict
+from ..english.lexicon import WORD
 from ..graph import Graph
 from ..values.avoided import any_of
 from ..values.finder import mentioned
+from ..values.forms import spelling
 from ..values.terms import (
     PROSE,
     Term,
@@ -54,6 +56,9 @@ class Writer:
     lowercase: bool = False
     avoided: Sequence[str] = ()
     judge: Judge | None = None
+
+    def tagged(self, text: str, graph: Graph) -> TaggedText:
+        return TaggedText(text, graph.terms, self.statistics.conventions(graph, is_strict=True))
 
 
 class Passage(NamedTuple):
@@ -159,9 +164,9 @@ def _attempt(tasks: list[_Task], writer: Writer, count: int) -> None:
         ]
         verdicts = [verdict for _, _, _, verdict in found]
         if writer.judge:
-            verdicts = check_meaning(
-                [graph for _, graph, _, _ in found], verdicts, writer.judge, writer.statistics.lexicalizations
-            )
+            asked = [graph for _, graph, _, _ in found]
+            texts = [writer.tagged(verdict.text, graph) for graph, verdict in zip(asked, verdicts, strict=True)]
+            verdicts = check_meaning(asked, texts, verdicts, writer.judge, writer.statistics.lexicalizations)
         for (task, _, draft, _), verdict in zip(found, verdicts, strict=True):
             if verdict.ok:
                 task.choices.append(
@@ -179,8 +184,8 @@ def _passing(task: _Task, graph: Graph, drafts: Iterator[Draft], writer: Writer)
         if text in seen or text == "." or any(phrase not in text for phrase in task.constraints):
             continue
         seen.add(text)
-        tagged = TaggedText(text, graph.terms)
-        verdict = judge_tagged(graph, tagged, writer.statistics.uncheckable, is_strict=True)
+        tagged = writer.tagged(text, graph)
+        verdict = judge_tagged(graph, tagged)
         if not verdict.ok or avoided and avoided.search(text):
             continue
         if not any(objections(graph, tagged, writer.statistics, task.genders)):
@@ -194,7 +199,8 @@ def _literal(task: _Task, writer: Writer) -> Passage:
 
     def statements(nodes: Sequence[int]) -> Iterator[Statement]:
         first, *values = (task.namesakes.get(node, graph.terms[node]) for node in (topic.subject, *nodes))
-        found = [Statement(list_fact(first, topic.predicate, values), FRAME)] if nodes else []
+        name, *named = (_as_written(term, writer.statistics) for term in (first, *values))
+        found = [Statement(list_fact(name, topic.predicate, named), FRAME)] if nodes else []
         if nodes and writer.statistics.is_english:
             found.insert(0, state(first, topic.predicate, values, task.predicates[topic.subject]))
         for text, source in found:
@@ -206,11 +212,26 @@ def _literal(task: _Task, writer: Writer) -> Passage:
     facts = [
         Fact(subject.label, topic.predicate, graph.nodes[node], (0, len(text)), literal=True, source=source)
         if text and node in stated
-        else Fact(subject.label, topic.predicate, graph.nodes[node], reason="it needs an avoided phrase", score=0)
+        else Fact(
+            subject.label,
+            topic.predicate,
+            graph.nodes[node],
+            reason="it needs an avoided phrase",
+            score=0,
+            finding=OMITTED,
+        )
         for node in topic.objects
     ]
     missing = [phrase if phrase.endswith(".") else f"{phrase}." for phrase in task.constraints if phrase not in text]
     return Passage(task.edges, " ".join([text, *missing]).strip(), facts)
+
+
+def _as_written(term: Term, statistics: CorpusStatistics) -> Term:
+    """A learned name that may be only a part of its label has that beside it."""
+    if not (ways := statistics.names.get(term.label)):
+        return term
+    is_whole = 3 * len(WORD.findall(ways[0])) >= 2 * len(WORD.findall(spelling(term)))
+    return Term(ways[0] if is_whole else f"{ways[0]} ({spelling(term)})", term.type)
 
 
 def _paragraphs(root: _Task, writer: Writer) -> list[Paragraph]:
@@ -226,7 +247,7 @@ def _paragraphs(root: _Task, writer: Writer) -> list[Paragraph]:
 def _paragraph(root: _Task, passages: list[Passage], writer: Writer) -> Paragraph:
     """The whole text is checked. Where joining has done harm, the sentences stay as they were."""
     graph, avoided = root.graph, any_of((*writer.avoided, *root.graph.avoid))
-    pieces = [(index, *piece) for index, passage in enumerate(passages) for piece in _sentences(root, passage)]
+    pieces = [(index, *piece) for index, passage in enumerate(passages) for piece in _sentences(root, passage, writer)]
     sentences = [sentence for _, _, sentence in pieces]
     apart = [("", sentence.text) for sentence in sentences]
     joined = apart
@@ -242,13 +263,14 @@ def _paragraph(root: _Task, passages: list[Passage], writer: Writer) -> Paragrap
 def _checked(paragraph: Paragraph, root: _Task, writer: Writer) -> tuple[Paragraph, int]:
     """With its values' spans and any doubts about what the model wrote, and with the number of all that failed."""
     verdict, terms = paragraph.verdict, [root.namesakes.get(node, term) for node, term in enumerate(root.graph.terms)]
-    tagged = TaggedText(verdict.text, terms)
-    whole = judge_tagged(root.graph.changed(terms=terms), tagged, writer.statistics.uncheckable, is_strict=True)
+    tagged = writer.tagged(verdict.text, graph := root.graph.changed(terms=terms))
+    whole = judge_tagged(graph, tagged)
     facts = []
     for (_, node, _), own, found in zip(root.graph.edges, verdict.facts, whole.facts, strict=True):
         start, end = own.span or (0, 0)
         value_span = next(((m.start, m.end) for m in tagged.right.get(node, ()) if start <= m.start < end), None)
-        facts.append(replace(own, value_span=value_span, reason=own.reason or (None if own.literal else found.reason)))
+        judged = own if own.literal or own.doubtful else found
+        facts.append(replace(own, value_span=value_span, reason=judged.reason, finding=judged.finding))
     faults = sum(fact.doubtful for fact in whole.facts) + len(whole.unsupported)
     return paragraph._replace(verdict=replace(verdict, facts=facts)), faults
 
@@ -281,7 +303,7 @@ def _assembled(
     )
 
 
-def _sentences(root: _Task, passage: Passage) -> Iterator[tuple[int, Sentence]]:
+def _sentences(root: _Task, passage: Passage, writer: Writer) -> Iterator[tuple[int, Sentence]]:
     """Each with its start in the passage."""
     graph, is_fixed = root.graph, any(phrase in passage.text for phrase in root.constraints)
     if passage.draft is None:
@@ -289,7 +311,7 @@ def _sentences(root: _Task, passage: Passage) -> Iterator[tuple[int, Sentence]]:
             yield 0, Sentence(passage.text, graph.edges[passage.edges[0]][0], is_fixed)
         return
     nodes = list(dict.fromkeys(node for edge in passage.edges for node in graph.edges[edge][:2]))
-    tagged = TaggedText(passage.text, [graph.terms[node] for node in nodes])
+    tagged = writer.tagged(passage.text, graph.changed(terms=[graph.terms[node] for node in nodes], edges=()))
     for start, end in tagged.sentences:
         pairs = zip(passage.edges, passage.facts, strict=True)
         subjects = {graph.edges[edge][0] for edge, fact in pairs if fact.span == (start, end)}

@@ -41,7 +41,7 @@ def _parts(graph: Graph, text: str) -> Iterator[Graph]:
     tagged = TaggedText(text, graph.terms)
     if len(tagged.sentences) < 2:
         return
-    verdict = judge_tagged(graph, tagged, (), is_strict=False)
+    verdict = judge_tagged(graph, tagged)
     if any(fact.doubtful for fact in verdict.facts):
         return
     everything = tagged.sentences

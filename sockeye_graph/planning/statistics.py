@@ -4,7 +4,9 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
+from ..checks.conventions import Conventions
 from ..english.lexicon import WORD, looks_english
+from ..graph import Graph
 from ..values.finder import Fit, find_mentions
 from ..values.forms import PARTIAL_FORMS
 from ..values.terms import (
@@ -30,11 +32,17 @@ class CorpusStatistics:
     predicates: Sequence[str] = ()  # those that it has learned to say
     lexicalizations: Mapping[str, str] = field(default_factory=dict)  # see checks/lexicalizations.py
     kinds: Sequence[str] = ()  # what its corpus calls its subjects as a rule, as a catalogue may each "a novel"
+    names: Mapping[str, Sequence[str]] = field(default_factory=dict)  # how it writes the labels that it translates
+    house_words: Mapping[str, Sequence[str]] = field(
+        default_factory=dict
+    )  # that go with a predicate, or with "" always
 
-    @property
-    def uncheckable(self) -> list[str]:
-        """The kinds that a check cannot look for. English has no word for a boolean, but states it by its predicate."""
-        return [kind for kind in self.unspelled if kind != BOOLEAN or not self.is_english]
+    def conventions(self, graph: Graph, is_strict: bool = False) -> Conventions:
+        """English has no word for a boolean, but states it by its predicate."""
+        translated = [kind for kind in self.unspelled if kind != BOOLEAN or not self.is_english]
+        predicates = {"", *(predicate for _, _, predicate in graph.edges)}
+        words = {word for predicate in predicates for word in self.house_words.get(predicate, ())}
+        return Conventions(translated, self.names, words, is_strict)
 
     @classmethod
     def guessed(cls, tokens: Sequence[str], is_pretrained: bool = False) -> "CorpusStatistics":

@@ -15,6 +15,7 @@ from ..errors import InputError, Origin, WordingError
 from ..formats.corpus import Corpus
 from ..formats.tables.writing import result_table
 from ..graph import Graph
+from ..inference.checking import Allowances
 from ..inference.worded import Application, Wording, add_row, drafted, require_facts, translation_of
 from ..values.terms import TYPES
 from ..wording.realizer import Worded
@@ -121,7 +122,9 @@ class Answers:
         if texts is not None:
             given = (Graph(["text"], text=text, origin=Origin("texts")).references for text in texts)
             graphs = [graph and graph.with_texts(own) for graph, own in zip(graphs, given, strict=True)]
-        verdicts = iter(self.models.check(list(filter(None, graphs)), question.stopped))
+        words = question.get("allow", list, str) or ()
+        allowances = Allowances(bool(question.get("allow_omissions", bool)), words, question.wording())
+        verdicts = iter(self.models.check(list(filter(None, graphs)), allowances, question.stopped))
         return {"results": [graph and next(verdicts).to_json() for graph in graphs]}
 
 

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from concurrent.futures import TimeoutError as WaitedError
 from contextlib import ExitStack
-from functools import cached_property
+from dataclasses import replace
+from functools import cached_property, partial
 from importlib import util
 from threading import Event
 from typing import Any
@@ -12,7 +13,7 @@ from fastapi import HTTPException
 
 from ..errors import SetupError
 from ..graph import Graph
-from ..inference.checking import judge_texts
+from ..inference.checking import Allowances, judge_texts
 from ..inference.generating import Generator
 from ..inference.proposing import propose
 from ..model.folder import open_ensemble
@@ -46,8 +47,8 @@ class Models:
     def _translate(self, graphs: list[Graph]) -> Sequence[Any]:
         return self._generator.translate(graphs)
 
-    def _check(self, graphs: list[Graph]) -> Sequence[Any]:
-        return judge_texts(graphs, self._generator.judge)
+    def _check(self, graphs: list[Graph], allowances: Allowances) -> Sequence[Any]:
+        return judge_texts(graphs, self._generator.judge, allowances)
 
     def _wait_for(self, work: Work, graphs: list[Graph], stopped: Event) -> Sequence[Any]:
         if size_of(graphs) > ROOM:
@@ -67,16 +68,17 @@ class Models:
     def translate(self, graphs: list[Graph], stopped: Event) -> Sequence[Any]:
         return self._wait_for(self._translate, graphs, stopped)
 
-    def check(self, graphs: list[Graph], stopped: Event) -> Sequence[Any]:
+    def check(self, graphs: list[Graph], allowances: Allowances, stopped: Event) -> Sequence[Any]:
         """By values alone where no model can be had. Each verdict says which checks ran."""
+        allowances = replace(allowances, statistics=self.folders[0].codec.statistics) if self.writes else allowances
         if self.settings.search.checker == "" or not util.find_spec("mxnet"):
-            return judge_texts(graphs, None)
+            return judge_texts(graphs, None, allowances)
         try:
-            return self._wait_for(self._check, graphs, stopped)
+            return self._wait_for(partial(self._check, allowances=allowances), graphs, stopped)
         except SetupError:
             if self.writes:
                 raise
-            return judge_texts(graphs, None)
+            return judge_texts(graphs, None, allowances)
 
     def propose(self, profiles: Sequence[Profile], stopped: Event) -> dict[str, str]:
         try:

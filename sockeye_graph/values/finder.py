@@ -19,7 +19,7 @@ from .terms import (
     Term,
     parse_amount,
 )
-from .units import unit_at
+from .units import unit_at, unit_named
 
 # Scripts in which a name may touch the next word: Hangul, whose particles follow it, and those without spaces.
 HANGUL = "\\u1100-\\u11ff\\u3130-\\u318f\\uac00-\\ud7af"
@@ -186,9 +186,11 @@ def says_it(text: str, mention: Mention, term: Term) -> bool:
     if mention.fit == Fit.DAMAGED:
         return False
     if amount := term.amount:
-        written = unit_at(text, mention.end)
+        written, sign = unit_at(text, mention.end), text[mention.start - 1 : mention.start]
         if written and term.unit_name:
             return written.name == term.unit_name
+        if term.unit_name and regex.fullmatch(r"\p{Sc}", sign):
+            return unit_named(sign) == term.unit_name
         return not (amount.after and mention.form in PARTIAL_FORMS)
     if mention.form in PARTIAL_FORMS:
         return not term.date and (is_faithful(term, mention.form) or not forms(term)["usual"].endswith(")"))

@@ -109,6 +109,14 @@ class Ensemble:
         keeps_all = self.settings.beam_search_stop == C.BEAM_SEARCH_STOP_ALL
         return [self._hypotheses(*found) for found in self._decode(examples, keeps_all)]
 
+    def can_write(self, example: Example) -> bool:
+        """Whether a search could meet its constraints."""
+        try:
+            self._constraints(self._searching.encode(example, self.settings.limits, with_new_tokens=self._needs.copies))
+        except InputError:
+            return False
+        return True
+
     @one_thread_pool()
     def _decode(self, examples: Sequence[Example], keeps_all: bool) -> list[tuple[Encoded, Any, int]]:
         """Each example with Sockeye's output, and the limit that its length had."""

@@ -1,0 +1,198 @@
+# Each line holds the names and adjectives of one country or continent. An underscore is a space.
+- Afghanistan Afghan
+- Africa African
+- Albania Albanian
+- Algeria Algerian
+- Andorra Andorran
+- Angola Angolan
+- Antarctica Antarctic
+- Argentina Argentine Argentinian Argentinean
+- Armenia Armenian
+- Asia Asian
+- Australia Australian
+- Austria Austrian
+- Azerbaijan Azerbaijani Azeri
+- Bahamas Bahamian
+- Bahrain Bahraini
+- Bangladesh Bangladeshi
+- Barbados Barbadian
+- Belarus Belarusian
+- Belgium Belgian
+- Belize Belizean
+- Benin Beninese
+- Bhutan Bhutanese
+- Bolivia Bolivian
+- Bosnia_and_Herzegovina Bosnia Bosnian
+- Botswana Botswanan
+- Brazil Brazilian
+- Brunei Bruneian
+- Bulgaria Bulgarian
+- Burkina_Faso Burkinabe
+- Burundi Burundian
+- Cambodia Cambodian
+- Cameroon Cameroonian
+- Canada Canadian
+- Cape_Verde Cabo_Verde Cape_Verdean
+- Chad Chadian
+- Chile Chilean
+- China People's_Republic_of_China PRC Chinese Sino
+- Colombia Colombian
+- Comoros Comorian
+- Congo Congolese
+- Costa_Rica Costa_Rican
+- Croatia Croatian Croat
+- Cuba Cuban
+- Cyprus Cypriot
+- Czech_Republic Czechia Czech
+- Czechoslovakia Czechoslovak
+- Denmark Kingdom_of_Denmark Danish Dane
+- Djibouti Djiboutian
+- Dominican_Republic Dominican
+- Ecuador Ecuadorian
+- Egypt Egyptian
+- El_Salvador Salvadoran
+- England English
+- Eritrea Eritrean
+- Estonia Estonian
+- Eswatini Swaziland Swazi
+- Ethiopia Ethiopian
+- Europe European
+- European_Union EU
+- Fiji Fijian
+- Finland Finnish Finn
+- France French Franco
+- Gabon Gabonese
+- Gambia Gambian
+- Georgia Georgian
+- Germany German
+- Ghana Ghanaian
+- Greece Greek
+- Greenland Greenlandic
+- Grenada Grenadian
+- Guatemala Guatemalan
+- Guinea Guinean
+- Guyana Guyanese
+- Haiti Haitian
+- Honduras Honduran
+- Hungary Hungarian
+- Iceland Icelandic
+- India Indian
+- Indonesia Indonesian
+- Iran Iranian
+- Iraq Iraqi
+- Ireland Republic_of_Ireland Irish
+- Israel Israeli
+- Italy Kingdom_of_Italy Italian
+- Ivory_Coast Côte_d'Ivoire Ivorian
+- Jamaica Jamaican
+- Japan Japanese
+- Jordan Jordanian
+- Kazakhstan Kazakh Kazakhstani
+- Kenya Kenyan
+- Korea Korean
+- Kosovo Kosovar Kosovan
+- Kurdistan Kurdish Kurd
+- Kuwait Kuwaiti
+- Kyrgyzstan Kyrgyz
+- Laos Lao Laotian
+- Latvia Latvian
+- Lebanon Lebanese
+- Lesotho Basotho
+- Liberia Liberian
+- Libya Libyan
+- Lithuania Lithuanian
+- Luxembourg Luxembourgish
+- Madagascar Malagasy
+- Malawi Malawian
+- Malaysia Malaysian
+- Maldives Maldivian
+- Mali Malian
+- Malta Maltese
+- Mauritania Mauritanian
+- Mauritius Mauritian
+- Mexico Mexican
+- Middle_East Mideast Middle_Eastern
+- Moldova Moldovan
+- Monaco Monegasque
+- Mongolia Mongolian
+- Montenegro Montenegrin
+- Morocco Moroccan
+- Mozambique Mozambican
+- Myanmar Burma Burmese
+- Namibia Namibian
+- Nepal Nepalese Nepali
+- Netherlands Kingdom_of_the_Netherlands Holland Dutch
+- New_Zealand New_Zealander NZ
+- Nicaragua Nicaraguan
+- Niger Nigerien
+- Nigeria Nigerian
+- North_America North_American
+- North_Korea DPRK North_Korean
+- North_Macedonia Macedonia Macedonian
+- Norway Norwegian
+- Oceania Oceanian
+- Oman Omani
+- Pakistan Pakistani
+- Palestine Palestinian
+- Panama Panamanian
+- Papua_New_Guinea Papuan
+- Paraguay Paraguayan
+- Peru Peruvian
+- Philippines Philippine Filipino
+- Poland Polish
+- Portugal Portuguese
+- Puerto_Rico Puerto_Rican
+- Qatar Qatari
+- Romania Romanian
+- Russia Russian_Federation Russian
+- Rwanda Rwandan
+- Samoa Samoan
+- San_Marino Sammarinese
+- Saudi_Arabia Saudi Saudi_Arabian
+- Scotland Scottish Scot
+- Senegal Senegalese
+- Serbia Serbian Serb
+- Seychelles Seychellois
+- Sierra_Leone Sierra_Leonean
+- Singapore Singaporean
+- Slovakia Slovak Slovakian
+- Slovenia Slovenian Slovene
+- Somalia Somali
+- South_Africa South_African
+- South_America South_American
+- South_Korea Republic_of_Korea South_Korean
+- South_Sudan South_Sudanese
+- Soviet_Union USSR Soviet
+- Spain Spanish Spaniard
+- Sri_Lanka Sri_Lankan
+- Sudan Sudanese
+- Suriname Surinamese
+- Sweden Swedish Swede
+- Switzerland Swiss
+- Syria Syrian
+- Taiwan Taiwanese
+- Tajikistan Tajik
+- Tanzania Tanzanian
+- Thailand Thai
+- Timor-Leste East_Timor Timorese
+- Togo Togolese
+- Tonga Tongan
+- Trinidad_and_Tobago Trinidadian
+- Tunisia Tunisian
+- Turkey Türkiye Turkish Turk
+- Turkmenistan Turkmen
+- Uganda Ugandan
+- Ukraine Ukrainian
+- United_Arab_Emirates UAE Emirati
+- United_Kingdom UK Great_Britain Britain British Briton
+- United_Nations UN
+- United_States United_States_of_America US USA America American
+- Uruguay Uruguayan
+- Uzbekistan Uzbek
+- Venezuela Venezuelan
+- Vietnam Vietnamese
+- Wales Welsh
+- Yemen Yemeni
+- Yugoslavia Yugoslav Yugoslavian
+- Zambia Zambian
+- Zimbabwe Zimbabwean
