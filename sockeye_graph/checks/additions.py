@@ -115,6 +115,6 @@ def _units(graph: Graph, tagged: TaggedText, source: str) -> Iterator[Span]:
             if (
                 not is_implied
                 and not re.search(rf"(?<!\w){re.escape(words)}(?!\w)", given)
-                and f" {words} ;" not in f"{source} ;"
+                and f" {words.lower()} ;" not in f"{source.lower()} ;"
             ):
                 yield unit.end - len(words), unit.end

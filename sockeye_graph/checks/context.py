@@ -17,6 +17,7 @@ _COMMA = re.compile(r" ?(?:,|,? (?:in|of)) (?:the )?")
 _DESCRIBING = re.compile(
     r"(?:\b(?:is|was|are|were|as)|,|^)(?: also)? ?(?:[Aa]n?|[Tt]he|[Tt]his) (?:[\w'’.-]+,? ){0,6}$"
 )
+_BY_PREPOSITION = re.compile(r"(?:[ -]\w+)??(?: (\w+))? (?:by|at|for|with) (?:the )?")
 _IDLE = set(map(stem, FUNCTION_WORDS))
 
 
@@ -50,6 +51,8 @@ def needs_no_words(graph: Graph, tagged: TaggedText) -> set[int]:
         is_own = pairs is None or (subject, object_) in pairs
         if term.type == BOOLEAN or is_implied or is_own and any(_describes(tagged, each) for each in mentions[:3]):
             found.add(edge)
+        if pairs is None and mentions and all(_is_unclaimed(tagged, each) for each in mentions[:3]):
+            found.add(edge)
         words = predicate.lower().split()
         if mentions and len(rest := [word for word in words if word not in word_list("sides")]) < len(words):
             sides.setdefault((subject, " ".join(rest)), []).append((mentions[0].start, edge))
@@ -58,6 +61,17 @@ def needs_no_words(graph: Graph, tagged: TaggedText) -> set[int]:
     if len({first < second for first, second in both}) == 1 and (len(both) > 1 or both[0][0] < both[0][1]):
         found.update(edge for pair in both for edge in pair)
     return found
+
+
+def _is_unclaimed(tagged: TaggedText, mention: Mention) -> bool:
+    """A measure before its noun, or a value that hangs on a noun by a bare preposition, as in "14 goals for Otley"."""
+    previous, leading = tagged.leading_to(mention)
+    if tagged.terms[mention.term].unit_name and re.search(r"\b(?:[Tt]he|[Aa]n?) $", leading):
+        return True
+    found = _BY_PREPOSITION.fullmatch(leading) if previous else None
+    return bool(
+        found and not re.search("(?:ed|ing)$", found[1] or "") and found[1] not in word_list("irregular participles")
+    )
 
 
 def _describes(tagged: TaggedText, mention: Mention) -> bool:

@@ -155,12 +155,12 @@ class _Facts:
             return _Doubt(OMITTED, "the text does not speak of it")
         spans = []
         for mention in (m for m in tagged.mentions if m.term == node):
-            unit = unit_at(tagged.text, mention.end)
-            if mention.fit != Fit.DAMAGED and not unit:
+            unit, has_sign = unit_at(tagged.text, mention.end), tagged.text[: mention.start].endswith(tuple("$€£¥₹"))
+            if mention.fit != Fit.DAMAGED and not unit and not has_sign:
                 return _Doubt(
                     OMITTED, f"the text has only {tagged.text[mention.start : mention.end]!r} for {term.label!r}"
                 )
-            spans.append((mention.start, unit.end if unit else mention.end))
+            spans.append((mention.start - has_sign, unit.end if unit else mention.end))
         ways = set().union(*cues(predicate).values())
         clauses = {tagged.clause_at(word.start()) for way in ways for word, _ in tagged.uses_of(way)}
         for start, end in self.added:

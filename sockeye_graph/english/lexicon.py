@@ -24,14 +24,15 @@ _PARAPHRASES = f"""
     {_PLACES}: located found situated based lies in from part comes originates
     | birth: born birthplace | death: died dies | nationality citizenship: national citizen from
     | origin hometown: from comes originates | headquarters: based located headquartered | residence: lives resides
-    | author writer: wrote written writes | leader: led leads | spouse: married wife husband
+    | author writer: by wrote written writes | leader: led leads | spouse: married wife husband
     | alma mater educated education: studied graduated attended | occupation profession: worked works served
     | founder foundation founding inception formation: founded established formed created started | length: long
-    | height: tall high | width: wide | depth: deep | weight mass: weighs | elevation: above sea level located
-    | price cost: costs | population: people inhabitants | employees: employs people staff | age: old years
-    | language: spoken speak speaks written | ingredient: contains made uses | surface material: made
-    | architect designer: designed | owner: owns owned | manufacturer builder: made makes built manufactured produced
-    | club team: plays played | league: plays competes | ground: home stadium plays | genre: style music plays performs
+    | height: tall high | width: wide | depth: deep | weight mass: weighs
+    | elevation: above sea level located rises high | price cost: costs | population: people inhabitants
+    | employees: employs people staff | age: old years | language: spoken speak speaks written
+    | ingredient allergens: contains made uses | surface material: made | architect designer: designed
+    | owner: owns owned | manufacturer builder: made makes built manufactured produced | club team: plays played
+    | league: plays competes | ground stadium: home stadium plays | genre: style music plays performs
     | starring cast: stars | award: won received | party: member | capacity: holds | demonym: people inhabitants
     | completion: completed | currency: uses | operating organisation operator: operated runs
     | successor: succeeded followed | predecessor: preceded succeeded | 1st: first | 2nd: second | 3rd: third

@@ -9,7 +9,7 @@ from ..checks.verdicts import Span, Verdict
 from ..formats.base import ReadSettings
 from ..graph import Graph
 from ..values.headers import read_header
-from ..wording.realizer import Realizer, Said
+from ..wording.realizer import Realizer, Said, Worded
 from .worded import Wording
 
 
@@ -21,13 +21,12 @@ class HouseStyle:
 
     def adapted(self, graph: Graph, conventions: Conventions) -> tuple[Graph, Conventions]:
         """The graph without the facts that are skipped. A text may still have their values."""
-        worded, names = self._realizer(graph), defaultdict(list)
-        facts = worded.facts()
-        edges = [edge for edge in graph.edges if any(_is_same(said, graph.nodes[edge[1]], edge[2]) for said in facts)]
-        for said in facts:
-            for _, node, predicate in edges if said.value_span else ():
-                if said.value_span and _is_same(said, graph.nodes[node], predicate):
-                    names[graph.nodes[node]].append(worded.text[slice(*said.value_span)])
+        worded, names, edges = self._realizer(graph), defaultdict(list), []
+        facts = _Facts(worded)
+        for edge in graph.edges:
+            if said := facts.find(edge[2], graph.nodes[edge[1]]):
+                edges.append(edge)
+                names[graph.nodes[edge[1]]] += [worded.text[slice(*said.value_span)]] if said.value_span else []
         words = [*conventions.words, worded.text, *(predicate for _, _, predicate in graph.edges)]
         return graph.changed(edges=edges), replace(conventions, names={**conventions.names, **names}, words=words)
 
@@ -39,10 +38,10 @@ class HouseStyle:
         for start, end in own.sentences:
             if (place := verdict.text.find(worded.text[start:end])) >= 0:
                 places[start, end] = place, place + end - start
-        stated = [(said, span) for said in worded.facts() if (span := places.get(own.sentence_at(said.span[0])))]
-        facts = []
+        own_facts, facts = _Facts(worded), []
         for fact in verdict.facts:
-            span = next((span for said, span in stated if _is_same(said, fact.object, fact.predicate)), None)
+            said = own_facts.find(fact.predicate, fact.object)
+            span = places.get(own.sentence_at(said.span[0])) if said else None
             facts.append(replace(fact, span=span, reason=None, finding=None, score=1.0) if span else fact)
         spans = [
             (start, end)
@@ -52,8 +51,14 @@ class HouseStyle:
         return replace(verdict, facts=facts, unsupported_spans=spans)
 
 
-def _is_same(said: Said, label: str, predicate: str) -> bool:
+class _Facts:
     """A wording keeps a header's unit, which a graph has moved to the value."""
-    return predicate in (said.predicate, read_header(said.predicate).quantity, read_header(said.predicate).words) and (
-        label == said.object or not label.isalpha()
-    )
+
+    def __init__(self, worded: Worded) -> None:
+        self._by_predicate: dict[str, dict[str, Said]] = defaultdict(dict)
+        for said in worded.facts():
+            self._by_predicate[read_header(said.predicate).quantity][said.object] = said
+
+    def find(self, predicate: str, label: str) -> Said | None:
+        own = self._by_predicate[read_header(predicate).quantity]
+        return next(iter(own.values())) if len(own) == 1 else own.get(label)

@@ -1,5 +1,6 @@
 """Learns how a corpus writes the names that it translates, by aligning its words to labels (IBM model 1)."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from itertools import groupby
@@ -13,6 +14,7 @@ from ..values.terms import NAME, Term
 from ..values.translated import Word, find_by_sound, find_written, likeness, root_of, sounds_like, words_in
 
 _MOST_LINKS = 6_000_000  # between a word and a label; the texts after that are not used
+_PAIRED = re.compile(r'[][()"“”«»„]')  # marks of which a run of words may hold only one
 _ROUNDS, _KEY_LETTERS = 8, 6
 _BY_SOUND, _OTHER_CASE = 30.0, 0.2  # weights: for a word that sounds like its label, and one in the wrong case
 _MOST_WAYS, _LEAST_SHARE = 6, 0.04  # of writing one name; and of its texts, that a way needs
@@ -59,7 +61,8 @@ class NameCounter:
                 if is_wanted(term):
                     seen[term.label].append(words)
                     if span := _written(words, owners == node, term.label):
-                        ways[term.label][written := pair.text[slice(*span)]] += 1
+                        written = _PAIRED.sub("", pair.text[slice(*span)])
+                        ways[term.label][written] += 1
                         cited[term.label][written] += span[0] == 0 and node in pair.subjects
         is_specific = _Specificity(self._pairs, texts)
         names = {}
@@ -149,9 +152,9 @@ def _settled(label: str, ways: Counter[str], cited: Counter[str], texts: Sequenc
         if len(kept) < _MOST_WAYS and (is_common or not kept):
             kept.append(way)
             left = rest
-    if kept:  # the form with no ending is that of a subject, or else the one that is most like the label
+    if kept:  # the form with no ending is that of a subject, or else the shortest
         size = len(words_in(kept[0]))
         forms = [way for way in ways if len(own := words_in(way)) == size and any(find_written(own, kept[0]))]
-        kept = list(dict.fromkeys([max(forms, key=lambda way: (cited[way], likeness(way, label))), *kept]))
+        kept = list(dict.fromkeys([max(forms, key=lambda way: (cited[way], -len(way), likeness(way, label))), *kept]))
     missed = sum(not any(find_by_sound(words, spelling(Term(label)))) for words in left)
     return kept if missed <= (1 - _SETTLED) * len(texts) else []

@@ -125,6 +125,7 @@ FILES = {
     "broken.csv": "name,mayor\nUr,Ola\nOrsk,Ida,5\n",
     "two.ttl": "@prefix : <http://example.org/> .\n:a :in :b . :c :in :d .",
     "two-texts": "Ur is old\nOrsk is new\n",
+    "summary": "Ur is in Iraq, in Asia.\n",
     "one-text": "Ur is old.\n",
     "sentences": "The dog's bone is old.\n" * 8,
     "pieces": "un@@ un@@ un@@ do\n" * 8,

@@ -19,7 +19,14 @@ FILES = ["graph.json", "config", "params.best", "vocab.src.0.json", "vocab.trg.0
 def test_models_of_every_released_format_give_their_output(folder):
     """These folders and their expected output must never be changed."""
     lines = run(
-        "translate", "-m", folder, "-i", folder.parent / "input.amr", "--output-type", "translation_with_score"
+        "translate",
+        "-m",
+        folder,
+        "-i",
+        folder.parent / "input.amr",
+        "--output-type",
+        "translation_with_score",
+        "--no-plan",
     ).lines
     expected = (folder / "expected.txt").read_text().splitlines()
     for line, wanted in zip(lines, expected, strict=True):

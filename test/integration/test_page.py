@@ -136,7 +136,7 @@ def test_own_texts_are_checked_and_markup_stays_text_at_360_pixels(page):
     page.fill("#own", f"Ur 🙂 has the motto {markup} and an area of 77.")
     page.click("#check")
     shows(page, "#verdicts mark", "77")
-    assert "(5) is left out or changed" in page.inner_text("#verdicts") and markup in page.inner_text("#preview")
+    assert "Stated wrongly: area = 5" in page.inner_text("#verdicts") and markup in page.inner_text("#preview")
     assert not page.locator("img").count() and page.title() == "sockeye-graph"
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
 

@@ -78,6 +78,11 @@ def test_rdf_is_one_text_unless_asked_and_no_subject_goes_unmentioned(server):
 def test_the_other_routes(server):
     [verdict] = ask(server, "/check", {"graphs": [GRAPH | {"text": "Ola is the mayor of Ur."}]})[1]["results"]
     assert [fact["doubtful"] for fact in verdict["facts"]] == [False, True]
+    summary = {"graphs": [GRAPH], "texts": ["Ola is the mayor of Ur, in Asia."], "allow_omissions": True}
+    assert [ask(server, "/check", summary | more)[1]["results"][0]["ok"] for more in ({}, {"allow": ["Asia"]})] == [
+        False,
+        True,
+    ]
     assert ask(server, "/health") == (200, {"status": "ok"})
     assert {"/word", "/translate", "/check", "/health"} == set(ask(server, "/openapi.json")[1]["paths"])
 

@@ -122,6 +122,7 @@ def test_the_protocol_of_2020_gives_the_published_scores(data, output, figures):
     assert (scores["bleu"], scores["chrf"]) == pytest.approx(figures, abs=0.2)
 
 
+@pytest.mark.slow
 def test_a_bucket_that_ends_up_empty(data, tmp_path):
     bank = data / "amr-bio/alignment-release-dev-bio.txt.gz"
     flags = "--bucket-width 15 --num-embed 8 --graph-num-hidden 8 --rnn-num-hidden 8 --max-updates 1 --use-cpu"

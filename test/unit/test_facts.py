@@ -227,16 +227,21 @@ def test_constraints_and_avoided_phrases():
 def test_the_check_of_values_gives_each_case_its_verdict():
     lines = run("check", "-s", CASES / "checks.jsonl", "--no-checker", "--json").objects
     assert [line["id"] for line in lines if line["ok"]] == ["right", "right-boolean"]
-    assert [line["unsupported"] for line in lines if line["unsupported"]] == [["1950"], ["not"]]
+    assert [line["unsupported"] for line in lines if line["unsupported"]] == [["1950"]]
     assert all((line["score"] == 1) == line["ok"] for line in lines)
 
 
 def test_people_get_the_failing_texts_with_reasons(write):
     graphs = write("\n".join([json.dumps({"triples": [["Ur", "area", 5]]})] * 2), "graphs")
     result = run("check", "-s", graphs, "-i", write("Ur has an area of 5.\nUr is 5 km wide and\n"), "--no-checker")
-    assert result.lines[1:] == ["  - the graph lacks 'km'", "  - the text breaks off"] and "text 2" in result.lines[0]
+    assert (
+        result.lines[1:] == ["  - unsupported: the graph lacks 'km'", "  - broken: the text breaks off"]
+        and "text 2" in result.lines[0]
+    )
     assert "2 facts in 2 texts: 0 doubtful; 1 text failed" in result.err
-    assert "only the texts of triples" in error_of("check", "-s", write("# ::snt a\n(a / b)"), "--no-checker")
+    assert "only the texts of triples" in error_of(
+        "check", "-s", write('{"nodes": ["a"], "edges": [], "text": "a"}'), "--no-checker"
+    )
     with pytest.raises(InputError, match="1 graphs, but 2 texts"):
         check([[("a", "b", "c")]], ["x", "y"], checker=None)
 

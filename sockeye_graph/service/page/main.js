@@ -185,7 +185,7 @@ function listen() {
       if (type === "drop") readFile(event.dataTransfer.files[0]);
     });
   }
-  startChecking(() => (understood?.is_table ? understood.columns.filter((column) => !column.said).map((column) => column.header) : []));
+  startChecking();
 }
 
 await restore();
