@@ -118,7 +118,7 @@ def batching(setting: Setting) -> Iterator[Row]:
     training_bank, dev, test = (setting.data / PRINCE.format(part) for part in ("training", "dev", "test"))
     model = train(training_bank, dev, setting.scratch / "small", max_num_epochs=4)
     graphs = read_graphs(dev) + read_graphs(test)
-    batched, single = Translator(model), Translator(model, batch_size=1)
+    batched, single = Translator(model, plan=False), Translator(model, plan=False, batch_size=1)
     same = sum(a.text == b.text for a, b in zip(batched.translate(graphs), single.translate(graphs), strict=True))
     fast, slow = side_by_side(
         [lambda: batched.translate(graphs), lambda: single.translate(graphs)], setting.rounds, False

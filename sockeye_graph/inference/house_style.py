@@ -21,7 +21,8 @@ class HouseStyle:
 
     def adapted(self, graph: Graph, conventions: Conventions) -> tuple[Graph, Conventions]:
         """The graph without the facts that are skipped. A text may still have their values."""
-        worded, names, edges = self._realizer(graph), defaultdict(list), []
+        worded, edges = self._realizer(graph), []
+        names: dict[str, list[str]] = defaultdict(list)
         facts = _Facts(worded)
         for edge in graph.edges:
             if said := facts.find(edge[2], graph.nodes[edge[1]]):

@@ -26,10 +26,11 @@ def test_the_prepare_example_shows_real_output(write):
     assert run("prepare", "-s", write(amr)).lines == [output]
 
 
-def test_the_readme_opens_with_real_output(tmp_path):
-    session = re.search(r"```console\n(.*?)```", PAGES[0].read_text(), re.DOTALL)[1]
-    (_, table), *steps = re.findall(r"\$ (.*)\n((?:[^$].*\n)*)", session)
-    (tmp_path / "countries.csv").write_text(table)
+@pytest.mark.parametrize("page", ["README.md", "docs/facts.md"])
+def test_a_page_opens_with_real_output(tmp_path, page):
+    session = re.search(r"```console\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)[1]
+    (cat, table), *steps = re.findall(r"\$ (.*)\n((?:[^$].*\n)*)", session)
+    (tmp_path / cat.split()[1]).write_text(table)
     env = os.environ | {"PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"}
     for command, shown in steps:
         assert subprocess.check_output(command, shell=True, cwd=tmp_path, env=env, text=True) == shown
