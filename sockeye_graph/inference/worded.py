@@ -53,7 +53,9 @@ class Wording:
     @classmethod
     def load(cls, path: PathLike) -> "Wording":
         lines = Lines(path, Limits())
-        return cls(lines.document("the wording"), lines.name)
+        if not (text := lines.document("the wording")).strip():
+            raise WordingError("the file is empty; sockeye-graph-word drafts a wording", Origin(lines.name))
+        return cls(text, lines.name)
 
     def save(self, path: PathLike) -> None:
         with open_output(path) as output:

@@ -41,7 +41,7 @@ def compose(text: str, name: str) -> MappingNode:
         mark, problem = getattr(error, "problem_mark", None), getattr(error, "problem", None) or "a control character"
         if "quoted" in (getattr(error, "context", None) or ""):
             mark = getattr(error, "context_mark", mark)
-        cause = f"not valid YAML ({problem}); a line with {{ [ : or # needs double quotes around it"
+        cause = f"not valid YAML ({problem}); indent with spaces, and put text with {{ [ : or # in double quotes"
         raise WordingError(cause, Origin(name, mark.line + 1 if mark else None)) from None
     if root is not None and not isinstance(root, MappingNode):
         raise WordingError("expected keys such as `sentences:` and `phrases:`", Origin(name, root.start_mark.line + 1))

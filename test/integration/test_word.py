@@ -128,3 +128,7 @@ def test_where_mxnet_does_not_install(write, tmp_path):
     for command, *flags in (("translate", "-m", "ready", "-i", table), ("train", "-s", table, "-vs", table, "-o", "m")):
         [line] = there(command, *flags).stderr.splitlines()
         assert "needs MXNet" in line
+
+
+def test_an_empty_wording_file_is_refused(write):
+    assert "is empty" in error_of("translate", "-i", write("name,area\nUr,5\n"), "--wording", write("\n", "a.yaml"))
