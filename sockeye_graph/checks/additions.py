@@ -19,6 +19,7 @@ DIGITS = re.compile(r"[0-9]+(?:[.,][0-9]+)*")
 FOREIGN_DIGITS = re.compile(rf"[0-9]{{1,3}}(?:\s[0-9]{{3}})+(?![0-9])(?:,[0-9]+)?|{DIGITS.pattern}")
 _CURRENCY = re.compile(r"[$€£¥₹]")
 _BOUND = re.compile(r"\b((?:more|less|fewer) than) [$€£¥₹]?(?=[0-9])", re.IGNORECASE)
+_INITIAL = re.compile(r"[A-Z]\.[A-Z]\.|(?<=[A-Z]\.)[A-Z]\.")
 _COUNTS = {word: number for number, word in NUMBER_WORDS.items() if number > 1}
 _SCALES = ("hundred", "thousand", "million", "billion")
 
@@ -85,7 +86,15 @@ def additions(graph: Graph, tagged: TaggedText) -> Iterator[Span]:
         if (word := plain(found[0])) in known:
             continue
         is_count = word in _COUNTS and _COUNTS[word] not in counts and str(_COUNTS[word]) not in numbers
-        if is_count or word in _SCALES or found[0] in MONTHS and found.start() not in starts:
+        if (
+            is_count
+            or word in _SCALES
+            or found[0] in MONTHS
+            and found.start() not in starts
+            or conventions.is_strict
+            and has_names
+            and _INITIAL.match(text, found.start())
+        ):
             yield found.span()
         elif has_names and found[0][0].isupper() and len(word) > 1 and word not in FUNCTION_WORDS:
             is_first = found.start() in starts or found.start() - 1 in starts

@@ -126,6 +126,7 @@ class Attachments:
             if passive and _ROLE.search(noun) and stem(passive[1]) in licensed([noun]):
                 return True
             is_of = re.search(rf"\bthe {noun} of (?:the )?$", leading, re.IGNORECASE)
-            if is_of and following == " is ":
+            is_owned = re.fullmatch(rf"['’]s? {noun} (?:is|are|was) (?:the )?", following)
+            if is_of and following == " is " or is_owned and not noun.endswith(_SORTS):
                 return True
         return False

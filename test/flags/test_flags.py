@@ -191,7 +191,8 @@ class Runs:
         results = {path.name: self._content(path) for path in made}
         for path in made:
             shutil.rmtree(path) if path.is_dir() else path.unlink()
-        return status, err.getvalue() if status else bool(err.getvalue()), out.getvalue(), results
+        told = err.getvalue()
+        return status, told if status else (bool(told), "Config[" in told), out.getvalue(), results
 
     def _content(self, path):
         """Of a model, not the files that merely record its flags."""
@@ -202,7 +203,7 @@ class Runs:
             return names
         history = [{k: v for k, v in row.items() if "perplexity" in k or "accuracy" in k} for row in read_history(path)]
         graphs = self.folder / ("trees" if "vocab.src.1.json" in names else "bank.amr")
-        flags = "--output-type", "translation_with_score", "--max-output-length", 4, "--use-cpu"
+        flags = "--output-type", "translation_with_score", "--max-output-length", 4, "--no-plan", "--use-cpu"
         texts = run("translate", "-m", path, "-i", graphs, *flags).out
         return names, history, texts, self._content(max(path.glob("params.0*")))
 

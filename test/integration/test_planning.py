@@ -63,9 +63,9 @@ def test_even_an_untrained_ensemble_says_every_fact(untrained, write):
     assert all(fact["doubtful"] for fact in own.objects[0]["facts"]) and "12 doubtful" in own.err
 
 
-def test_other_graphs_are_not_planned(models, banks):
-    assert "facts in" not in run("translate", "-m", models[0], "-i", banks[1]).err
-    assert "--plan is for triples" in error_of("translate", "-m", models[0], "-i", banks[1], "--plan")
+def test_other_graphs_are_not_planned(models, write):
+    flags = "translate", "-m", models[0], "-i", write('{"nodes": ["dog"], "edges": []}'), "--source-format", "jsonl"
+    assert "facts in" not in run(*flags).err and "--plan is for triples and AMR" in error_of(*flags, "--plan")
 
 
 def test_a_papers_preset_is_not_planned(write, tmp_path):

@@ -179,6 +179,8 @@ def test_statements(predicate, value, text):
         "Ur's mayor is Ola and has an area of 5.",
         "Ur has the mayor Ola, which has an area of 5.",
         "Ur is an Ola mayor and has an area of 5.",
+        "Ola's mayor is Ur, which has an area of 5.",
+        "Ur has the mayor Ola, M.P. and an area of 5.",
     ],
 )
 def test_a_draft_with_every_value_may_still_be_wrong(text):
