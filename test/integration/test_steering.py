@@ -86,7 +86,7 @@ def test_the_limit_on_length(train, banks, tmp_path):
 def test_a_word_that_looks_like_a_placeholder_stays(tmp_path):
     entries = [(entry.amr, "another_1 one") for entry in generate(40, seed=0)]
     model = sockeye_graph.train(entries, entries, tmp_path, num_embed=8, max_num_epochs=3, initial_learning_rate=0.02)
-    assert Translator(model).translate([NAMED])[0].text == "another_1 one"
+    assert Translator(model, plan=False).translate([NAMED])[0].text == "another_1 one"
 
 
 @pytest.mark.parametrize("flags", ["", *slow("--decoder rnn --copy --no-placeholders --subword-nodes --encoder ggnn")])

@@ -110,7 +110,7 @@ def test_validation_bleu_is_that_of_the_restored_text(banks, tmp_path):
     flags = "--num-embed 16 --rnn-num-hidden 32 --graph-num-hidden 16 --initial-learning-rate 0.02 --target-bpe 30"
     limits = "--optimized-metric bleu --max-updates 80 --checkpoint-interval 40"
     run("train", "-s", banks[0], "-vs", banks[1], "-o", tmp_path, *flags.split(), *limits.split())
-    run("translate", "-m", tmp_path, "-i", banks[1], "-o", tmp_path / "output")
+    run("translate", "--no-plan", "-m", tmp_path, "-i", banks[1], "-o", tmp_path / "output")
     bleu = json.loads(run("evaluate", "-r", banks[1], "-i", tmp_path / "output", "--json").out)["systems"][0]["bleu"]
     first, last = (100 * row["bleu-val"] for row in read_history(tmp_path))
     assert first < last == pytest.approx(bleu)  # and so the last checkpoint won

@@ -47,7 +47,7 @@ def test_a_wording_needs_no_mxnet_and_no_hub(write):
 
 
 def test_a_flag_of_the_search_is_for_a_model(write):
-    flags = "-i", write(TABLE), "--wording", write("", "wording")
+    flags = "-i", write(TABLE), "--wording", write("wording: 1", "wording")
     assert "--beam-size is for a model" in error_of("translate", *flags, "--beam-size", 2, status=2)
     assert "need a model of their own" in error_of("translate", "-i", write("(a / b)"))
 
@@ -55,7 +55,14 @@ def test_a_flag_of_the_search_is_for_a_model(write):
 @pytest.mark.parametrize("has_wording", [False, True])
 def test_every_row_of_a_long_table_comes_back(write, tmp_path, has_wording):
     table = write("name,rooms\n" + "".join(f"T{n},{n}\n" for n in range(2500)), "in.csv")
-    run("translate", "-i", table, "-o", tmp_path / "out.csv", *["--wording", write("", "wording")] * has_wording)
+    run(
+        "translate",
+        "-i",
+        table,
+        "-o",
+        tmp_path / "out.csv",
+        *["--wording", write("wording: 1", "wording")] * has_wording,
+    )
     rows = list(csv.reader((tmp_path / "out.csv").read_text().splitlines()))[1:]
     assert [row[0] for row in rows] == [f"T{n}" for n in range(2500)] and all(row[0] in row[2] for row in rows)
 
