@@ -9,7 +9,7 @@ PIP_INSTALL = pip install --quiet --constraint requirements.txt $(EDITABLE)
 PYTEST = $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 SOURCES = setup.py requirements.txt $(wildcard patches/*.patch)
 
-.PHONY: demo test test-all lint benchmark install install-gpu
+.PHONY: demo test test-all test-gpu lint benchmark install install-gpu
 
 demo: install
 	$(BIN)/sockeye-graph-demo
@@ -19,6 +19,12 @@ test: $(VENV)/.developing
 
 test-all: $(VENV)/.developing
 	$(PYTEST)
+
+# After `make install-gpu`. The self-test fails where there is no card, which the tests would not.
+test-gpu:
+	.venv-gpu/bin/pip install --quiet --constraint requirements.txt hypothesis pytest pytest-xdist
+	.venv-gpu/bin/sockeye-graph-train --self-test --device-ids 0
+	.venv-gpu/bin/pytest --numprocesses 4 -m gpu $(shell grep -rl 'mark\.gpu' test --include '*.py')
 
 lint: $(VENV)/.developing
 	$(BIN)/ruff check .

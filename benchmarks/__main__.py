@@ -7,6 +7,7 @@ import tempfile
 from pathlib import Path
 
 from sockeye_graph.evaluation.tables import table
+from sockeye_graph.pretrained.t5 import SMALL
 
 from . import encoders, growth, inputs, models, service, wording
 from .measuring import Row, Setting
@@ -15,6 +16,8 @@ BENCHMARKS = {
     "triples": models.triples,
     "g2s": models.g2s,
     "t5-training": models.t5_training,
+    "g2s-run": models.g2s_run,
+    "t5-run": models.t5_run,
     "t5-memory": models.t5_memory,
     "encoders": encoders.efficiency,
     "wording": wording.applying,
@@ -42,13 +45,14 @@ def main() -> None:
     )
     parser.add_argument("--rounds", type=int, default=5, help="Timings for each median, at least 2. Default: 5.")
     parser.add_argument("--peers", default=".venv-peers/bin/python", metavar="PYTHON", help="One that has PyTorch.")
+    parser.add_argument("--t5", default=SMALL, metavar="NAME", help="T5-small, or a folder that holds it.")
     args = parser.parse_args()
     if not args.data or args.rounds < 2 or set(args.names) - set(BENCHMARKS):
         parser.error("give --data or set SOCKEYE_GRAPH_DATA, at least 2 rounds, and only names that --help lists")
     rows: list[Row] = []
     for name in args.names or BENCHMARKS:
         with tempfile.TemporaryDirectory() as scratch:
-            for row in BENCHMARKS[name](Setting(args.data, Path(scratch), args.rounds, args.peers)):
+            for row in BENCHMARKS[name](Setting(args.data, Path(scratch), args.rounds, args.peers, args.t5)):
                 print(f"{row.what}: {row.measured} ({row.beside})", file=sys.stderr, flush=True)
                 rows.append(row)
     print(table(Row._fields, rows))

@@ -2,8 +2,6 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import ExitStack
-from functools import cache
 from typing import Any
 
 import numpy as np
@@ -19,17 +17,11 @@ from sockeye_graph.encoders.graph_transformer import GraphTransformer, GraphTran
 from sockeye_graph.encoders.trial import Trial
 from sockeye_graph.formats.base import ReadSettings
 from sockeye_graph.runs.store import Store, write_store
-from sockeye_graph.system.devices import DeviceSettings, choose_devices
 from sockeye_graph.system.runtime import load_mxnet, mx
 
-from .measuring import BIO, Row, Setting, side_by_side
+from .measuring import BIO, Row, Setting, device, has_card, side_by_side
 
 BATCH, SAMPLED_BATCHES = 16, 4
-
-
-@cache
-def _context() -> Any:
-    return choose_devices(DeviceSettings(), ExitStack())[0]
 
 
 def _batches(setting: Setting, graphs: Iterable[Graph], pipeline: Pipeline) -> tuple[list[Any], Sequence[str]]:
@@ -42,7 +34,7 @@ def _batches(setting: Setting, graphs: Iterable[Graph], pipeline: Pipeline) -> t
         fitter.add(example)
     codec, path, limits = fitter.codec(), setting.scratch / "encoders", ReadSettings().limits
     write_store(path, (codec.pair(codec.encode(example, limits), example.targets[0]) for example in examples))
-    store, batching = Store(path), Batching(BATCH, False, 10, True, 0, counts_real_nodes=True)
+    store, batching = Store(path), Batching(BATCH, False, 10, True, 0, counts_real_nodes=not has_card())
     return list(GraphIterator(store, np.arange(len(store)), batching, seed=0)), codec.edge_types
 
 
@@ -53,7 +45,7 @@ class Passes:
         self.trials, sizes = [], []
         for batch in batches:
             source, encoder.real_nodes = batch.data[0].asnumpy(), batch.bucket_key.real_nodes
-            self.trials.append(Trial(encoder, source, _context()))
+            self.trials.append(Trial(encoder, source, device()))
             sizes += (source[:, :, 0] > 0).sum(axis=1).tolist()
         self.nodes, self.pairs = sum(sizes), sum(size**2 for size in sizes)
 
@@ -71,8 +63,8 @@ def _ggnn(types: Sequence[str]) -> Ggnn:
 
 
 def _fully_connected(repeats: int = 100) -> tuple[Callable[[], None], float]:
-    data, weight = (mx.nd.random.normal(shape=shape, ctx=_context()) for shape in ((640, 576), (1728, 576)))
-    output = mx.nd.empty((640, 1728), _context())
+    data, weight = (mx.nd.random.normal(shape=shape, ctx=device()) for shape in ((640, 576), (1728, 576)))
+    output = mx.nd.empty((640, 1728), device())
 
     def multiply() -> None:
         for _ in range(repeats):
@@ -114,7 +106,10 @@ def efficiency(setting: Setting) -> Iterator[Row]:
     for (name, _, work), taken in zip(cases, seconds, strict=True):
         rate = 3 * 2 * work / taken
         beside = f"{rate / 1e9:.0f} of {peak / 1e9:.0f} GFLOP/s"
-        yield Row(f"{name}: share of the {_context().device_type.upper()}'s matrix rate", f"{rate / peak:.0%}", beside)
+        yield Row(f"{name}: share of the {device().device_type.upper()}'s matrix rate", f"{rate / peak:.0%}", beside)
+    plain, with_weights = (taken / SAMPLED_BATCHES for taken in seconds[-2:])
+    beside = f"{1000 * with_weights:.1f} and {1000 * plain:.1f} ms a batch"
+    yield Row("the graph-state LSTM's time with edge weights, against without", f"{with_weights / plain:.1f}x", beside)
 
 
 def scaling(setting: Setting) -> Iterator[Row]:
@@ -131,6 +126,6 @@ def scaling(setting: Setting) -> Iterator[Row]:
 
     small, large = passes(25), passes(250)
     few, many = side_by_side([small, large], setting.rounds)
-    yield Row("GGNN time, 50 to 500 nodes", f"{many / few:.1f}x", f"{few:.2f} s and {many:.2f} s")
+    yield Row("GGNN time, 50 to 500 nodes", f"{many / few:.1f}x", f"{few:.3g} s and {many:.3g} s")
     few, many = small.megabytes(), large.megabytes()
     yield Row("GGNN memory, 50 to 500 nodes", f"{many / few:.1f}x", f"{few} MB and {many} MB")

@@ -7,12 +7,15 @@ import sys
 import time
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, suppress
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from statistics import median
 from typing import Any, NamedTuple
 
+from sockeye_graph.system.devices import DeviceSettings, choose_devices
+
 PRINCE = "amr-little-prince/amr-bank-struct-v1.6-{}.txt.gz"
+SILVER = "amr-silver/{}.amr.gz"
 WEBNLG = "webnlg-2017/{}"
 BIO = [f"amr-bio/alignment-release-{part}.txt.gz" for part in ("training-bio.first610", "dev-bio", "test-bio")]
 
@@ -28,6 +31,17 @@ class Setting(NamedTuple):
     scratch: Path
     rounds: int
     peers: str  # the Python that has PyTorch
+    t5: str  # T5-small, as a name or a folder
+
+
+@cache
+def device() -> Any:
+    """A card if there is one. It is not locked, as the contenders share it."""
+    return choose_devices(DeviceSettings(disable_device_locking=True), ExitStack())[0]
+
+
+def has_card() -> bool:
+    return DeviceSettings().may_take_a_card()
 
 
 def side_by_side(tasks: Sequence[Callable[[], object]], rounds: int, warm_up: bool = True) -> list[float]:

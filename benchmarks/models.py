@@ -1,8 +1,9 @@
 """Whole updates and searches, against the same models in other frameworks."""
 
 import json
+import subprocess
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -15,13 +16,15 @@ from sockeye_graph.pretrained.low_rank import merged
 from sockeye_graph.pretrained.t5 import weight_names
 from sockeye_graph.wording.statements import state
 
-from .measuring import PRINCE, WEBNLG, Row, Setting, contest, run_command, side_by_side
-
-T5 = "google-t5/t5-small"
+from .measuring import PRINCE, SILVER, WEBNLG, Row, Setting, contest, has_card, run_command, side_by_side
 
 
 def _prince(setting: Setting) -> list[object]:
     return ["-s", setting.data / PRINCE.format("training"), "-vs", setting.data / PRINCE.format("dev")]
+
+
+def _silver(setting: Setting) -> list[object]:
+    return ["-s", setting.data / SILVER.format("train"), "-vs", setting.data / SILVER.format("dev"), "--lowercase"]
 
 
 def _against(what: str, graphs: int, ours: float, theirs: float) -> Row:
@@ -30,7 +33,8 @@ def _against(what: str, graphs: int, ours: float, theirs: float) -> Row:
 
 def g2s(setting: Setting) -> Iterator[Row]:
     batches = setting.scratch / "batches"
-    ours = sys.executable, "ours.py", "train", 20, batches, *_prince(setting), "--preset", "amr-g2s"
+    count, data = (100, _silver(setting)) if has_card() else (20, _prince(setting))
+    ours = sys.executable, "ours.py", "train", count, batches, *data, "--preset", "amr-g2s"
     (seconds, graphs), (peer, _) = contest([ours, (setting.peers, "torch_g2s.py", batches)], setting.rounds)
     yield _against("training `amr-g2s`, against PyTorch", graphs, seconds, peer)
 
@@ -42,8 +46,18 @@ def _webnlg(setting: Setting) -> list[object]:
 def t5_training(setting: Setting) -> Iterator[Row]:
     """The peers get our batches. Parts of graphs are left out, so that an epoch has the same pairs for all."""
     batches = setting.scratch / "batches"
-    ours = sys.executable, "ours.py", "train", 8, batches, *_webnlg(setting), "--pretrained", T5, "--no-graph-parts"
-    peers = [(setting.peers, "transformers_t5.py", task, batches) for task in ("train", "train-low-rank")]
+    ours = (
+        sys.executable,
+        "ours.py",
+        "train",
+        32 if has_card() else 8,
+        batches,
+        *_webnlg(setting),
+        "--pretrained",
+        setting.t5,
+        "--no-graph-parts",
+    )
+    peers = [(setting.peers, "transformers_t5.py", setting.t5, task, batches) for task in ("train", "train-low-rank")]
     commands = [ours, (*ours, "--low-rank", 16), *peers]
     (full, pairs), (low_rank, _), (their_full, _), (their_low_rank, _) = contest(commands, setting.rounds)
     yield _against("fine-tuning T5-small with adapters, against plain T5 in transformers", pairs, full, their_full)
@@ -59,7 +73,7 @@ def _few_graphs(setting: Setting) -> Path:
 def t5_memory(setting: Setting) -> Iterator[Row]:
     """Up to the first checkpoint. The first batch that is bound is the largest, whose memory all others share."""
     few = _few_graphs(setting)
-    for name in (T5, "google/flan-t5-base"):
+    for name in (setting.t5, "google/flan-t5-base"):
         flags = "--pretrained", name, "--low-rank", 16, "--max-updates", 12, "--quiet", "--overwrite-output"
         _, memory = run_command(
             "train", "-s", setting.data / WEBNLG.format("train"), "-vs", few, *flags, "-o", setting.scratch / "model"
@@ -70,7 +84,13 @@ def t5_memory(setting: Setting) -> Iterator[Row]:
 def t5_search(setting: Setting) -> Iterator[Row]:
     """All three have the same weights: plain T5-small after a few updates on WebNLG. Nothing steers or plans."""
     dev, count = setting.data / WEBNLG.format("dev"), 64
-    options = {"pretrained": T5, "low_rank": 16, "graph_adapter": False, "no_repeat_ngram": 0, "coverage_penalty": 0}
+    options = {
+        "pretrained": setting.t5,
+        "low_rank": 16,
+        "graph_adapter": False,
+        "no_repeat_ngram": 0,
+        "coverage_penalty": 0,
+    }
     data = setting.data / WEBNLG.format("train"), _few_graphs(setting)
     folder = ModelFolder(train(*data, setting.scratch / "model", max_updates=30, **options))
     codec, graphs, weights = folder.codec, read_graphs(dev), setting.scratch / "weights.npz"
@@ -83,9 +103,12 @@ def t5_search(setting: Setting) -> Iterator[Row]:
     pieces = setting.scratch / "pieces"
     pieces.write_text(json.dumps([list(map(codec.target_vocab.decode, e.graph.nodes.tolist())) for e in encoded]))
     ours = sys.executable, "ours.py", "translate", folder.path, dev, count
-    peers = [(setting.peers, "transformers_t5.py", task, pieces, weights) for task in ("generate", "ctranslate2")]
+    tasks = {"transformers": "generate", "CTranslate2": "ctranslate2"}
+    if subprocess.run([setting.peers, "-c", "import ctranslate2"], stderr=subprocess.DEVNULL).returncode:
+        del tasks["CTranslate2"]
+    peers = [(setting.peers, "transformers_t5.py", setting.t5, task, pieces, weights) for task in tasks.values()]
     (seconds, texts), *others = contest([ours, *peers], setting.rounds)
-    for name, (peer, theirs) in zip(("transformers", "CTranslate2"), others, strict=True):
+    for name, (peer, theirs) in zip(tasks, others, strict=True):
         row = _against(f"T5-small's beam search, against {name}", len(texts), seconds, peer)
         same = sum(a == b for a, b in zip(texts, theirs, strict=True))
         yield row._replace(beside=f"{row.beside}; {same} of {len(texts)} texts the same")
@@ -99,7 +122,10 @@ def meaning(setting: Setting) -> Iterator[Row]:
         for a, b, predicate in graph.edges
     ]
     (path := setting.scratch / "pairs").write_text(json.dumps([list(map(anyascii, pair)) for pair in pairs]))
-    commands = (sys.executable, "ours.py", "judge", path), (setting.peers, "transformers_t5.py", "judge", path)
+    commands = (
+        (sys.executable, "ours.py", "judge", setting.t5, path),
+        (setting.peers, "transformers_t5.py", setting.t5, "judge", path),
+    )
     (seconds, ours), (peer, theirs) = contest(commands, setting.rounds)
     row = _against("the check of meaning, against transformers", len(pairs), seconds, peer)
     difference = np.abs(np.subtract(ours, theirs)).max()
@@ -111,6 +137,29 @@ def triples(setting: Setting) -> Iterator[Row]:
     ours = sys.executable, "ours.py", "train", 120, setting.scratch / "batches", *_webnlg(setting), "--no-graph-parts"
     [(seconds, pairs)] = contest([ours], setting.rounds)
     yield Row("training the graph transformer on WebNLG", f"{pairs / seconds:.0f} pairs/s")
+
+
+def _start(what: str, flags: Sequence[object]) -> Row:
+    [(_, (first, steady))] = contest([(sys.executable, "ours.py", "start", *flags)], 1)
+    what = f"the first 20 s of training {what}, against its steady rate"
+    return Row(what, f"{first / steady:.0%}", f"{first:,.0f} and {steady:,.0f} pairs/s")
+
+
+def g2s_run(setting: Setting) -> Iterator[Row]:
+    """On a card only. The model of a run of 40 s then translates the dev and test graphs. Loading is not timed."""
+    if has_card():
+        yield _start("`amr-g2s`", [*_silver(setting), "--preset", "amr-g2s", "-o", model := setting.scratch / "model"])
+        graphs = [graph for part in ("dev", "test") for graph in read_graphs(setting.data / SILVER.format(part))]
+        translator = Translator(model, disable_device_locking=True)
+        [seconds] = side_by_side([lambda: translator.translate(graphs)], setting.rounds)
+        yield Row("translating with `amr-g2s`, with default flags", f"{len(graphs) / seconds:,.0f} graphs/s")
+
+
+def t5_run(setting: Setting) -> Iterator[Row]:
+    """On a card only."""
+    if has_card():
+        data = "-s", setting.data / WEBNLG.format("train"), "-vs", _few_graphs(setting)
+        yield _start("T5-small", [*data, "--pretrained", setting.t5, "-o", setting.scratch / "model"])
 
 
 def batching(setting: Setting) -> Iterator[Row]:

@@ -32,9 +32,9 @@ from .runs.history import Summary, read_history
 from .synthetic import generate
 from .system.devices import DeviceSettings, choose_devices, is_cuda_build
 from .system.driver import compute_capabilities, cuda_version
-from .system.runtime import mx
+from .system.runtime import last_line, mx
 
-TOLERANCE = 1e-3  # of the largest value
+TOLERANCE, _PRODUCT_TOLERANCE = 1e-3, 2e-5  # of the largest value
 _BATCH, _WIDTH, _REPEATS, _EPOCHS = 16, 128, 3, 3
 _SIZES = {
     "num_embed": _WIDTH,
@@ -49,7 +49,6 @@ _PRESETS = {"small": "ggnn and an RNN decoder", "triples": "graph-transformer an
 
 def self_test(devices: DeviceSettings) -> None:
     """Prints a report, and raises SetupError if anything failed."""
-    os.environ.setdefault("NVIDIA_TF32_OVERRIDE", "0")  # TF32 is fine for training, but would hide a real error here
     entries = [(entry.amr, entry.sentence) for entry in generate(20 * _BATCH, seed=0)]
     graphs = [graph for graph in Corpus(None, ReadSettings(), graphs=entries) if graph]
     failed = []
@@ -58,13 +57,14 @@ def self_test(devices: DeviceSettings) -> None:
         print(*_versions(contexts), sep="\n", flush=True)
         logging.getLogger("sockeye_graph").setLevel(logging.ERROR)
         load_plugins()
-        checks = {f"{name} on {c}": partial(_compare, graphs, name, c) for c in contexts for name in GRAPH_ENCODERS}
+        checks = {f"products on {context}": partial(_multiply, context) for context in contexts}
+        checks |= {f"{name} on {c}": partial(_compare, graphs, name, c) for c in contexts for name in GRAPH_ENCODERS}
         checks |= {f"training {parts}": partial(_train, graphs, preset, devices) for preset, parts in _PRESETS.items()}
         for title, check in checks.items():
             try:
                 is_right, figures = check()
             except (SockeyeGraphError, mx.MXNetError) as error:
-                is_right, figures = False, str(error).strip().splitlines()[-1]
+                is_right, figures = False, last_line(error)
             print(f"{'ok' if is_right else 'FAILED':6} {title}: {figures}", flush=True)
             failed += [] if is_right else [title]
     if failed:
@@ -83,6 +83,16 @@ def _versions(contexts: list[Any]) -> Iterator[str]:
             yield "{}: compute capability {}.{}, driver for CUDA {}.{}".format(context, *versions)
 
 
+def _multiply(context: Any) -> tuple[bool, str]:
+    """TF32 errs by about 3e-4, and float32 by a thousandth of that."""
+    left, right = np.random.default_rng(0).normal(size=(2, 4 * _WIDTH, 4 * _WIDTH)).astype(np.float32)
+    arrays, exact = (mx.nd.array(each, context) for each in (left, right)), left.astype(float) @ right.T
+    found = mx.nd.FullyConnected(*arrays, num_hidden=len(right), no_bias=True).asnumpy()
+    error = np.abs(found - exact).max() / np.abs(exact).max()
+    advice = "" if error < _PRODUCT_TOLERANCE else "; they are not computed in float32, so set NVIDIA_TF32_OVERRIDE=0"
+    return not advice, f"they differ from exact ones by {error:.0e}{advice}"
+
+
 def _compare(graphs: list[Graph], name: str, context: Any) -> tuple[bool, str]:
     kind = GRAPH_ENCODERS[name]
     pipeline = Pipeline(kind.view, levi=kind.view == "typed")
@@ -97,10 +107,10 @@ def _compare(graphs: list[Graph], name: str, context: Any) -> tuple[bool, str]:
     sizes = {field: size for field, size in _SIZES.items() if field in kind.Config.__dataclass_fields__}
     config = kind.Config(edge_types=codec.edge_types, **sizes)  # type: ignore[arg-type]
 
-    trials = []
-    for device, real_nodes in ((mx.cpu(), 0), (context, int((source[:, :, 0] > 0).sum()))):
+    trials: list[Trial] = []
+    for device in (mx.cpu(), context):
         encoder = kind(config)
-        encoder.real_nodes = real_nodes
+        encoder.real_nodes = 0 if trials else int((source[:, :, 0] > 0).sum())
         trials.append(Trial(encoder, source, device))
         trials[-1].run()
     start = time.perf_counter()

@@ -1,7 +1,6 @@
 import os
 
 os.environ.setdefault("OMP_NUM_THREADS", "1")  # before MXNet loads; bitwise results need one thread
-os.environ.setdefault("NVIDIA_TF32_OVERRIDE", "0")  # with TF32, an A100 is too inexact for the tolerances
 
 from pathlib import Path
 

@@ -5,16 +5,20 @@ The encoder has no padding, one product serves all edge types, and Adam is fused
 
 import json
 import sys
+from functools import partial
+from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
 import torch
 from torch import nn
 from torch.nn.utils.rnn import pad_sequence
+from torch_device import DEVICE, wait_for_device
 from turns import take_turns
 
 EMBED, POSITION, HIDDEN, DECODER, LAYERS, TYPES = 512, 32, 576, 512, 8, 3
 BOS, EOS = 2, 3
+tensor = partial(torch.tensor, device=DEVICE)
 
 
 class G2s(nn.Module):
@@ -35,7 +39,11 @@ class G2s(nn.Module):
         weights = 1 / torch.bincount(receivers, minlength=size)[receivers, None]
 
         def mean(messages: torch.Tensor) -> torch.Tensor:
-            return torch.zeros(size * TYPES, messages.shape[1]).index_add(0, slots, messages * weights).view(size, -1)
+            return (
+                messages.new_zeros(size * TYPES, messages.shape[1])
+                .index_add(0, slots, messages * weights)
+                .view(size, -1)
+            )
 
         gate_bias, candidate_bias = self.biases(mean(torch.ones_like(weights))).split([2 * HIDDEN, HIDDEN], dim=1)
         embedded = nn.functional.dropout(self.source(nodes), 0.5)
@@ -47,17 +55,17 @@ class G2s(nn.Module):
         return states
 
     def forward(self, pairs: list[dict[str, Any]]) -> torch.Tensor:
-        sizes = torch.tensor([len(pair["nodes"]) for pair in pairs])
-        firsts = (sizes.cumsum(0) - sizes).tolist()
+        counts = [len(pair["nodes"]) for pair in pairs]
+        sizes, firsts = tensor(counts), [*accumulate(counts, initial=0)][:-1]
         edges = [(a + n, b + n, t) for pair, n in zip(pairs, firsts, strict=True) for a, b, t in pair["edges"]]
-        nodes, positions = (torch.tensor([x for pair in pairs for x in pair[key]]) for key in ("nodes", "positions"))
-        states = self.encode(nodes, positions, torch.tensor(edges))
-        memory, keys = (pad_sequence(each.split(sizes.tolist()), True) for each in (states, self.keys(states)))
-        padding = (torch.arange(memory.shape[1]) >= sizes[:, None])[:, :, None]
+        nodes, positions = (tensor([x for pair in pairs for x in pair[key]]) for key in ("nodes", "positions"))
+        states = self.encode(nodes, positions, tensor(edges))
+        memory, keys = (pad_sequence(each.split(counts), True) for each in (states, self.keys(states)))
+        padding = (torch.arange(memory.shape[1], device=DEVICE) >= sizes[:, None])[:, :, None]
 
-        tokens = pad_sequence([torch.tensor([BOS, *pair["ids"], EOS]) for pair in pairs])
+        tokens = pad_sequence([torch.tensor([BOS, *pair["ids"], EOS]) for pair in pairs]).to(DEVICE)
         h1, c1, h2, c2 = self.start(memory.sum(1) / sizes[:, None]).tanh().chunk(4, dim=1)
-        outputs = [torch.zeros(len(pairs), DECODER)]
+        outputs = [states.new_zeros(len(pairs), DECODER)]
         for word in self.target(tokens[:-1]):
             h1, c1 = self.lower(torch.cat([word, outputs[-1]], dim=1), (h1, c1))
             h2, c2 = self.upper(h1, (h2, c2))
@@ -70,7 +78,7 @@ class G2s(nn.Module):
 
 def main() -> None:
     data = json.loads(Path(sys.argv[1]).read_text())
-    model = G2s(*data["sizes"])
+    model = G2s(*data["sizes"]).to(DEVICE)
     optimizer = torch.optim.Adam(model.parameters(), 0.0003, fused=True)
 
     def work() -> int:
@@ -79,6 +87,7 @@ def main() -> None:
             model(pairs).backward()
             nn.utils.clip_grad_value_(model.parameters(), 1.0)
             optimizer.step()
+        wait_for_device()
         return sum(map(len, data["batches"]))
 
     take_turns(work)

@@ -1,6 +1,7 @@
 """T5-small in transformers and CTranslate2.
 
-Usage: transformers_t5.py train|train-low-rank BATCHES, generate|ctranslate2 PIECES WEIGHTS, or judge PAIRS
+Usage: transformers_t5.py T5 TASK
+The task is train|train-low-rank BATCHES, generate|ctranslate2 PIECES WEIGHTS, or judge PAIRS.
 """
 
 import json
@@ -14,22 +15,23 @@ import numpy as np
 import torch
 from peft import LoraConfig, get_peft_model
 from torch.nn.utils.rnn import pad_sequence
+from torch_device import DEVICE, wait_for_device
 from transformers import AutoTokenizer, T5ForConditionalGeneration
 from turns import take_turns
 
-NAME = "google-t5/t5-small"
+NAME = sys.argv.pop(1)
 BEAM, BATCH, LONGEST = 5, 32, 100
 tokenizer = AutoTokenizer.from_pretrained(NAME)
 
 
 def padded(rows: list[list[str | None]], filler: int = 0) -> torch.Tensor:
     ids = [[*tokenizer.convert_tokens_to_ids([piece for piece in row if piece]), 1] for row in rows]
-    return pad_sequence(list(map(torch.tensor, ids)), True, filler)
+    return pad_sequence(list(map(torch.tensor, ids)), True, filler).to(DEVICE)
 
 
 def training(data: dict[str, Any], is_low_rank: bool) -> Callable[[], int]:
     """With frozen embeddings, and the gradient's norm clipped."""
-    model = T5ForConditionalGeneration.from_pretrained(NAME).train()
+    model = T5ForConditionalGeneration.from_pretrained(NAME).to(DEVICE).train()
     model.shared.requires_grad_(False)
     if is_low_rank:
         model = get_peft_model(model, LoraConfig(r=16, target_modules=["q", "k", "v", "o", "wi", "wo"]))
@@ -47,19 +49,20 @@ def training(data: dict[str, Any], is_low_rank: bool) -> Callable[[], int]:
             loss.backward()
             torch.nn.utils.clip_grad_norm_(parameters, 1.0)
             optimizer.step()
+        wait_for_device()
         return sum(map(len, data["batches"]))
 
     return work
 
 
 def tuned() -> Any:
-    model = T5ForConditionalGeneration.from_pretrained(NAME).eval()
+    model = T5ForConditionalGeneration.from_pretrained(NAME).to(DEVICE).eval()
     model.load_state_dict({name: torch.tensor(array) for name, array in np.load(sys.argv[3]).items()}, strict=False)
     return model
 
 
 def judging(pairs: list[list[str]]) -> Callable[[], list[float]]:
-    model = T5ForConditionalGeneration.from_pretrained(NAME).eval()
+    model = T5ForConditionalGeneration.from_pretrained(NAME).to(DEVICE).eval()
     answers = [tokenizer(answer).input_ids[0] for answer in ("entailment", "neutral", "contradiction")]
 
     @torch.inference_mode()
@@ -68,9 +71,9 @@ def judging(pairs: list[list[str]]) -> Callable[[], list[float]]:
         order, chances = sorted(range(len(rows)), key=lambda index: len(rows[index])), torch.zeros(len(rows))
         for start in range(0, len(order), BATCH):
             indices = order[start : start + BATCH]
-            source = pad_sequence([torch.tensor(rows[index]) for index in indices], True)
+            source = pad_sequence([torch.tensor(rows[index]) for index in indices], True).to(DEVICE)
             output = model(source, source > 0, decoder_input_ids=source[:, :1] * 0, use_cache=False)
-            chances[indices] = output.logits[:, 0, answers].softmax(1)[:, 0]
+            chances[indices] = output.logits[:, 0, answers].softmax(1)[:, 0].cpu()
         return chances.tolist()
 
     return work
@@ -99,7 +102,7 @@ def with_ctranslate2(rows: list[list[str | None]]) -> Callable[[], list[str]]:
         for part in (tuned(), tokenizer):
             part.save_pretrained(f"{folder}/tuned")
         ctranslate2.converters.TransformersConverter(f"{folder}/tuned").convert(folder := f"{folder}/converted")
-        model = ctranslate2.Translator(folder, compute_type="float32", intra_threads=torch.get_num_threads())
+        model = ctranslate2.Translator(folder, DEVICE, compute_type="float32", intra_threads=torch.get_num_threads())
 
     def work() -> list[str]:
         sources = [[*filter(None, row), "</s>"] for row in rows]

@@ -21,6 +21,7 @@ from ..checks.verdicts import Tally
 from ..counting import plural
 from ..formats.tables.writing import result_table, split
 from ..graph import Graph
+from ..inference.batching import CPU_BATCH, LARGEST_BATCH
 from ..inference.generating import Generator
 from ..inference.translation import Translation
 from ..model.folder import ModelFolder
@@ -99,7 +100,7 @@ def translate(settings: TranslateSettings) -> None:
 
 
 def _chunk_size(settings: TranslateSettings, folder: ModelFolder) -> int:
-    batch_size = settings.search.batch_size
+    batch_size = settings.search.batch_size or (LARGEST_BATCH if settings.devices.may_take_a_card() else CPU_BATCH)
     one_by_one = batch_size == 1 or settings.source == ["-"] and sys.stdin.isatty()
     batches = _SLOW_BATCHES if folder.is_large else C.CHUNK_SIZE_PER_BATCH_SEGMENT
     return settings.chunk_size or (1 if one_by_one else batches * batch_size)

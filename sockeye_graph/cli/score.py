@@ -6,6 +6,7 @@ from sockeye import constants as C
 
 from ..codec.pipeline import Example
 from ..graph import Graph
+from ..inference.batching import CPU_BATCH
 from ..inference.generating import Generator
 from ..options.translation import parse_score
 from ..system.files import open_output
@@ -19,7 +20,7 @@ def main(argv: Arguments) -> None:
     folders = open_models(settings, settings.output)
     graphs = _with_texts(settings.corpus_for(folders[0]))
     sign = 1 if settings.score_type == C.SCORING_TYPE_NEGLOGPROB else -1
-    chunk_size = C.CHUNK_SIZE_PER_BATCH_SEGMENT * settings.search.batch_size
+    chunk_size = C.CHUNK_SIZE_PER_BATCH_SEGMENT * (settings.search.batch_size or CPU_BATCH)
     with open_output(settings.output) as output:
         for result in process(settings, folders, graphs, chunk_size, _scored):
             fields = []

@@ -58,7 +58,7 @@ class T5Decoder(Decoder):
     ) -> tuple[Symbol, None]:
         stack, behind = self.stack, -offsets(steps)
         each_row = mx.sym.ones_like(lengths).reshape((-1, 1, 1))
-        own_bias = self._own_bias(behind, mx.sym.broadcast_mul(behind >= 0, each_row))
+        own_bias = self._own_bias(behind, mx.sym.broadcast_mul(behind >= 0, each_row), steps)
         source_bias = mx.sym.BlockGrad(stack.source_mask(lengths, nodes).broadcast_axes(axis=2, size=steps))
         states = drop(target, stack.dropout)
         for layer in self.layers:
@@ -153,11 +153,11 @@ class T5Decoder(Decoder):
     def _source_heads(self, layer: int, source: Symbol) -> list[Symbol]:
         return [self.stack.split(self.stack.to_heads(f"{layer}_cross_{part}", source)) for part in ("key", "value")]
 
-    def _own_bias(self, behind: Symbol, allowed: Symbol) -> Symbol:
+    def _own_bias(self, behind: Symbol, allowed: Symbol, steps: int = 0) -> Symbol:
         shape = self.shape
         table = self.stack.layers.parameter("position_weight", shape.position_buckets, shape.heads)
         classes = bucket(mx.sym.relu(behind), shape.position_buckets, shape.position_reach)
-        return self.stack.bias(table, shape.position_buckets, classes, allowed)
+        return self.stack.bias(table, shape.position_buckets, classes, allowed, steps)
 
     def _finish(self, states: Symbol) -> Symbol:
         states = drop(self.stack.normalize("final", states), self.stack.dropout)

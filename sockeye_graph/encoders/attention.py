@@ -9,9 +9,10 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from ..pretrained.low_rank import DOWN, UP
+from ..system.cards import is_building_for_card
 from ..system.runtime import mx
 from .batch import GraphBatch
-from .layers import Layers, Symbol, activate, drop, multiply
+from .layers import Layers, Symbol, activate, drop, look_up, multiply
 
 MASKED = -1e9
 _RANK_GAIN = 6  # T5's weights are large, so with an A of the usual size, BA is slow to count
@@ -100,14 +101,18 @@ class Stack:
         outer = project(f"{name}_outer", drop(inner, self.inner_dropout), self.feed_forward, self.width)
         return states + drop(outer, self.dropout)
 
-    def bias(self, table: Symbol, rows: int, classes: Symbol, allowed: Symbol) -> Symbol:
+    def bias(self, table: Symbol, rows: int, classes: Symbol, allowed: Symbol, queries: int) -> Symbol:
         """Looks each pair's class up in `table`, (rows, heads).
 
         `classes` and `allowed` are broadcast to (batch, queries, keys). Returns (batch, heads, queries, keys).
+        A search's step, which needs no gradient, gives 0 for the number of queries.
         """
         table = mx.sym.concat(table, mx.sym.full((1, self.heads), MASKED), dim=0)
-        classes = mx.sym.BlockGrad(mx.sym.broadcast_mul(classes - rows, allowed) + rows)
-        return mx.sym.take(table, classes).transpose((0, 3, 1, 2))
+        classes, height = mx.sym.broadcast_mul(classes - rows, allowed) + rows, rows + 1
+        if queries and is_building_for_card():  # one thread sums a row's gradient, so each query gets rows of its own
+            classes = mx.sym.broadcast_add(classes, mx.sym.arange(0, queries * height, height).reshape((1, -1, 1)))
+            table, height = table.expand_dims(0).broadcast_to((queries, 0, 0)).reshape((-3, 0)), queries * height
+        return look_up(table, classes, height, self.heads).transpose((0, 3, 1, 2))
 
 
 def _gelu(data: Symbol) -> Symbol:

@@ -23,6 +23,7 @@ class GraphEncoder(Layers):
     Config: ClassVar[type[EncoderConfig]] = EncoderConfig
     view: ClassVar[View] = "typed"
     is_quadratic: ClassVar[bool] = False  # in the number of nodes, so that large graphs need care
+    is_recurrent: ClassVar[bool] = False  # over the nodes, so that padding takes time on a GPU too
     has_model_size: ClassVar[bool] = False  # as wide as its embeddings, unless --graph-num-hidden is given
     reads_structure = True
     # Whoever builds a symbol may set these before `encode`: see GraphBatch, and the iterator's Shape.

@@ -5,12 +5,13 @@ from functools import cache, cached_property
 from itertools import count
 
 from ..codec.packing import unpack
+from ..system.cards import is_building_for_card
 from ..system.runtime import mx
-from .layers import Symbol
+from .layers import Symbol, constant
 
 # Up to this many rows (nodes x slots), one small matrix product sums neighbours fastest. Above it the product's
 # quadratic cost shows, and messages are gathered and scattered, in time linear in the edges.
-DENSE_ROWS = 320
+DENSE_ROWS, DENSE_ROWS_ON_CARDS = 320, 4096
 
 Aggregator = Callable[[Symbol], Symbol]
 
@@ -29,7 +30,7 @@ class GraphBatch:
         self, structure: Symbol, lengths: Symbol, num_nodes: int, num_edge_types: int, real_nodes: int = 0
     ) -> None:
         """`real_nodes` is a bound on the sum of `lengths`, or 0 if none is known."""
-        self._real_nodes = real_nodes
+        self._real_nodes, self._is_for_card = real_nodes, is_building_for_card()
         self.lengths = mx.sym.BlockGrad(lengths)
         self.num_nodes = num_nodes
         self.num_edge_types = num_edge_types
@@ -60,8 +61,7 @@ class GraphBatch:
         return rows + skipped.sum(axis=0, keepdims=True), mx.sym.broadcast_add(ends - lengths, nodes)
 
     def _constant(self, indices: Symbol) -> Symbol:
-        # MXNet merges equal expressions, and then insists on a gradient for indices that are used eight times.
-        # An attribute that differs keeps the uses apart.
+        """As `constant`, for indices that are built anew for each use, and which MXNet would merge."""
         return mx.sym.BlockGrad(indices, attr={"__use__": str(next(self._uses))})
 
     def neighbour_mean(self, states: Symbol, size: int) -> Symbol:
@@ -98,15 +98,18 @@ class GraphBatch:
         slots, weights = self._typed_slots
         return cache(lambda size: self.aggregator(self.senders, slots, weights, self.num_edge_types, size))
 
-    def aggregator(self, senders: Symbol, slots: Symbol, weights: Symbol, slots_per_node: int, size: int) -> Aggregator:
+    def aggregator(
+        self, senders: Symbol, slots: Symbol, weights: Symbol, slots_per_node: int, size: int, is_learned: bool = False
+    ) -> Aggregator:
         """Returns a function from (batch, nodes, size) to (batch, nodes, slots_per_node * size).
 
         Each edge adds its sender's state, times its weight, to its slot: receiver * slots_per_node + k.
         """
         nodes, rows = self.num_nodes, self.num_nodes * slots_per_node
-        if rows <= DENSE_ROWS:
+        if rows <= (DENSE_ROWS_ON_CARDS if self._is_for_card else DENSE_ROWS):
             matrix = self.scatter(weights, slots * nodes + senders, rows * nodes).reshape((0, rows, nodes))
-            return lambda states: mx.sym.batch_dot(matrix, states).reshape((0, nodes, -1))
+            use = (lambda: matrix) if is_learned else constant(matrix)
+            return lambda states: mx.sym.batch_dot(use(), states).reshape((0, nodes, -1))
         scale = weights.reshape((-1, 1, 1))
 
         def aggregate(states: Symbol) -> Symbol:
@@ -120,6 +123,8 @@ class GraphBatch:
     def gather(self, table: Symbol, indices: Symbol, rows: int) -> Symbol:
         """out[b, e] = table[b, indices[b, e]], for a table of shape (batch, rows, ...)."""
         places = self._constant(mx.sym.broadcast_add(indices, self._rows * rows))
+        if self._is_for_card:  # where the gradient of `take` goes through the edges one by one
+            return mx.sym.gather_nd(table.reshape((-3, -2)), mx.sym.BlockGrad(places.expand_dims(0)))
         return mx.sym.take(table.reshape((-3, -2)), places)
 
     def scatter(self, values: Symbol, indices: Symbol, *shape: int) -> Symbol:

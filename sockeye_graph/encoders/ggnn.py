@@ -19,7 +19,7 @@ from ..system.runtime import mx
 from .base import GraphEncoder
 from .batch import GraphBatch
 from .config import EncoderConfig, option
-from .layers import Layers, Symbol, activate, chunks, multiply
+from .layers import Layers, Symbol, activate, chunks, look_up, multiply
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -56,9 +56,9 @@ class Ggnn(GraphEncoder):
     def initial_states(self, embeddings: Symbol, graphs: GraphBatch) -> Symbol:
         config = self.config
         if config.position_embed:
-            # Row 0 is for unreached nodes, and `take` clips distances past the table to its last row.
-            table = self.parameter("position_weight", config.num_positions + 2, config.position_embed)
-            embeddings = mx.sym.concat(embeddings, mx.sym.take(table, graphs.positions), dim=2)
+            shape = config.num_positions + 2, config.position_embed  # row 0 is for unreached nodes
+            positions = look_up(self.parameter("position_weight", *shape), graphs.positions, *shape)
+            embeddings = mx.sym.concat(embeddings, positions, dim=2)
         inputs = config.num_embed + config.position_embed
         return self.linear("input", graphs.compact(embeddings), inputs, config.num_hidden)
 

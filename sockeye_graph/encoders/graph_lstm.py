@@ -17,10 +17,9 @@ from ..system.runtime import mx
 from .base import GraphEncoder
 from .batch import Aggregator, GraphBatch
 from .config import EncoderConfig, option
-from .layers import Symbol, activate, chunks, multiply
+from .layers import Symbol, activate, chunks, look_up, multiply
+from .neighbours import Neighbours
 
-# The squashing lets the node's own state matter, which would cancel out of a linear score, and keeps exp safe.
-SCORE_BOUND = 4.0
 _GATES = ("input", "output", "forget", "candidate")
 EDGE_WEIGHTS = "Weigh neighbours by a learned score."
 
@@ -29,26 +28,6 @@ EDGE_WEIGHTS = "Weigh neighbours by a learned score."
 class GraphLstmConfig(EncoderConfig):
     edge_embed: int = option("--graph-edge-embed", 100, "Size of an edge label's embedding.")
     edge_weights: bool = option("--edge-weights", False, EDGE_WEIGHTS)
-
-
-class Neighbours:
-    """Each edge twice: into slot 0 of the node it enters, and into slot 1 of the node it leaves."""
-
-    def __init__(self, graphs: GraphBatch) -> None:
-        def both(incoming: Symbol, outgoing: Symbol) -> Symbol:
-            return mx.sym.BlockGrad(mx.sym.concat(incoming, outgoing, dim=1))
-
-        self.graphs = graphs
-        self.others = both(graphs.senders, graphs.receivers)
-        self.slots = both(2 * graphs.receivers, 2 * graphs.senders + 1)
-        self.other_slots = both(2 * graphs.senders, 2 * graphs.receivers + 1)
-        self.label_slots = both(2 * graphs.types, 2 * graphs.types + 1)
-        self.labels = both(graphs.types, graphs.types)
-        self.real = mx.sym.BlockGrad(self.labels >= 0)
-
-    def aggregator(self, weights: Symbol, size: int) -> Aggregator:
-        """From (batch, nodes, size) to [incoming; outgoing] sums, (batch, nodes, 2 * size)."""
-        return self.graphs.aggregator(self.others, self.slots, weights, 2, size)
 
 
 class GraphLstm(GraphEncoder):
@@ -62,7 +41,8 @@ class GraphLstm(GraphEncoder):
         """Returns the final h, and [h_in; h_out] over the final states."""
         size = self.config.num_hidden
         neighbours = Neighbours(graphs)
-        plain_sum = neighbours.aggregator(neighbours.real, size)
+        plain_sum = neighbours.plain_sum(size)
+        state_sum = self._weighted_sum(neighbours) if self.config.edge_weights else plain_sum
         state_weights = self._gate_weights("state")
         static = mx.sym.FullyConnected(
             graphs.compact(self._inputs(embeddings, neighbours, plain_sum)),
@@ -78,10 +58,7 @@ class GraphLstm(GraphEncoder):
             new = activate(enter, "sigmoid") * activate(candidate, "tanh")
             cells = new if cells is None else new + activate(keep, "sigmoid") * cells
             states = graphs.spread(activate(leave, "sigmoid") * activate(cells, "tanh"))
-            if self.config.edge_weights:
-                around = neighbours.aggregator(self._edge_weights(states, neighbours), size)(states)
-            else:
-                around = plain_sum(states)
+            around = state_sum(states)
         return states, around
 
     def _gate_weights(self, name: str) -> Symbol:
@@ -102,21 +79,12 @@ class GraphLstm(GraphEncoder):
         label_sums = multiply(mx.sym.BlockGrad(counts.reshape((0, -1, types + 1))), by_label.transpose(), size)
         return plain_sum(multiply(embeddings, for_nodes, size)) + label_sums.reshape((0, graphs.num_nodes, -1))
 
-    def _edge_weights(self, states: Symbol, neighbours: Neighbours) -> Symbol:
-        """(batch, 2 * edges), adding up to 1 in each slot."""
-        graphs, size = neighbours.graphs, self.config.num_hidden
-        rows = 2 * graphs.num_nodes
-
-        def score(name: str, slots: Symbol) -> Symbol:
-            by_slot = multiply(states, self.parameter(f"score_{name}_weight", 2, size), 2).reshape((0, -1))
-            return graphs.gather(by_slot, slots, rows)
-
-        by_label = _with_unknown(self.parameter("score_label_bias", self.config.num_edge_types, 2)).reshape((-1,))
-        scores = score("other", neighbours.other_slots) + score("own", neighbours.slots)
-        scores = scores + mx.sym.take(by_label, neighbours.label_slots)
-        weights = mx.sym.exp(SCORE_BOUND * activate(scores / SCORE_BOUND, "tanh")) * neighbours.real
-        totals = graphs.gather(graphs.scatter(weights, neighbours.slots, rows), neighbours.slots, rows)
-        return weights / (totals + (1 - neighbours.real))
+    def _weighted_sum(self, neighbours: Neighbours) -> Aggregator:
+        size, types = self.config.num_hidden, self.config.num_edge_types
+        for_other, for_own = (self.parameter(f"score_{name}_weight", 2, size) for name in ("other", "own"))
+        table = _with_unknown(self.parameter("score_label_bias", types, 2)).reshape((-1, 1))
+        by_label = look_up(table, neighbours.label_slots, 2 * (types + 1), 1).reshape((0, -1))
+        return neighbours.weighted_sum(for_other, for_own, by_label, size)
 
 
 def _with_unknown(table: Symbol) -> Symbol:

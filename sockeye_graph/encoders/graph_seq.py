@@ -29,6 +29,7 @@ class GraphSeqConfig(GraphLstmConfig):
 
 class GraphSeq(GraphLstm):
     Config = GraphSeqConfig
+    is_recurrent = True
 
     def forward(self, embeddings: Symbol, graphs: GraphBatch) -> Symbol:
         states, around = self.run(embeddings, graphs)

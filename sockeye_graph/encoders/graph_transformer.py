@@ -24,7 +24,7 @@ from .attention import Stack, real_keys
 from .base import GraphEncoder
 from .batch import GraphBatch
 from .config import EncoderConfig, option, sockeye_option
-from .layers import Symbol, drop
+from .layers import Symbol, drop, look_up
 
 # Adam moves a weight by about the learning rate in each update. Scaled up, a bias can learn to decide within few.
 BIAS_SCALE = 8.0
@@ -70,9 +70,8 @@ class GraphTransformer(GraphEncoder):
         states = embeddings * config.num_embed**0.5
         if config.num_embed != size:
             states = self.project("input", states, config.num_embed, size)
-        # Row 0 is for unreached nodes, and `take` clips distances past the table to its last row.
-        positions = self.parameter("position_weight", 2 * config.max_path + 2, size)
-        states = states + mx.sym.take(positions * BIAS_SCALE**0.5, graphs.positions)
+        shape = 2 * config.max_path + 2, size  # row 0 is for unreached nodes
+        states = states + look_up(self.parameter("position_weight", *shape) * BIAS_SCALE**0.5, graphs.positions, *shape)
         states = drop(graphs.compact(states), config.dropout)
         for layer in range(config.num_layers):
             states = stack.encoder_layer(layer, states, bias, graphs)
@@ -91,7 +90,8 @@ class GraphTransformer(GraphEncoder):
         classes = (self._paths(graphs) + config.max_path) * offsets + self._offsets(graphs) + config.max_offset
         is_own = mx.sym.eye(graphs.num_nodes).expand_dims(0)
         classes = mx.sym.broadcast_maximum(classes, is_own * (paths * offsets))
-        return stack.bias(table, paths * offsets + 1, classes, real_keys(graphs.lengths, graphs.num_nodes))
+        allowed = real_keys(graphs.lengths, graphs.num_nodes)
+        return stack.bias(table, paths * offsets + 1, classes, allowed, graphs.num_nodes)
 
     def _paths(self, graphs: GraphBatch) -> Symbol:
         """(batch, queries, keys): the length of the path down to the key, or less than 0 up to it, or 0 for none."""

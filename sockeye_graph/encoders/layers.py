@@ -1,7 +1,10 @@
 """Parameters, and the small operations that encoders and decoders are written in."""
 
+from collections.abc import Callable
+from itertools import count
 from typing import Any
 
+from ..system.cards import is_building_for_card
 from ..system.runtime import mx
 
 Symbol = Any  # mxnet.symbol.Symbol
@@ -33,11 +36,25 @@ class Layers:
     def normalize(self, name: str, data: Symbol, size: int, epsilon: float = 1e-6) -> Symbol:
         """gamma * x / sqrt(mean(x²) + epsilon), over the last axis.
 
-        Nothing here is broadcast. On a CPU the gradient of a broadcast costs as much as a layer's matrix product.
+        On a CPU nothing is broadcast, as there the gradient of that costs as much as a layer's matrix product.
         """
+        gain = self.parameter(f"{name}_gamma", size) * size**0.5
+        if is_building_for_card():
+            factors = (data.square().sum(axis=-1, keepdims=True) + size * epsilon).rsqrt()
+            return mx.sym.broadcast_mul(mx.sym.broadcast_mul(data, factors), gain)
         rows = data.reshape((-1, size))
-        gain = for_each_row(self.parameter(f"{name}_gamma", size) * size**0.5, rows)
-        return mx.sym.reshape_like(mx.sym.L2Normalization(rows, eps=size * epsilon) * gain, data)
+        return mx.sym.reshape_like(mx.sym.L2Normalization(rows, eps=size * epsilon) * for_each_row(gain, rows), data)
+
+
+def look_up(table: Symbol, indices: Symbol, rows: int, size: int) -> Symbol:
+    """Indices past the table get its last row. On a card, the gradient of `take` would go through them one by one."""
+    return mx.sym.Embedding(mx.sym.BlockGrad(indices), table, input_dim=rows, output_dim=size)
+
+
+def constant(symbol: Symbol) -> Callable[[], Symbol]:
+    """Gives the symbol for each use. MXNet computes the gradient of what is used eight times, needed or not."""
+    uses = count()
+    return lambda: mx.sym.BlockGrad(symbol, attr={"__use__": str(next(uses) // 7)})  # equal ones are merged
 
 
 def for_each_row(vector: Symbol, rows: Symbol) -> Symbol:
@@ -55,9 +72,9 @@ def activate(data: Symbol, function: str) -> Symbol:
     return mx.sym.Activation(data, act_type=function)
 
 
-def chunks(data: Symbol, count: int, size: int) -> list[Symbol]:
+def chunks(data: Symbol, parts: int, size: int) -> list[Symbol]:
     """Cuts the last of three axes. `split` is ten times faster on an inner axis, and four times faster than slices."""
-    return list(data.reshape((0, 0, count, size)).split(count, axis=2, squeeze_axis=True))
+    return list(data.reshape((0, 0, parts, size)).split(parts, axis=2, squeeze_axis=True))
 
 
 def drop(data: Symbol, share: float) -> Symbol:

@@ -54,7 +54,8 @@ class T5Encoder(GraphEncoder):
         half, apart = shape.position_buckets // 2, offsets(graphs.num_nodes)
         classes = bucket(mx.sym.abs(apart), half, shape.position_reach) + (apart > 0) * half
         table = self.parameter("position_weight", shape.position_buckets, shape.heads)
-        bias = stack.bias(table, shape.position_buckets, classes, real_keys(graphs.lengths, graphs.num_nodes))
+        allowed = real_keys(graphs.lengths, graphs.num_nodes)
+        bias = stack.bias(table, shape.position_buckets, classes, allowed, graphs.num_nodes)
 
         states = drop(graphs.compact(embeddings), stack.dropout)
         for layer in range(shape.encoder_layers):

@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from ..system.cards import building_for
 from ..system.runtime import mx
 from ..system.threads import one_thread_pool
 from .base import GraphEncoder
@@ -15,7 +16,8 @@ class Trial:
     def __init__(self, encoder: GraphEncoder, source: np.ndarray, context: Any) -> None:
         is_real = source[:, :, 0] > 0
         given = {"structure": source[:, :, 1:], "lengths": is_real.sum(axis=1)}
-        symbol = encoder.encode(mx.sym.var("x"), mx.sym.var("lengths"), source.shape[1], mx.sym.var("structure"))[0]
+        with building_for(context):
+            symbol = encoder.encode(mx.sym.var("x"), mx.sym.var("lengths"), source.shape[1], mx.sym.var("structure"))[0]
         wanted = {name: "null" if name in given else "write" for name in symbol.list_arguments()}
         shapes = {name: given[name].shape for name in given if name in wanted}
         self.executor = symbol.simple_bind(context, wanted, x=(*source.shape[:2], encoder.config.num_embed), **shapes)

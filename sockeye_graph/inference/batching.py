@@ -1,7 +1,8 @@
 """Encoded graphs in batches of similar size."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from math import log2
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -10,7 +11,9 @@ from ..codec.packing import num_columns, pack
 from ..codec.vocabulary import PAD, UNK
 from ..counting import round_up
 from ..options.settings import SearchSettings
+from ..system.runtime import mx
 
+CPU_BATCH, LARGEST_BATCH, _GRAPHS_PER_GB = 32, 512, 9
 _NODES_PER_ROW = 200  # a batch of graphs larger than this has fewer rows, to bound its memory
 
 
@@ -33,10 +36,18 @@ class Needs(NamedTuple):
     copies: bool
 
 
+def usual_batch_size(context: Any) -> int:
+    """A card's step takes nearly as long for one graph as for hundreds."""
+    if context.device_type != "gpu":
+        return CPU_BATCH
+    gigabytes = mx.context.gpu_memory_info(context.device_id)[1] / 2**30
+    return min(max(CPU_BATCH, 2 ** int(log2(_GRAPHS_PER_GB * gigabytes))), LARGEST_BATCH)
+
+
 def batches(encoded: Sequence[Encoded], codec: Codec, settings: SearchSettings, needs: Needs) -> Iterator[Batch]:
     """The largest first."""
     order = sorted(range(len(encoded)), key=lambda index: len(encoded[index].graph.nodes))
-    width, most_rows = settings.bucket_width, settings.batch_size
+    width, most_rows = settings.bucket_width, settings.batch_size or CPU_BATCH
     while order:
         nodes = int(min(round_up(len(encoded[order[-1]].graph.nodes), width or 1), needs.max_nodes))
         share = (_NODES_PER_ROW / nodes) ** (2 if needs.is_quadratic else 1)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
-from typing import Protocol
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -19,12 +19,19 @@ _LEAST = 1e-30
 Phrases = list[list[int]]
 
 
+class Penalties(NamedTuple):
+    """What some next words cost, in log probability. A place counts among the rows that were asked for."""
+
+    places: np.ndarray
+    words: np.ndarray
+    costs: np.ndarray
+
+
 class _Rule(Protocol):
     def advance(self, parents: np.ndarray, words: np.ndarray) -> None:
         """Row r now continues what was row parents[r], with words[r]."""
 
-    def steer(self, probabilities: np.ndarray, attention: np.ndarray, rows: np.ndarray) -> None:
-        """Changes the probabilities of the next word, which are given for `rows` only."""
+    def penalties(self, rows: np.ndarray) -> Penalties: ...
 
 
 class Steering:
@@ -45,24 +52,37 @@ class Steering:
             self._rules.append(_NoRepeats(codec, graphs, beam, settings.no_repeat_ngram))
         if settings.coverage_penalty:
             self._rules.append(_Coverage(codec, graphs, beam, settings.coverage_penalty))
-        if settings.avoided or any(graph.example.avoid for graph in graphs):
-            self._rules.append(_Avoiding(codec, graphs, beam, settings))
+        avoids = settings.avoided or any(graph.example.avoid for graph in graphs)
+        self._avoiding = _Avoiding(codec, graphs, beam, settings) if avoids else None
         self._required = _Required(codec, constraints, beam) if any(constraints) else None
 
+    @property
+    def has_only_penalties(self) -> bool:
+        """Those do not depend on the probabilities, which can then stay on a card."""
+        return not self._avoiding and not self._required
+
     def advance(self, parents: np.ndarray, words: np.ndarray) -> None:
-        for rule in self._rules:
+        for rule in filter(None, (*self._rules, self._avoiding, self._required)):
             rule.advance(parents, words)
-        if self._required:
-            self._required.advance(parents, words)
+
+    def penalties(self, rows: np.ndarray) -> list[Penalties]:
+        return [rule.penalties(rows) for rule in self._rules]
 
     def steer(self, probabilities: np.ndarray, attention: np.ndarray, rows: np.ndarray) -> None:
-        places = self._required.due(rows) if self._required else ([], [])
-        before = probabilities[places]
-        for rule in self._rules:
-            rule.steer(probabilities, attention, rows)
+        """Changes the probabilities of the next word, which are given for `rows` only."""
+        due = self._required.due(rows) if self._required else ([], [])
+        before = probabilities[due]
+        for places, words, costs in self.penalties(rows):
+            probabilities[places, words] *= np.exp(-costs)
+        if self._avoiding:
+            self._avoiding.steer(probabilities, attention, rows)
         if self._required:
             self._required.end_words(probabilities, rows)
-            probabilities[places] = np.maximum(before, _LEAST)  # a constraint outranks every rule
+            probabilities[due] = np.maximum(before, _LEAST)  # a constraint outranks every rule
+
+
+def _ruled_out(places: Any, words: Any) -> Penalties:
+    return Penalties(np.asarray(places, int), np.asarray(words, int), np.full(len(places), np.inf))
 
 
 def _padded(lists: Sequence[Sequence[float]], filler: float) -> np.ndarray:
@@ -77,8 +97,8 @@ class _Impossible:
     def advance(self, parents: np.ndarray, words: np.ndarray) -> None:
         """It does not depend on the words so far."""
 
-    def steer(self, probabilities: np.ndarray, attention: np.ndarray, rows: np.ndarray) -> None:
-        np.put_along_axis(probabilities, self._ids[rows], 0, axis=1)
+    def penalties(self, rows: np.ndarray) -> Penalties:
+        return _ruled_out(np.arange(len(rows)).repeat(self._ids.shape[1]), self._ids[rows].ravel())
 
 
 class _NoRepeats:
@@ -100,16 +120,17 @@ class _NoRepeats:
     def advance(self, parents: np.ndarray, words: np.ndarray) -> None:
         self._history = np.column_stack([self._history[parents], words])
 
-    def steer(self, probabilities: np.ndarray, attention: np.ndarray, rows: np.ndarray) -> None:
+    def penalties(self, rows: np.ndarray) -> Penalties:
         history = self._history[rows]
         if history.shape[1] < self._size:
-            return
+            return _ruled_out([], [])
         ngrams = sliding_window_view(history, self._size, axis=1)
         is_match = (ngrams[:, :, :-1] == history[:, None, history.shape[1] - self._size + 1 :]).all(axis=2)
-        for row, start in zip(*np.nonzero(is_match & (history[:, -1:] != PAD)), strict=True):
-            word = int(ngrams[row, start, -1])
-            if (int(history[row, -1]), word) not in self._in_labels[rows[row] // self._beam]:
-                probabilities[row, word] = 0
+        places, starts = np.nonzero(is_match & (history[:, -1:] != PAD))
+        words = ngrams[places, starts, -1]
+        found = zip((rows[places] // self._beam).tolist(), history[places, -1].tolist(), words.tolist(), strict=True)
+        is_loop = np.array([(last, word) not in self._in_labels[graph] for graph, last, word in found], bool)
+        return _ruled_out(places[is_loop], words[is_loop])
 
 
 class _Coverage:
@@ -137,13 +158,13 @@ class _Coverage:
     def advance(self, parents: np.ndarray, words: np.ndarray) -> None:
         self._written = self._written[parents] | (self._ids == words[:, None])
 
-    def steer(self, probabilities: np.ndarray, attention: np.ndarray, rows: np.ndarray) -> None:
+    def penalties(self, rows: np.ndarray) -> Penalties:
         width = max(1, self._wanted.max())
         places = (np.arange(len(rows))[:, None] * width + self._labels[rows]).astype(int)
         shares = np.bincount(places.ravel(), (self._written * self._shares)[rows].ravel(), len(rows) * width)
         missing = self._wanted[rows] - np.minimum(shares, 1).reshape(len(rows), width).sum(axis=1)
-        probabilities[:, EOS] *= np.exp(-np.minimum(self._penalty * missing, 60))  # more would underflow
-        probabilities[:, PAD] = 0
+        costs = np.minimum(self._penalty * missing, 60), np.full(len(rows), np.inf)  # more would underflow
+        return Penalties(np.tile(np.arange(len(rows)), 2), np.repeat([EOS, PAD], len(rows)), np.concatenate(costs))
 
 
 class _Required:

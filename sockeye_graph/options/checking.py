@@ -54,6 +54,9 @@ def build_parser() -> Parser:
     groups.add_reading(parser, parses=False)
     add("--use-cpu", action="store_true", help="Even if there is a GPU.")
     add("--device-ids", type=int, nargs=1, default=ANY_GPU, metavar="N", help="The GPU. Default: any that is free.")
+    add("--disable-device-locking", action="store_true", help="Use the GPU even if another job has locked it.")
+    add("--lock-dir", default=DeviceSettings.lock_dir, help="The folder of all jobs' locks on GPUs." + groups.DEFAULT)
+    groups.add_locking(parser)
     return parser
 
 

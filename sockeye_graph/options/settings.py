@@ -98,7 +98,7 @@ class SearchSettings:
 
     beam_size: int | None = None
     nbest_size: int = 1
-    batch_size: int = 32
+    batch_size: int | None = None
     bucket_width: int = 10
     checkpoints: Sequence[int] | None = None
     ensemble_mode: str = "linear"

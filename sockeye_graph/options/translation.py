@@ -27,6 +27,7 @@ from .settings import SearchSettings
 from .values import at_least, real_number, seed
 
 # What only a command can use: files, and how to print.
+_BATCH_SIZE = "Graphs in a batch. Default: 32 on a CPU, and on a GPU up to 512, by its memory."
 _COMMAND_ONLY = "input input_graphs output output_type config chunk_size json_input source_format skip_invalid wording"
 _OF_A_MODEL = {field.name for field in fields(SearchSettings)} | {
     "models",
@@ -129,7 +130,7 @@ def build_translate_parser() -> Parser:
     parser.adjust(
         "length_penalty_alpha", default=None, help="Above 1 favours length. Default: the model's, normally 1."
     )
-    parser.adjust("batch_size", default=32)
+    parser.adjust("batch_size", default=None, help=_BATCH_SIZE)
     parser.adjust("seed", type=seed)
     parser.adjust("checkpoints", type=at_least(0))
     parser.adjust("beam_prune", type=real_number(lowest=0))
@@ -154,7 +155,7 @@ def build_score_parser() -> Parser:
     parser.adjust("source", help="Graphs in any format that training reads." + groups.SEVERAL)
     parser.adjust("target", help="One sentence for each graph. Default: the graphs' own, or the first of those.")
     parser.adjust("model", help="A model folder or an exported archive, or several for an ensemble.")
-    parser.adjust("batch_size", default=64, help="Graphs in a batch." + groups.DEFAULT)
+    parser.adjust("batch_size", default=None, help=_BATCH_SIZE)
     parser.adjust("batch_type", default="sentence", choices=["sentence"], help="Batches count graphs.")
     parser.refuse("factors come with the graphs", "source_factors", "source_factor_vocabs")
     vocabulary = ("source_vocab", "target_vocab", "shared_vocab", "num_words", "word_min_count")

@@ -9,7 +9,7 @@ from ..counting import plural
 from ..errors import OptionError, SetupError
 from .driver import compute_capabilities
 from .gpu_locks import lock_gpus
-from .runtime import mx
+from .runtime import CPU_BUILD, installed_builds, last_line, mx
 from .subnormals import flush_subnormals
 
 logger = logging.getLogger(__name__)
@@ -39,6 +39,10 @@ class DeviceSettings:
     @property
     def count(self) -> int:
         return sum(-id if id < 0 else 1 for id in self.device_ids)
+
+    def may_take_a_card(self) -> bool:
+        """As far as can be told without loading MXNet."""
+        return not self.use_cpu and CPU_BUILD not in installed_builds() and bool(compute_capabilities())
 
 
 def choose_devices(settings: DeviceSettings, stack: ExitStack) -> list[object]:
@@ -92,7 +96,7 @@ def try_device(context: object) -> str | None:
         ones = mx.nd.ones((2, 2), context)
         mx.nd.dot(ones + ones, ones).asnumpy()
     except mx.MXNetError as error:
-        return str(error).strip().splitlines()[-1][-160:]
+        return last_line(error)
     return None
 
 

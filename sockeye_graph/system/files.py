@@ -68,11 +68,11 @@ def open_output(path: PathLike | None) -> Iterator[TextIO]:
 
 
 @contextmanager
-def damage_to(path: Path) -> Iterator[None]:
+def damage_to(path: Path, only: tuple[type[Exception], ...] = (Exception,)) -> Iterator[None]:
     """Reports whatever goes wrong in the block as damage to `path`. Parsers fail in too many ways to list."""
     try:
         yield
-    except Exception as error:
+    except only as error:
         if isinstance(error, SockeyeGraphError) or is_out_of_memory(error):
             raise
         cause = "cut short or corrupt" if type(error).__name__ == "MXNetError" else " ".join(str(error).split())

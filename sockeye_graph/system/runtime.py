@@ -12,11 +12,10 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import SetupError
+from . import cards
 from .blas import load_with_newer_blas
-from .driver import cuda_version
 
 CPU_BUILD, GPU_BUILD = "mxnet", "mxnet-cu112"
-_FUSION_CUDA = (11, 8)  # that of NVRTC, whose code for fused operators an older driver (before 520) cannot load
 USE_CPU_BUILD = "install the CPU build in a new environment (`make install`, or `pip install .`)"
 
 
@@ -109,12 +108,17 @@ def make_importable() -> None:
     # oneDNN keeps a kernel for every shape that it meets, and by default for ever.
     os.environ.setdefault("MXNET_MKLDNN_CACHE_NUM", "4096")
     os.environ.setdefault("MXNET_CUDNN_LIB_CHECKING", "0")  # any cuDNN 8 serves, but MXNet warns of all but its own
-    if (cuda_version() or _FUSION_CUDA) < _FUSION_CUDA:
-        os.environ.setdefault("MXNET_USE_FUSION", "0")
+    for name, value in cards.SETTINGS.items() if CPU_BUILD not in builds else ():
+        os.environ.setdefault(name, value)
     if GPU_BUILD in builds:
         _preload_cuda_libraries()
     elif CPU_BUILD in builds:
         load_with_newer_blas()
+
+
+def last_line(error: BaseException) -> str:
+    """Of one of MXNet's errors, which give their cause after a trace."""
+    return str(error).strip().splitlines()[-1][-300:]
 
 
 def is_out_of_memory(error: BaseException) -> bool:

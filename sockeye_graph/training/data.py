@@ -1,7 +1,8 @@
 """Prepared data, in the form that Sockeye's training asks for."""
 
 import logging
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 from sockeye import constants as C
@@ -9,8 +10,10 @@ from sockeye.data_io import DataConfig, DataStatistics
 
 from ..codec.renaming import Renamer
 from ..counting import plural
+from ..encoders.registry import GRAPH_ENCODERS
 from ..options.settings import TRAINING, VALIDATION, TrainSettings
 from ..runs.preparation import PreparedData
+from ..system import cards
 from .iterator import Batching, GraphIterator
 from .workers import Workers
 
@@ -25,9 +28,10 @@ class Loaded(NamedTuple):
     target_vocab: dict[str, int]
 
 
-def load_data(settings: TrainSettings, data: PreparedData, devices: int, workers: Workers | None) -> Loaded:
+def load_data(settings: TrainSettings, data: PreparedData, contexts: Sequence[Any], workers: Workers | None) -> Loaded:
     codec, max_seq_len = data.codec, settings.data.max_seq_len
     count, rank = (workers.count, workers.rank) if workers else (1, 0)
+    is_card = cards.is_card(contexts[0])
     batching = Batching(
         batch_size=settings.batch_size * count,
         by_words=settings.batch_type == C.BATCH_TYPE_WORD,
@@ -35,10 +39,11 @@ def load_data(settings: TrainSettings, data: PreparedData, devices: int, workers
         with_structure=codec.pipeline.has_edges,
         first_pointer=len(codec.target_vocab),
         most_nodes=settings.max_batch_nodes and settings.max_batch_nodes * count,
-        counts_real_nodes=codec.pipeline.has_edges and settings.has_wide_encoder,
-        devices=devices,
+        counts_real_nodes=codec.pipeline.has_edges and settings.has_wide_encoder and not is_card,
+        devices=len(contexts),
         workers=count,
         rank=rank,
+        padded=_cheap_to_pad(settings) if is_card else (),
     )
     kept = {name: store.within(max_seq_len) for name, store in data.stores.items()}
     for name, store in data.stores.items():
@@ -60,6 +65,14 @@ def load_data(settings: TrainSettings, data: PreparedData, devices: int, workers
         _statistics(data, kept[TRAINING]), max_seq_len[0], max_seq_len[1] + 1, len(source_vocabs), source_with_eos=False
     )
     return Loaded(training, validation, config, source_vocabs, target_vocab)
+
+
+def _cheap_to_pad(settings: TrainSettings) -> list[str]:
+    """On a card. A recurrent layer takes time for each step, and the length task would count spare rows."""
+    encoder, flags = settings.flags["encoder"], settings.flags
+    is_recurrent = GRAPH_ENCODERS[encoder].is_recurrent if encoder in GRAPH_ENCODERS else encoder == C.RNN_NAME
+    axes = {"nodes": not is_recurrent, "steps": flags["decoder"] != C.RNN_NAME, "rows": not flags["length_task"]}
+    return [axis for axis, is_cheap in axes.items() if is_cheap]
 
 
 def _statistics(data: PreparedData, kept: np.ndarray) -> DataStatistics:

@@ -2,6 +2,8 @@
 
 import json
 import warnings
+from collections import defaultdict
+from collections.abc import Collection
 from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
@@ -12,7 +14,7 @@ import numpy as np
 from sockeye import constants as C
 
 from ..codec.codec import Pair
-from ..codec.packing import mark_repeats, num_columns, pack, real_nodes
+from ..codec.packing import edge_room, mark_repeats, num_columns, pack, real_nodes
 from ..codec.pointers import NO_POINTER
 from ..codec.renaming import Renamer
 from ..codec.vocabulary import BOS, EOS
@@ -38,6 +40,7 @@ class Batching:
     devices: int = 1
     workers: int = 1
     rank: int = 0
+    padded: Collection[str] = ()  # those of nodes, steps and rows that may be padded generously, for fewer shapes
 
 
 class Shape(NamedTuple):
@@ -122,7 +125,26 @@ class GraphIterator(mx.io.DataIter):
                 edges = int(most_edges[keys[:, 0] <= nodes].max())
                 columns = num_columns(nodes, edges, batching.with_structure, store.num_factors)
                 plan.append((Shape(nodes, steps, rows, columns), parts))
-        return plan
+        shapes = self._fewer_shapes([shape for shape, _ in plan])
+        return [(shapes[shape], parts) for shape, parts in plan]
+
+    def _fewer_shapes(self, shapes: list[Shape]) -> dict[Shape, Shape]:
+        """A padded size grows to the largest of those that have the same next power of two."""
+        padded, store = self.batching.padded, self.store
+        if not padded:
+            return {shape: shape for shape in shapes}
+        families = defaultdict(list)
+        for shape in shapes:
+            sizes = shape._asdict()
+            key = ((sizes[axis] - 1).bit_length() if axis in padded else sizes[axis] for axis in ("nodes", "steps"))
+            families[(*key, "rows" in padded or shape.rows)].append(shape)
+        merged: dict[Shape, Shape] = {}
+        for family in families.values():
+            nodes, steps, rows, *_ = map(max, zip(*family, strict=True))
+            edges = max(edge_room(each.nodes, each.columns - 1 - store.num_factors) for each in family)
+            columns = num_columns(nodes, edges, self.batching.with_structure, store.num_factors)
+            merged |= dict.fromkeys(family, Shape(nodes, steps, rows, columns))
+        return merged
 
     def make_room_for(self, other: "GraphIterator") -> None:
         """Announces a shape whose inputs are as large as any batch's of either iterator, as all share its memory.
@@ -175,7 +197,8 @@ class GraphIterator(mx.io.DataIter):
             label[row, : len(tokens)] = np.where(pointers == NO_POINTER, tokens, self.batching.first_pointer + pointers)
             label[row, len(tokens)] = EOS
         source = pack([pair.graph for pair in pairs], (shape.rows, shape.nodes, shape.columns))
-        if self.batching.devices == 1 and self.batching.with_structure and len(set(owners)) < len(owners):
+        may_share = self.batching.devices == 1 and self.batching.with_structure and not self.batching.padded
+        if may_share and len(set(owners)) < len(owners):
             mark_repeats(source, [*owners, *[0] * (shape.rows - len(owners))], self.store.num_factors)
             # Where only real nodes cost time, the repeats may stay, as they have next to none.
             step = shape.rows if self.batching.counts_real_nodes else ceil_div(shape.rows, _SHARES)

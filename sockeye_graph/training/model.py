@@ -1,5 +1,8 @@
 """Sockeye's training model, with what a pretrained one needs: parts that stay fixed, and a narrower output layer."""
 
+from collections.abc import Callable
+from copy import copy
+from functools import partial
 from typing import Any
 
 import mxnet as mx
@@ -12,6 +15,8 @@ from ..errors import OptionError
 from ..options.settings import TrainSettings
 from ..pretrained.low_rank import is_low_rank
 from ..runs.preparation import PreparedData
+from ..system import cards
+from . import joint_adam
 from .module import ForgettingModule, RewritingModule
 
 _PRETRAINED = "pretrained"  # our own --fixed-param-strategy
@@ -19,6 +24,7 @@ _PRETRAINED = "pretrained"  # our own --fixed-param-strategy
 
 class GraphTrainingModel(TrainingModel):
     _clipping = 1.0
+    _joint_update: Callable[[Any], None] | None = None
 
     def __init__(self, settings: TrainSettings, data: PreparedData, **sockeye_arguments: Any) -> None:
         self.settings, self.data = settings, data
@@ -38,10 +44,20 @@ class GraphTrainingModel(TrainingModel):
         if set(self.module._fixed_param_names) >= set(self.executor_group.param_names):
             raise OptionError("every parameter is fixed, so there is nothing to train")
 
-    def _bucketing_module(self, **arguments: Any) -> RewritingModule:
-        is_slow = self.data.info.pretrained and self.context[0].device_type == "cpu"
-        kind = ForgettingModule if is_slow else RewritingModule
-        return kind(self.encoder, self.settings.pooled_dropout, **arguments)
+    def _bucketing_module(self, sym_gen: Any, **arguments: Any) -> Any:
+        if cards.is_card(self.context[0]):
+            return mx.mod.BucketingModule(cards.building_for(self.context[0])(sym_gen), **arguments)
+        kind = ForgettingModule if self.data.info.pretrained else RewritingModule
+        return kind(self.encoder, self.settings.pooled_dropout, sym_gen, **arguments)
+
+    def taking_over(self, config: Any) -> Any:
+        """Returns the optimizer's config, less what the model's own update will see to."""
+        if not joint_adam.suits(config, self.context):
+            return config
+        rest, clips = copy(config), config.gradient_clipping_type == C.GRADIENT_CLIPPING_TYPE_NORM
+        self._joint_update = partial(joint_adam.update, most_norm=config.gradient_clipping_threshold if clips else None)
+        rest.gradient_clipping_type = C.GRADIENT_CLIPPING_TYPE_NONE
+        return rest
 
     def get_global_gradient_norm(self) -> float:
         """A dot product is twenty times as fast as `norm`. Devices hold the same gradients by now."""
@@ -57,6 +73,10 @@ class GraphTrainingModel(TrainingModel):
             super().rescale_gradients(0)
 
     def update(self) -> None:
+        if self._joint_update:
+            self._joint_update(self.current_module)
+            self.module._params_dirty = True
+            return
         optimizer, usual = self.optimizer, self.optimizer.rescale_grad
         optimizer.rescale_grad *= self._clipping
         super().update()

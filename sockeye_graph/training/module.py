@@ -19,11 +19,10 @@ _KEPT_SHAPES = 16  # each takes 15 MB for T5-small, and a corpus has hundreds
 class RewritingModule(mx.mod.BucketingModule):
     def __init__(self, encoder: Any, pools_dropout: bool, sym_gen: Callable[[Shape], Any], **arguments: Any) -> None:
         self._encoder, self._plain_symbol, self._devices = encoder, sym_gen, len(arguments["context"])
-        is_cpu = arguments["context"][0].device_type == "cpu"  # where the rewrites were measured
-        self._rules = shortcuts.rules(pools_dropout) if is_cpu else {}
+        self._rules = shortcuts.rules(pools_dropout)
         self._largest: Shape = arguments["default_bucket_key"]
         products, rows = self._rewriter(self._largest)[0].nodes(_PRODUCT), self._largest.rows // self._devices
-        self._deferral = Deferral(products if is_cpu else [], rows, arguments["fixed_param_names"] or ())
+        self._deferral = Deferral(products, rows, arguments["fixed_param_names"] or ())
         super().__init__(self._rewritten, state_names=self._deferral.taps, **arguments)
 
     def _rewriter(self, shape: Shape) -> tuple[Rewriter, list[str], list[str]]:

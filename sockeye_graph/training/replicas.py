@@ -64,6 +64,7 @@ class ReplicatedTrainer(Trainer):
 
     def _pool(self, metrics: Any) -> None:
         if self.workers:
+            metrics.get()  # which reads the last batches
             for metric in metrics.metrics:
                 metric.sum_metric, metric.num_inst = self.workers.sum([metric.sum_metric, metric.num_inst])
 

@@ -24,7 +24,7 @@ from ..runs.folder import RunFolder
 from ..runs.preparation import PreparedData
 from ..system.devices import choose_devices
 from ..system.files import open_output
-from ..system.runtime import memory_advice
+from ..system.runtime import last_line, memory_advice
 from ..system.threads import one_thread_pool
 from .arguments import sockeye_arguments
 from .data import load_data
@@ -76,7 +76,7 @@ def _train(
     workers: Workers | None,
 ) -> None:
     register_with_sockeye()
-    loaded = load_data(settings, data, len(contexts), workers)
+    loaded = load_data(settings, data, contexts, workers)
     decoder = None
     if settings.decodes is not None:
         decoder = CheckpointDecoder(data, output, contexts[-1], settings.decodes, workers)
@@ -96,7 +96,7 @@ def _train(
     except SockeyeError as error:
         raise OptionError(str(error)) from None
     except mx.MXNetError as error:
-        raise TrainingError(f"MXNet cannot run this model: {str(error).strip().splitlines()[-1][-300:]}") from error
+        raise TrainingError(f"MXNet cannot run this model: {last_line(error)}") from error
 
 
 @contextmanager

@@ -22,14 +22,20 @@ from ..pretrained.checkpoint import Checkpoint
 from ..runs.curves import write_curves
 from ..runs.history import Summary
 from ..runs.preparation import PreparedData
+from ..system import cards
 from ..system.files import damage_to
 from ..system.progress import progress_bar
 from . import starting
+from .perplexity import LatePerplexity
 
 logger = logging.getLogger(__name__)
 
+_BATCHES_AHEAD = 32  # of a card. It works them off while a new shape is bound.
+
 
 class Trainer(EarlyStoppingTrainer):
+    optimizer_config: Any
+
     def __init__(
         self, settings: TrainSettings, data: PreparedData, checkpoint: Checkpoint | None, **sockeye_arguments: Any
     ) -> None:
@@ -41,6 +47,8 @@ class Trainer(EarlyStoppingTrainer):
         self._has_stepped = False
         self._num_parameters = 0
         _check_optimizer_params(self.optimizer_config)
+        self.optimizer_config = self.model.taking_over(self.optimizer_config)
+        self._metric_train: Any = None
         publish(self.folder, data)
 
     def fit(self, **arguments: Any) -> Any:
@@ -96,11 +104,29 @@ class Trainer(EarlyStoppingTrainer):
         super()._step(model, batch, checkpoint_interval, metric_train, metric_loss)
         self.state.samples += len(batch.index) - batch.data[0].shape[0]  # Sockeye will add the rows, spare ones too
         self._bar.update()
-        if not all(math.isfinite(metric.sum_metric) for metric in metric_train.metrics):
+        self._require_finite_loss()
+
+    def _create_metrics(self, *arguments: Any) -> tuple[Any, Any, Any]:
+        self._metric_train, validation, loss = super()._create_metrics(*arguments)
+        delay = _BATCHES_AHEAD if cards.is_card(self.model.context[0]) else 0
+        for group in (self._metric_train, validation):
+            group.metrics = [
+                LatePerplexity(each, delay) if each.name == C.PERPLEXITY else each for each in group.metrics
+            ]
+        return self._metric_train, validation, loss
+
+    def _save_params(self) -> None:
+        if self._metric_train:
+            self._metric_train.get()
+            self._require_finite_loss()
+        super()._save_params()
+
+    def _require_finite_loss(self) -> None:
+        if not all(math.isfinite(metric.sum_metric) for metric in self._metric_train.metrics):
             best, output = self.state.best_checkpoint, self.settings.output
             kept = f"{output} keeps the best model, checkpoint {best}" if best else "no checkpoint came before"
             raise TrainingError(
-                f"the loss became NaN at update {self.state.updates}; {kept}. Try a lower --initial-learning-rate"
+                f"the loss became NaN by update {self.state.updates}; {kept}. Try a lower --initial-learning-rate"
             )
 
     def _save_training_state(self, train_iter: Any) -> None:

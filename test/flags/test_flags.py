@@ -218,6 +218,7 @@ def locked_card(runs, monkeypatch):
     """It is the processor in disguise."""
     monkeypatch.setattr(devices, "compute_capabilities", lambda: [(8, 0)])
     monkeypatch.setattr(devices, "is_cuda_build", lambda: True)
+    monkeypatch.setattr("sockeye_graph.system.gpu_locks.card_uuid", lambda id: None)
     monkeypatch.setattr("mxnet.gpu", runtime.mx.cpu)
     monkeypatch.delenv("CUDA_VISIBLE_DEVICES", raising=False)
     with portalocker.Lock(runs.folder / "locked/sockeye.gpu0.lock"):

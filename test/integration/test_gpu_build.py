@@ -63,8 +63,3 @@ def test_devices_and_their_locks(translate, tmp_path):
 
 def test_a_device_that_is_not_there(translate):
     assert "1 visible GPU" in translate("--device-ids", 3, status=2).stderr
-
-
-def test_an_old_driver_gets_no_fused_operators(translate):
-    new, old = (translate(STUB_TRACE="1", STUB_DRIVER=version).stderr for version in ("12020", "11020"))
-    assert "STUB ptx" in new and "STUB ptx" not in old

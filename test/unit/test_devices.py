@@ -12,6 +12,13 @@ from sockeye_graph.system.gpu_locks import lock_gpus
 from sockeye_graph.system.locks import try_lock
 
 runtime.load_mxnet()
+pytestmark = pytest.mark.gpu
+
+
+@pytest.fixture(autouse=True)
+def no_uuids(monkeypatch):
+    """A real card would lend its own to the stand-ins."""
+    monkeypatch.setattr(gpu_locks, "card_uuid", lambda id: None)
 
 
 @pytest.fixture
@@ -80,12 +87,15 @@ def test_a_process_shares_its_own_lock_until_the_last_user_leaves(tmp_path, monk
     assert is_free()
 
 
-@pytest.mark.parametrize("version, setting", [((11, 4), "0"), ((12, 2), None)])
-def test_fusion_is_off_for_drivers_before_520(monkeypatch, version, setting):
-    monkeypatch.setattr(os, "environ", {})
-    monkeypatch.setattr(runtime, "cuda_version", lambda: version)
+@pytest.mark.parametrize(
+    "builds, given, setting", [(["mxnet"], None, None), (["mxnet-cu112"], None, "0"), ([], None, "0"), ([], "1", "1")]
+)
+def test_tf32_is_off_in_a_gpu_build_unless_it_is_asked_for(monkeypatch, builds, given, setting):
+    monkeypatch.setattr(os, "environ", {"NVIDIA_TF32_OVERRIDE": given} if given else {})
+    monkeypatch.setattr(runtime, "installed_builds", lambda: builds)
+    monkeypatch.setattr(runtime, "load_with_newer_blas", lambda: None)
     runtime.make_importable()
-    assert os.environ.get("MXNET_USE_FUSION") == setting
+    assert os.environ.get("NVIDIA_TF32_OVERRIDE") == setting
 
 
 def test_both_builds_at_once(monkeypatch):

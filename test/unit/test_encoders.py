@@ -9,8 +9,9 @@ from support.reference import REFERENCES, ggnn
 
 from sockeye_graph import registration  # noqa: F401
 from sockeye_graph.codec.packing import Numbered, num_columns, pack
-from sockeye_graph.encoders import batch
+from sockeye_graph.encoders import batch, neighbours
 from sockeye_graph.encoders.registry import GRAPH_ENCODERS, GraphEncoderRecord
+from sockeye_graph.system import cards
 from sockeye_graph.system.devices import DeviceSettings, choose_devices
 from sockeye_graph.transforms.distance import diameter
 
@@ -44,9 +45,14 @@ CASES = {
 }
 
 
-@pytest.fixture(autouse=True, params=["dense", "scattered"])
-def aggregation(request, monkeypatch):
-    monkeypatch.setattr(batch, "DENSE_ROWS", 10**6 if request.param == "dense" else 0)
+pytestmark = pytest.mark.gpu
+
+
+@pytest.fixture(autouse=True, params=["dense", "scattered", "dense, for a card", "scattered, for a card"])
+def form(request, monkeypatch):
+    for module, name in ((batch, "DENSE_ROWS"), (batch, "DENSE_ROWS_ON_CARDS"), (neighbours, "DENSE_ROWS")):
+        monkeypatch.setattr(module, name, 10**6 if "dense" in request.param else 0)
+    monkeypatch.setattr(cards, "is_card", lambda _: "card" in request.param)
 
 
 def random_graph(random, size):
@@ -71,7 +77,8 @@ class Harness:
         inputs = mx.sym.var("x"), mx.sym.var("lengths"), nodes, mx.sym.var("structure")
         encoder = get_encoder(self.record)
         encoder.real_nodes = real_nodes
-        return encoder.encode(*inputs)[0]
+        with cards.building_for(self.context):
+            return encoder.encode(*inputs)[0]
 
     def run(self, graphs, nodes=None, spare_edges=0, real_nodes=0):
         nodes = nodes or max(len(x) for x, _ in graphs)
@@ -167,7 +174,7 @@ HAVE_CUDA_KERNELS = """Activation BlockGrad Concat FullyConnected Reshape Sequen
     _zeros batch_dot broadcast_add broadcast_like broadcast_mul broadcast_to elemwise_add elemwise_div elemwise_mul
     elemwise_sub exp expand_dims slice slice_axis stack take transpose zeros_like L2Normalization _arange _equal_scalar
     _eye _full _greater_equal _np_cumsum add_n broadcast_greater_equal broadcast_lesser broadcast_maximum broadcast_sub
-    clip reshape_like softmax sum where"""
+    clip reshape_like softmax sum where Embedding gather_nd one_hot rsqrt square"""
 
 
 @pytest.mark.parametrize("case", CASES)

@@ -27,7 +27,7 @@ from ...system.devices import DeviceSettings, choose_devices
 from ...system.heap import HeapTrimmer
 from ...system.runtime import memory_advice
 from ...system.threads import one_thread_pool
-from ..batching import Batch, Needs, batches
+from ..batching import Batch, Needs, batches, usual_batch_size
 from ..steering import Steering
 from ..translation import Translation
 from .member import Member
@@ -48,7 +48,7 @@ class Ensemble:
         self.codec, self.context = codec, context
         sizes = [folder.info.output_size for folder in folders]
         self._searching = codec.shortened(max(filter(None, sizes))) if all(sizes) else codec
-        defaults = asdict(info.search)
+        defaults: dict[str, Any] = asdict(info.search) | {"batch_size": usual_batch_size(context)}
         defaults["beam_size"] = max(settings.nbest_size, min(defaults["beam_size"], len(codec.target_vocab) - 1))
         self.settings = replace(settings, **{k: v for k, v in defaults.items() if getattr(settings, k) is None})
         # A sentence's score is its probability's, whatever the model's search prefers.

@@ -17,13 +17,16 @@ from ...codec.packing import num_columns, pack, real_nodes
 from ...codec.vocabulary import BOS
 from ...decoders.transformer import SearchingTransformerDecoder
 from ...encoders.attention import GROUPING
+from ...errors import SetupError
 from ...model import config_file
 from ...model.config_file import Section, section
 from ...model.folder import ModelFolder
 from ...pretrained.low_rank import merged
+from ...system import cards
 from ...system.files import damage_to
+from ...system.runtime import is_out_of_memory, last_line
 from .output import Choices, ShortOutput
-from .program import KEPT_PROGRAMS, Program
+from .program import KEPT_PROGRAMS, Program, ShapeError
 from .scorer import Scorer
 
 logger = logging.getLogger(__name__)
@@ -69,8 +72,8 @@ class Member(InferenceModel):
             super().__init__(
                 config, str(folder.path / name), context, 1, temperature, decoder_return_logit_inputs=is_short
             )
-        encoder_symbol: Callable[..., Any] = self.encoder_sym_gen()
-        decoder_symbol: Callable[..., Any] = self.decoder_sym_gen()
+        encoder_symbol: Callable[..., Any] = cards.building_for(context)(self.encoder_sym_gen())
+        decoder_symbol: Callable[..., Any] = cards.building_for(context)(self.decoder_sym_gen())
         self.num_words = len(folder.codec.target_vocab)
         parameters = {key: array.as_in_context(context) for key, array in folder.parameters(name).items()}
         self.base = parameters if folder.has_untouched_base else None
@@ -90,8 +93,13 @@ class Member(InferenceModel):
             return Program(symbol, [*data_names, *GROUPING], parameters)
 
         self._encoder_program, self._step_program = encoder_program, step_program
-        with damage_to(folder.path / name):
-            self._try_out(folder)
+        try:
+            with damage_to(folder.path / name, only=(KeyError, ShapeError)):
+                self._try_out(folder)
+        except mx.MXNetError as error:
+            if is_out_of_memory(error):
+                raise
+            raise SetupError(f"MXNet cannot run {folder.path} on {context}: {last_line(error)}") from error
         if (folder.path / name).resolve().name == C.PARAMS_NAME % 0:
             logger.warning("%s has not reached its first checkpoint, so it is untrained", folder.path)
 
@@ -130,7 +138,7 @@ class Member(InferenceModel):
     def start(self, source: np.ndarray) -> tuple[list[NDArray], NDArray | None]:
         """The decoder's first states for each graph, and its length ratio if the model predicts it."""
         ids = source[:, :, 0]
-        real = real_nodes(ids) if self._output else 0
+        real = real_nodes(ids) if self._output and not cards.is_card(self.context) else 0
         program = self._encoder_program(ids.shape[1], real if ids.size - real >= _WORTH_SKIPPING else 0)
         states = program(mx.nd.array(source, self.context))
         ratios = states.pop() if self.length_ratio is not None else None

@@ -7,6 +7,11 @@ import mxnet as mx
 from mxnet.ndarray import NDArray
 
 KEPT_PROGRAMS = 24  # each is for one size of source, and holds no arrays between calls
+_BULK = 15  # operators that are handed to the engine together. It runs them while the next are prepared.
+
+
+class ShapeError(ValueError):
+    pass
 
 
 class Program:
@@ -19,10 +24,23 @@ class Program:
         self._inputs = [
             data_names.index(name) if name in data_names else parameters[name] for name in computed.list_inputs()
         ]
-        self._run = mx.nd.CachedOp(computed)
+        self._symbol, self._run = computed, mx.nd.CachedOp(computed, [("forward_bulk_size", _BULK)])
         self.unchanged = {place for place in self._passed if place is not None}
 
     def __call__(self, *data: NDArray) -> list[NDArray]:
-        results = self._run(*(data[item] if isinstance(item, int) else item for item in self._inputs))
+        inputs = [data[item] if isinstance(item, int) else item for item in self._inputs]
+        try:
+            results = self._run(*inputs)
+        except mx.MXNetError:
+            self._require_shapes(inputs)
+            raise
         computed = iter(results if isinstance(results, list) else [results])
         return [next(computed) if place is None else data[place] for place in self._passed]
+
+    def _require_shapes(self, inputs: Sequence[NDArray]) -> None:
+        try:
+            self._symbol.infer_shape(
+                **{name: each.shape for name, each in zip(self._symbol.list_inputs(), inputs, strict=True)}
+            )
+        except mx.MXNetError as error:
+            raise ShapeError("a parameter has the wrong shape") from error

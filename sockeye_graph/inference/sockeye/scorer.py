@@ -12,6 +12,7 @@ from sockeye.inference import BrevityPenalty, LengthPenalty
 from sockeye.scoring import ScoringModel
 
 from ...codec.vocabulary import BOS
+from ...system.cards import building_for
 from .program import KEPT_PROGRAMS, Program
 
 
@@ -27,7 +28,8 @@ class Scorer(ScoringModel):
     def _bind(self, sym_gen: Callable[[tuple[int, int]], Any], *shapes: Any) -> None:
         @lru_cache(KEPT_PROGRAMS)
         def program(nodes: int, steps: int) -> Program:
-            (_, distributions), data_names, _ = sym_gen((nodes, steps))
+            with building_for(self._device):
+                (_, distributions), data_names, _ = sym_gen((nodes, steps))
             return Program(distributions, data_names, self._parameters)
 
         self._program = program

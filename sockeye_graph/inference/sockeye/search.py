@@ -16,6 +16,7 @@ from sockeye.utils import average_arrays
 from ...codec.vocabulary import BOS, EOS, PAD, UNK
 from ...counting import round_up
 from ...options.settings import SearchSettings
+from ...system import cards
 from ..batching import Batch
 from ..steering import Steering
 from .member import Member, Selection
@@ -80,8 +81,8 @@ class _Decoding:
             mx.nd.array(each, self.search.device) for each in (rows, np.flatnonzero(ranks < counts[:, None]))
         ]
 
-    def step(self, words: np.ndarray, step: int) -> tuple[np.ndarray, np.ndarray]:
-        """The ensemble's probabilities and attention."""
+    def step(self, words: np.ndarray, step: int) -> tuple[list[Any], Any]:
+        """Each member's probabilities, and the ensemble's attention. They are still on the device."""
         search, nodes = self.search, self.batch.source.shape[1]
         fed = mx.nd.array(self._models_ids(words), search.device)
         outputs, attentions = [], []
@@ -93,7 +94,7 @@ class _Decoding:
                 output = member.merge_pointers(output, self._aims(self.batch.copy_ids), len(search.vocab_target))
             outputs.append(output)
             attentions.append(attention)
-        return search.mixed(outputs), average_arrays(attentions).asnumpy()
+        return outputs, average_arrays(attentions)
 
     def _models_ids(self, words: np.ndarray) -> np.ndarray:
         common, own = self.batch.common, self.batch.own_ids
@@ -203,7 +204,7 @@ class Search(inference.Translator):
             rows = np.flatnonzero(words != PAD)
             if len(rows) < len(decoding.graphs):
                 decoding.keep(rows, np.arange(len(targets)), step)
-            probabilities, _ = decoding.step(previous[rows], step)
+            probabilities = self.mixed(decoding.step(previous[rows], step)[0])
             costs[rows] += _costs(probabilities[np.arange(len(rows)), words[rows]])
             previous = words
         return costs
@@ -226,8 +227,9 @@ class Search(inference.Translator):
     ) -> tuple[Any, Any, list[_Decoding]]:
         [decoding], words = states, prev_word.asnumpy()
         if decoding.parents is None:
-            rows, outputs = np.arange(len(words)), decoding.step(words[decoding.rows], step)
-            probabilities, attention = (each.repeat(self.beam_size, axis=0) for each in outputs)
+            rows, (outputs, attention) = np.arange(len(words)), decoding.step(words[decoding.rows], step)
+            graphs = mx.nd.array(rows // self.beam_size, self.device)
+            *outputs, attention = (each.take(graphs) for each in (*outputs, attention))
         else:
             graphs = np.arange(len(words)) // self.beam_size
             is_open = (words != PAD) & (words != EOS) & (step <= self._limits[graphs])
@@ -235,17 +237,25 @@ class Search(inference.Translator):
             rows = rows if len(rows) else decoding.rows[:1]  # none, if pruned
             decoding.keep(rows, decoding.parents, step)
             self._steering.advance(decoding.parents, words)
-            probabilities, attention = decoding.step(words[rows], step)
-        self._steering.steer(probabilities, attention, rows)
-        if self._is_short:
-            probabilities = self._top.choose(probabilities, rows, len(words))
-        elif self.sample is not None:
-            probabilities /= np.maximum(probabilities.sum(axis=1, keepdims=True), _LEAST_COST)
-
+            outputs, attention = decoding.step(words[rows], step)
+        probabilities = self._steered(outputs, attention, rows, len(words))
         costs = np.full((len(words), probabilities.shape[1]), np.log(probabilities.shape[1]), np.float32)
         attentions = np.zeros((len(words), source_length), np.float32)
-        costs[rows], attentions[rows] = _costs(probabilities), attention
+        costs[rows], attentions[rows] = _costs(probabilities), attention.asnumpy()
         return mx.nd.array(costs, self.context), mx.nd.array(attentions, self.context), states
+
+    def _steered(self, outputs: list[Any], attention: Any, rows: np.ndarray, num_rows: int) -> np.ndarray:
+        """The probabilities that the beam chooses by: those of each row's best words, or of all."""
+        if self._is_short and self._steering.has_only_penalties and cards.is_card(self.device):
+            mixed = outputs[0] if len(outputs) == 1 else (-self.interpolation_func(outputs)).exp()
+            return self._top.choose_on_card(mixed, self._steering.penalties(rows), rows, num_rows)
+        probabilities = self.mixed(outputs)
+        self._steering.steer(probabilities, attention.asnumpy(), rows)
+        if self._is_short:
+            return self._top.choose(probabilities, rows, num_rows)
+        if self.sample is not None:
+            probabilities /= np.maximum(probabilities.sum(axis=1, keepdims=True), _LEAST_COST)
+        return probabilities
 
 
 def _costs(probabilities: np.ndarray) -> np.ndarray:

@@ -4,11 +4,14 @@ No more continuations of one hypothesis can enter the beam than it has places, s
 column stands for PAD, as those blocks expect.
 """
 
+from collections.abc import Sequence
 from typing import Any
 
 import mxnet as mx
 import numpy as np
 from sockeye.inference import TopK, UpdateScores
+
+from ..steering import Penalties
 
 _CACHED = 130_000  # numbers that stay in the processor's cache from one pass over them to the next
 
@@ -29,8 +32,7 @@ class Shortlist(TopK):
 
     def choose(self, probabilities: np.ndarray, rows: np.ndarray, num_rows: int) -> np.ndarray:
         """Notes the best words of `rows`, and returns their probabilities. It spoils `probabilities`."""
-        self._words = np.zeros((num_rows, self.size + 1), np.int32)
-        best = np.zeros((len(rows), self.size + 1), np.float32)
+        best = self._blank(rows, num_rows)
         height = max(1, _CACHED // probabilities.shape[1])
         for top in range(0, len(rows), height):
             part = slice(top, top + height)
@@ -40,6 +42,23 @@ class Shortlist(TopK):
                 best[part, column] = block[each, words]
                 block[each, words] = 0
         return best
+
+    def choose_on_card(
+        self, probabilities: Any, penalties: Sequence[Penalties], rows: np.ndarray, num_rows: int
+    ) -> np.ndarray:
+        """The same, after the penalties. Only the best words leave the card."""
+        if (listed := np.concatenate([np.zeros((3, 0)), *penalties], axis=1)).size:
+            sent = mx.nd.array(listed, probabilities.context)
+            costs = mx.nd._internal._backward_gather_nd(sent[2], sent[:2], shape=probabilities.shape)
+            probabilities = probabilities / costs.exp()
+        found = mx.nd.stack(*probabilities.topk(k=self.size, ret_typ="both")).asnumpy()
+        best = self._blank(rows, num_rows)
+        best[:, 1:], self._words[rows, 1:] = found[0], found[1] * (found[0] > 0)
+        return best
+
+    def _blank(self, rows: np.ndarray, num_rows: int) -> np.ndarray:
+        self._words = np.zeros((num_rows, self.size + 1), np.int32)
+        return np.zeros((len(rows), self.size + 1), np.float32)
 
     def forward(self, scores: Any, offset: Any) -> tuple[Any, Any, Any]:
         rows, columns, values = super().forward(scores, offset)
