@@ -11,14 +11,14 @@ from ..english.places import is_of_place
 from ..graph import Graph
 from ..values.forms import MONTHS, NUMBER_WORDS, spelling
 from ..values.terms import LATIN
-from ..values.units import unit_at, unit_named
+from ..values.units import CURRENCIES, unit_at, unit_named
 from .tagging import TaggedText
 from .verdicts import Span
 
 DIGITS = re.compile(r"[0-9]+(?:[.,][0-9]+)*")
 FOREIGN_DIGITS = re.compile(rf"[0-9]{{1,3}}(?:\s[0-9]{{3}})+(?![0-9])(?:,[0-9]+)?|{DIGITS.pattern}")
-_CURRENCY = re.compile(r"[$€£¥₹]")
-_BOUND = re.compile(r"\b((?:more|less|fewer) than) [$€£¥₹]?(?=[0-9])", re.IGNORECASE)
+_CURRENCY = re.compile(rf"[{CURRENCIES}]")
+_BOUND = re.compile(rf"\b((?:more|less|fewer) than) [{CURRENCIES}]?(?=[0-9])", re.IGNORECASE)
 _INITIAL = re.compile(r"[A-Z]\.[A-Z]\.|(?<=[A-Z]\.)[A-Z]\.")
 _COUNTS = {word: number for number, word in NUMBER_WORDS.items() if number > 1}
 _SCALES = ("hundred", "thousand", "million", "billion")

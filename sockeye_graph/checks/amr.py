@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 from decimal import Decimal
+from functools import cached_property
 
 from ..amr_graph import Amr
 from ..english.lexicon import FUNCTION_WORDS, WORD, looks_english, stem
@@ -13,7 +14,7 @@ from ..english.places import is_of_place, other_names
 from ..english.words import word_list
 from ..values.finder import Text
 from ..values.forms import MONTHS
-from .negation import NEGATIVE_PREFIX, negations
+from .negation import negations
 from .verdicts import OMITTED, Fact, Span, Verdict
 
 POLARITY = ":polarity"
@@ -21,6 +22,7 @@ _NUMBER = re.compile(r"-?([0-9]{1,30}(?:\.[0-9]{1,30})?)")
 _SENSE = re.compile(r"-[0-9]{2,3}$")
 _NOT_SAID = (":wiki", ":li", ":mode", ":polite", ":refer-number", ":refer-person")
 _NOT_ONLY = re.compile(r"\bnot(?= only| just)", re.IGNORECASE)
+_NEGATIVE_PREFIX = re.compile("un|non|dis|in|im|il|ir")
 _REACH = 4  # words, from a negation to what it negates
 
 
@@ -42,19 +44,23 @@ def words_for(fact: Fact) -> str:
 class _Check:
     def __init__(self, graph: Amr, text: str, allowed: Collection[str]) -> None:
         self.graph, self.text, self.allowed = graph, text, " ; ".join(allowed)
-        self.prepared, self.words = Text(text), list(WORD.finditer(text))
+        self.words = list(WORD.finditer(text))
         self.numerals = list(numerals(text))
         self.concepts = [_SENSE.sub("", label) for label in graph.nodes]
         self.parents = {b: a for a, b, _ in reversed(graph.edges)}
         self.constants = [(a, b, role.lower()) for a, b, role in graph.edges if b in graph.constants]
-        self.is_english = self._may_be_english()
 
-    def _may_be_english(self) -> bool:
+    @cached_property
+    def prepared(self) -> Text:
+        return Text(self.text)
+
+    @cached_property
+    def is_english(self) -> bool:
         """AMR's concepts are English, so an English text has some of them."""
         words = [word[0].lower() for word in self.words]
-        own = {stem(each) for node, each in enumerate(self.concepts) if node not in self.graph.constants}
+        own = (stem(each) for node, each in enumerate(self.concepts) if node not in self.graph.constants)
         is_latin = 2 * sum(word.isascii() for word in words) >= len(words)
-        return is_latin and (len(words) < 4 or looks_english(words) or not own.isdisjoint(map(stem, words)))
+        return is_latin and (len(words) < 4 or looks_english(words) or not set(own).isdisjoint(map(stem, words)))
 
     def _fact(
         self, node: int, role: str, value: str, span: Span | None, reason: str = "", checked: bool = True
@@ -72,7 +78,7 @@ class _Check:
         for node, own in parts.items():
             name = " ".join(part for _, part in sorted(own))
             span = self._name(name)
-            yield self._fact(self.parents.get(node, node), ":name", name, span, checked=self.is_english or bool(span))
+            yield self._fact(self.parents.get(node, node), ":name", name, span, checked=bool(span) or self.is_english)
 
     def _name(self, name: str) -> Span | None:
         """Whole, by another of its names, or with each of its words in some form."""
@@ -96,7 +102,7 @@ class _Check:
             found = _NUMBER.fullmatch(label := self.graph.nodes[b])
             if found and role not in _NOT_SAID and self.concepts[a] != "name" and label != "-1":  # -1 is "the last"
                 span = self._number(Decimal(found[1]), role)
-                yield self._fact(a, role, label, span, checked=self.is_english or bool(span))
+                yield self._fact(a, role, label, span, checked=bool(span) or self.is_english)
 
     def _number(self, value: Decimal, role: str) -> Span | None:
         if role == ":month" and value in range(1, 13):
@@ -118,6 +124,8 @@ class _Check:
         return [digits[:-4], f"20{digits[:-4]}", f"19{digits[:-4]}", digits[-4:-2], digits[-2:]] if is_packed else []
 
     def added_numbers(self) -> Iterator[Span]:
+        if not any(numeral.is_sure for numeral in self.numerals):
+            return
         source = " ; ".join([*self.concepts, self.allowed])
         known = {value for numeral in numerals(source) for value in numeral.values}
         known |= {value % 100 for value in known if 1000 <= value <= 2100}
@@ -131,10 +139,10 @@ class _Check:
     def negations(self, is_strict: bool) -> tuple[list[Fact], list[Span]]:
         """One word may negate all parts of an `and` or an `or`."""
         negated = [a for a, b, role in self.constants if role == POLARITY and self.graph.nodes[b] == "-"]
-        if not self.is_english:
+        plain = [found.span() for found in negations(self.text)]
+        if not (negated or plain) or not self.is_english:
             return [self._fact(node, POLARITY, "-", None, checked=False) for node in negated], []
         in_labels = len(negations(" ; ".join([*self.concepts, self.allowed]).replace("-", " "), weak=True))
-        plain = [found.span() for found in negations(self.text)]
         free = sorted({found.span() for found in negations(self.text, weak=True) if self._is_negative(found)})
         free += [m.span() for m in _NOT_ONLY.finditer(self.text)]
         by_group: dict[int, Span] = {}
@@ -159,7 +167,7 @@ class _Check:
         """As in "unkind" and "harmless", and in "invisible" for what is not possible."""
         root = stem(self.concepts[node].partition("-")[0])[:4]
         for found in self.words:
-            word, prefix = found[0].lower(), NEGATIVE_PREFIX.match(found[0].lower())
+            word, prefix = found[0].lower(), _NEGATIVE_PREFIX.match(found[0].lower())
             is_prefixed = prefix and word.startswith(root, prefix.end()) and not word.startswith(root)
             is_impossible = prefix and root == "poss" and re.search("[ai]bl[ey]$", word)
             if is_prefixed or is_impossible or word.startswith(root[:3]) and re.search("less(?:ly|ness)?$", word):

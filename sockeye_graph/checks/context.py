@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from ..english.lexicon import FUNCTION_WORDS, WORD, cues, is_locative, share_expressed, stem
+from ..english.lexicon import FUNCTION_WORDS, WORD, cue_stems, is_locative, share_expressed, stem
 from ..english.words import word_list, word_table
 from ..graph import Graph
 from ..values.finder import Mention
@@ -23,8 +23,8 @@ _IDLE = set(map(stem, FUNCTION_WORDS))
 
 def share_beside(graph: Graph, tagged: TaggedText, mention: Mention, subject: int, predicate: str) -> float:
     """How much of the predicate stands before the value, back to that of an unlike predicate, or in its clause."""
-    ways = set().union(*cues(predicate).values())
-    akin = {b for _, b, other in graph.edges if any(not ways.isdisjoint(each) for each in cues(other).values())}
+    ways = cue_stems(predicate)
+    akin = {b for _, b, other in graph.edges if not ways.isdisjoint(cue_stems(other))}
     (start, end), (before, after) = tagged.sentence_at(mention.start), tagged.around(mention.start)
     if is_locative(predicate) and before and _COMMA.fullmatch(tagged.text, before[0].end, mention.start):
         is_place = any(b == before[0].term and (is_locative(p) or "place" in p) for _, b, p in graph.edges)

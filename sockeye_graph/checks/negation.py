@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
-from ..english.lexicon import WORD, cues, stem
+from ..english.lexicon import WORD, cue_stems, stem
 from ..english.words import word_list
 from ..graph import Graph
 from ..values.finder import Mention
@@ -12,7 +12,6 @@ from ..values.terms import TRUTH, Term
 from .tagging import TaggedText
 from .verdicts import Span
 
-NEGATIVE_PREFIX = re.compile("un|non|dis|in|im|il|ir")
 _SPELLED_OUT = re.compile(r"\b(?:is|was|:) (true|false|yes|no)\b(?! \w)|: (\w+)", re.IGNORECASE)
 _DENIED_AFTER = re.compile(r"[- ]free\b| (?:is|are|was|were)(?: not\b|n['’]t| un\w+)", re.IGNORECASE)
 _REACH = 4  # words, between a negation and the value that it denies
@@ -39,7 +38,7 @@ def is_nothing(term: Term) -> bool:
 
 def truths(tagged: TaggedText, predicate: str) -> Iterator[tuple[int, bool]]:
     """For each clause that has a word of the predicate: its place, and whether the clause affirms it."""
-    text, stems = tagged.text, set().union(*cues(predicate).values())
+    text, stems = tagged.text, cue_stems(predicate)
     by_clause: dict[Span, list[tuple[re.Match[str], bool]]] = {}
     for word, is_negated in sorted((each for s in stems for each in tagged.uses_of(s)), key=lambda w: w[0].start()):
         by_clause.setdefault(tagged.clause_at(word.start()), []).append((word, is_negated))
@@ -72,7 +71,7 @@ class Denials:
         self.denied: set[Mention] = set()
         self.stray: list[Span] = []
         negative = {p for _, b, p in graph.edges if is_nothing(graph.terms[b]) or negations(p, weak=True)}
-        stems = {each for predicate in negative for ways in cues(predicate).values() for each in ways}
+        stems = {each for predicate in negative for each in cue_stems(predicate)}
         allowed = {
             word.lower() for phrase in (*tagged.conventions.words, *graph.constraints) for word in WORD.findall(phrase)
         }

@@ -15,6 +15,7 @@ from ..values.forms import PARTIAL_FORMS, USUAL, spelling
 from ..values.mending import Edit, edited
 from ..values.terms import NUMBER, Term
 from ..values.translated import find_by_sound, find_written, words_in
+from ..values.units import CURRENCIES
 from .conventions import PLAIN, Conventions
 from .verdicts import Span
 
@@ -72,7 +73,7 @@ class TaggedText:
                     Decimal(amount.whole.replace(",", "") + amount.fraction),
                     "short" if amount.after else USUAL,
                 )
-                for each in in_words() if not amount.sign.strip("$€£¥₹") else ():
+                for each in in_words() if not amount.sign.strip(CURRENCIES) else ():
                     if max(each.values) == value:
                         yield Mention(each.start, each.end, node, form, Fit.PARAPHRASED)
             yield from (Mention(start, end, node, _OTHER, Fit.PARAPHRASED) for start, end in spans)

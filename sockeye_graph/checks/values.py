@@ -5,14 +5,14 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from ..english.lexicon import FUNCTION_WORDS, WORD, cues, share_expressed, stem
+from ..english.lexicon import FUNCTION_WORDS, WORD, cue_stems, share_expressed, stem
 from ..english.places import is_of_place, other_names
 from ..english.words import word_table
 from ..graph import Graph
 from ..values.finder import Fit
 from ..values.forms import spelling
 from ..values.terms import BOOLEAN, LATIN, NAMELESS, Term
-from ..values.units import unit_at
+from ..values.units import CURRENCIES, unit_at
 from .additions import DIGITS, FOREIGN_DIGITS, additions, merged, plain, plain_number, readings
 from .attachment import Attachments
 from .conventions import PLAIN, Conventions
@@ -155,13 +155,13 @@ class _Facts:
             return _Doubt(OMITTED, "the text does not speak of it")
         spans = []
         for mention in (m for m in tagged.mentions if m.term == node):
-            unit, has_sign = unit_at(tagged.text, mention.end), tagged.text[: mention.start].endswith(tuple("$€£¥₹"))
+            unit, has_sign = unit_at(tagged.text, mention.end), tagged.text[: mention.start].endswith(tuple(CURRENCIES))
             if mention.fit != Fit.DAMAGED and not unit and not has_sign:
                 return _Doubt(
                     OMITTED, f"the text has only {tagged.text[mention.start : mention.end]!r} for {term.label!r}"
                 )
             spans.append((mention.start - has_sign, unit.end if unit else mention.end))
-        ways = set().union(*cues(predicate).values())
+        ways = cue_stems(predicate)
         clauses = {tagged.clause_at(word.start()) for way in ways for word, _ in tagged.uses_of(way)}
         for start, end in self.added:
             if tagged.clause_at(start) in clauses and bool(DIGITS.search(tagged.text, start, end)) != term.is_words:

@@ -191,7 +191,6 @@ class Codec:
         self, encoded: Encoded, ids: Sequence[int], attention: np.ndarray, replace_unk: bool, strip_unk: bool = False
     ) -> tuple[list[str], np.ndarray]:
         """From ids and their attention over the source's tokens, to final words and their attention over the nodes."""
-        example = encoded.example
         tokens, steps = [], []
         for step, id in enumerate(ids):
             token = self.token(encoded, id)
@@ -200,14 +199,11 @@ class Codec:
             if token is not None:
                 tokens.append(token)
                 steps.append(step)
-        attention = _by_label(attention, encoded)
-        words: list[str] = []
-        rows: list[np.ndarray | float] = []
-        for phrase, indices in self.phrases(encoded, tokens):
-            row = sum(attention[steps[index]] for index in indices) / len(indices)
-            words += phrase.split()
-            rows += [row] * (len(words) - len(rows))
-        return words, np.array(rows, np.float32).reshape(len(words), len(example.nodes))
+        words = [(word, indices) for phrase, indices in self.phrases(encoded, tokens) for word in phrase.split()]
+        counts = np.array([len(indices) for _, indices in words], int)
+        rows = _by_label(attention[[steps[index] for _, indices in words for index in indices]], encoded)
+        means = np.add.reduceat(rows, counts.cumsum() - counts) / counts[:, None]
+        return [word for word, _ in words], means.astype(np.float32)
 
     def phrases(self, encoded: Encoded, tokens: Sequence[str]) -> list[Phrase]:
         """Spells placeholders, joins subwords, restores entities, and mends names and values."""

@@ -81,6 +81,10 @@ def cues(predicate: str) -> dict[str, set[str]]:
     return {word: _OTHER_WORDS.get(stem(word), {stem(word)}) for word in telling}
 
 
+def cue_stems(predicate: str) -> set[str]:
+    return set().union(*cues(predicate).values())
+
+
 def share_expressed(predicate: str, stems: set[str]) -> float:
     """The share of the predicate's telling words that the stems express; 0 if "former" or the like is lost."""
     missing = {word for word, ways in cues(predicate).items() if ways.isdisjoint(stems)}
@@ -99,7 +103,7 @@ def licensed(predicates: Iterable[str]) -> set[str]:
     """The stems that a text about these predicates may have without saying more than they do."""
     stems: set[str] = set()
     for predicate in predicates:
-        stems.update(map(stem, WORD.findall(predicate)), *cues(predicate).values())
+        stems.update(map(stem, WORD.findall(predicate)), cue_stems(predicate))
     return stems
 
 

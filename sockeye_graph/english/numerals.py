@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from decimal import Decimal
+from functools import cache
 from typing import NamedTuple
 
 from .words import word_table
@@ -18,15 +19,17 @@ class Numeral(NamedTuple):
     is_sure: bool  # "second" and "one" may be no numbers
 
 
+@cache
+def _values(table: str) -> dict[str, Decimal]:
+    return {word: Decimal(value) for value, words in word_table(table).items() for word in words}
+
+
 def numerals(text: str) -> Iterator[Numeral]:
     """
     >>> [int(max(each.values)) for each in numerals("two hundred and twenty-one, 1.5 million, the 3rd")]
     [221, 1500000, 3]
     """
-    cardinals, scales, others = (
-        {word: Decimal(value) for value, words in word_table(name).items() for word in words}
-        for name in ("cardinals", "scales", "other numerals")
-    )
+    cardinals, scales, others = map(_values, ("cardinals", "scales", "other numerals"))
     run: list[tuple[re.Match[str], Decimal, bool]] = []
     for token in _TOKEN.finditer(text):
         word, is_digits = token[0].lower(), token[0][0] in "0123456789"

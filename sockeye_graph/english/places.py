@@ -1,12 +1,13 @@
 """The other names of a place, and its adjectives."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 from importlib import resources
 
 import yaml
 
 _ADJECTIVE = re.compile(r"(?:i?an|n|ese|i|ish|ic|er|ite)s?")
+_LAST_VOWEL = re.compile("[aeiouy]s?$")
 
 
 @cache
@@ -16,6 +17,7 @@ def _groups() -> dict[str, tuple[str, ...]]:
     return {name.lower(): group for group in groups for name in group}
 
 
+@lru_cache(maxsize=65536)
 def other_names(name: str) -> tuple[str, ...]:
     """
     >>> other_names("Thailand"), other_names("Ur")
@@ -33,5 +35,5 @@ def is_of_place(word: str, place: str) -> bool:
     """
     if other_names(word) or other_names(place):
         return other_names(word) == other_names(place)
-    root = re.sub("[aeiouy]s?$", "", place.lower())
+    root = _LAST_VOWEL.sub("", place.lower())
     return len(root) > 2 and word.lower().startswith(root) and bool(_ADJECTIVE.fullmatch(word.lower(), len(root)))

@@ -34,7 +34,7 @@ def checked_amrs(
         missing = list(dict.fromkeys(words_for(fact) for fact in results[index].facts if fact.doubtful))
         if index not in better and 0 < len(missing) <= _MOST_CONSTRAINTS:
             steered = graph.changed(constraints=(*graph.constraints, *missing))
-            if ensemble.can_write(ensemble.codec.pipeline(steered)):
+            if ensemble.can_write(ensemble.codec.pipeline.source(steered)):
                 forced[index] = steered
     for index, best in (better | _passing(forced, failing, ensemble)).items():
         others = [each for each in results[index].nbest if each.text != best.text]
@@ -43,7 +43,7 @@ def checked_amrs(
 
 
 def _passing(graphs: Mapping[int, Amr], originals: Mapping[int, Amr], ensemble: "Ensemble") -> dict[int, Translation]:
-    found, examples = {}, list(map(ensemble.codec.pipeline, graphs.values()))
+    found, examples = {}, list(map(ensemble.codec.pipeline.source, graphs.values()))
     for index, drafts in zip(graphs, ensemble.drafts(examples) if examples else (), strict=True):
         graph = originals[index]
         for draft in drafts:

@@ -69,7 +69,7 @@ class Generator:
 
     def _whole(self, graphs: list[Graph]) -> list[Translation]:
         """The model's own text, with what the checks make of it."""
-        writer, results = self._writer, self.ensemble.translate(list(map(self.ensemble.codec.pipeline, graphs)))
+        writer, results = self._writer, self.ensemble.translate(list(map(self.ensemble.codec.pipeline.source, graphs)))
         places = [index for index, graph in enumerate(graphs) if format_of(graph).has_facts]
         own = [graphs[index] for index in places]
         texts = [TaggedText(results[i].text, graphs[i].terms, writer.statistics.conventions(graphs[i])) for i in places]
@@ -81,7 +81,7 @@ class Generator:
         return checked_amrs(graphs, results, self.ensemble if self._plans else None)
 
     def _drafts(self, groups: list[Graph]) -> list[Iterator[Translation]]:
-        return self.ensemble.drafts(list(map(self.ensemble.codec.pipeline, groups)))
+        return self.ensemble.drafts(list(map(self.ensemble.codec.pipeline.source, groups)))
 
     def _planned(self, graphs: list[Graph]) -> list[Translation]:
         results = []

@@ -20,10 +20,7 @@ from ..graph import Graph
 from ..values.avoided import any_of
 from ..values.finder import mentioned
 from ..values.forms import spelling
-from ..values.terms import (
-    PROSE,
-    Term,
-)
+from ..values.terms import LATIN, PROSE, Term
 from ..wording.rules import FRAME, MODEL
 from ..wording.statements import Statement, list_fact, state
 from ..wording.things import told_apart
@@ -158,23 +155,24 @@ def _attempt(tasks: list[_Task], writer: Writer, count: int) -> None:
     passing = [_passing(*each, writer) for each in zip(tasks, graphs, writer.write(graphs), strict=True)]
     for _ in range(count + (_JUDGED if writer.judge else 0)):
         found = [
-            (task, graph, *pair)
+            (task, graph, *each)
             for task, graph, drafts in zip(tasks, graphs, passing, strict=True)
-            for pair in islice(drafts, int(len(task.choices) < count))
+            for each in islice(drafts, int(len(task.choices) < count))
         ]
-        verdicts = [verdict for _, _, _, verdict in found]
+        verdicts = [verdict for *_, verdict in found]
         if writer.judge:
-            asked = [graph for _, graph, _, _ in found]
-            texts = [writer.tagged(verdict.text, graph) for graph, verdict in zip(asked, verdicts, strict=True)]
+            asked, texts = [graph for _, graph, *_ in found], [tagged for *_, tagged, _ in found]
             verdicts = check_meaning(asked, texts, verdicts, writer.judge, writer.statistics.lexicalizations)
-        for (task, _, draft, _), verdict in zip(found, verdicts, strict=True):
+        for (task, _, draft, *_), verdict in zip(found, verdicts, strict=True):
             if verdict.ok:
                 task.choices.append(
                     Passage(task.edges, verdict.text, [replace(fact, source=MODEL) for fact in verdict.facts], draft)
                 )
 
 
-def _passing(task: _Task, graph: Graph, drafts: Iterator[Draft], writer: Writer) -> Iterator[tuple[Draft, Verdict]]:
+def _passing(
+    task: _Task, graph: Graph, drafts: Iterator[Draft], writer: Writer
+) -> Iterator[tuple[Draft, TaggedText, Verdict]]:
     seen, avoided = set(), any_of((*writer.avoided, *graph.avoid))
     for draft in drafts:
         text = " ".join(draft.text.split())
@@ -189,7 +187,7 @@ def _passing(task: _Task, graph: Graph, drafts: Iterator[Draft], writer: Writer)
         if not verdict.ok or avoided and avoided.search(text):
             continue
         if not any(objections(graph, tagged, writer.statistics, task.genders)):
-            yield draft, verdict
+            yield draft, tagged, verdict
 
 
 def _literal(task: _Task, writer: Writer) -> Passage:
@@ -265,11 +263,12 @@ def _checked(paragraph: Paragraph, root: _Task, writer: Writer) -> tuple[Paragra
     verdict, terms = paragraph.verdict, [root.namesakes.get(node, term) for node, term in enumerate(root.graph.terms)]
     tagged = writer.tagged(verdict.text, graph := root.graph.changed(terms=terms))
     whole = judge_tagged(graph, tagged)
-    facts = []
+    # Translated passages are not joined, and the names of other passages would only be taken for their own.
+    facts, is_settled = [], LATIN in tagged.conventions.translated
     for (_, node, _), own, found in zip(root.graph.edges, verdict.facts, whole.facts, strict=True):
         start, end = own.span or (0, 0)
         value_span = next(((m.start, m.end) for m in tagged.right.get(node, ()) if start <= m.start < end), None)
-        judged = own if own.literal or own.doubtful else found
+        judged = own if own.literal or own.doubtful or is_settled else found
         facts.append(replace(own, value_span=value_span, reason=judged.reason, finding=judged.finding))
     faults = sum(fact.doubtful for fact in whole.facts) + len(whole.unsupported)
     return paragraph._replace(verdict=replace(verdict, facts=facts)), faults

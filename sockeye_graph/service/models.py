@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from concurrent.futures import TimeoutError as WaitedError
 from contextlib import ExitStack
-from dataclasses import replace
-from functools import cached_property, partial
+from dataclasses import dataclass, replace
+from functools import cached_property
 from importlib import util
 from threading import Event
 from typing import Any
@@ -27,6 +27,17 @@ from .queue import Queue, QueueFullError, Work, size_of
 ROOM = 5000  # graphs and facts
 
 
+@dataclass(frozen=True)
+class _Checking:
+    """Requests with the same allowances are equal work, and so share a batch."""
+
+    models: "Models"
+    allowances: Allowances
+
+    def __call__(self, graphs: list[Graph]) -> Sequence[Any]:
+        return judge_texts(graphs, self.models.generator.judge, self.allowances)
+
+
 class Models:
     """
     Attributes:
@@ -40,15 +51,12 @@ class Models:
         self._queue = Queue(ROOM)
 
     @cached_property
-    def _generator(self) -> Generator:
+    def generator(self) -> Generator:
         with planned_threads(self.folders[0].is_large):
             return Generator.load(self.folders, self.settings.devices, self.settings.search, self._stack)
 
     def _translate(self, graphs: list[Graph]) -> Sequence[Any]:
-        return self._generator.translate(graphs)
-
-    def _check(self, graphs: list[Graph], allowances: Allowances) -> Sequence[Any]:
-        return judge_texts(graphs, self._generator.judge, allowances)
+        return self.generator.translate(graphs)
 
     def _wait_for(self, work: Work, graphs: list[Graph], stopped: Event) -> Sequence[Any]:
         if size_of(graphs) > ROOM:
@@ -74,7 +82,7 @@ class Models:
         if self.settings.search.checker == "" or not util.find_spec("mxnet"):
             return judge_texts(graphs, None, allowances)
         try:
-            return self._wait_for(partial(self._check, allowances=allowances), graphs, stopped)
+            return self._wait_for(_Checking(self, allowances), graphs, stopped)
         except SetupError:
             if self.writes:
                 raise

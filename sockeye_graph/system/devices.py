@@ -1,8 +1,9 @@
 """Chooses the CPU or GPUs to run on. What a build of MXNet can do is asked and tried, never told from its name."""
 
 import logging
-from collections.abc import Sequence
-from contextlib import ExitStack
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 
 from ..counting import plural
@@ -15,6 +16,7 @@ from .subnormals import flush_subnormals
 logger = logging.getLogger(__name__)
 
 ANY_GPU = (-1,)  # Sockeye's default for --device-ids
+_STDERR = 2
 _OWN_MXNET = "docs/hardware.md says how to use an MXNet that was built for it"
 
 
@@ -93,11 +95,25 @@ def is_cuda_build() -> bool:
 def try_device(context: object) -> str | None:
     """Runs one of MXNet's own kernels and one of cuBLAS's, and returns what went wrong."""
     try:
-        ones = mx.nd.ones((2, 2), context)
-        mx.nd.dot(ones + ones, ones).asnumpy()
+        with _muted():
+            ones = mx.nd.ones((2, 2), context)
+            mx.nd.dot(ones + ones, ones).asnumpy()
     except mx.MXNetError as error:
         return last_line(error)
     return None
+
+
+@contextmanager
+def _muted() -> Iterator[None]:
+    """At a card's first array, MXNet's own log names the memory pool. No setting turns that off."""
+    usual = os.dup(_STDERR)
+    with open(os.devnull, "w") as nowhere:
+        os.dup2(nowhere.fileno(), _STDERR)
+    try:
+        yield
+    finally:
+        os.dup2(usual, _STDERR)
+        os.close(usual)
 
 
 def _dotted(capability: tuple[int, int]) -> str:

@@ -53,4 +53,4 @@ def restore(words: Sequence[str], entities: Mapping[str, str]) -> list[str]:
             unused.remove(key)
         return spell_out(kind, entities[key]) if form == "name" else entities[key]
 
-    return [PLACEHOLDERS.sub(lambda run: _ONE.sub(fill, run[0]), word) for word in words]
+    return [PLACEHOLDERS.sub(lambda run: _ONE.sub(fill, run[0]), word) if "_" in word else word for word in words]

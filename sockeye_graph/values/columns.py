@@ -9,7 +9,7 @@ from . import spellings
 from .headers import Header, read_header
 from .spellings import DAY_FIRST, DECIMAL_COMMA, DIGITS, LETTERS, MONTH_FIRST, NEW_YEAR
 from .terms import BOOLEAN, CODE, DATE, NAME, NUMBER, PROSE, TRUTH, YEAR, Term, parse_amount, type_of
-from .units import unit_named
+from .units import CURRENCIES, unit_named
 
 # What programs write for a missing value, and no one means otherwise.
 _EXCELS_ERRORS = ("#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#CALC!")
@@ -88,7 +88,7 @@ def with_unit(number: str, unit: str) -> str:
     >>> with_unit("5", "kg"), with_unit("5", "%"), with_unit("-5", "$")
     ('5 kg', '5%', '-$5')
     """
-    if unit in "$€£¥₹":
+    if unit in CURRENCIES:
         return unit + number if number[0].isdigit() else re.sub("(?=[0-9])", unit, number, count=1)
     return f"{number}{'' if unit in ('%', '°') else ' '}{unit}"
 

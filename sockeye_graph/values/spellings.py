@@ -8,6 +8,7 @@ from typing import Any
 
 from .forms import MONTHS
 from .terms import TRUTH, is_year, parse_amount
+from .units import CURRENCIES
 
 DECIMAL_COMMA, DAY_FIRST, MONTH_FIRST, NEW_YEAR = "decimal comma", "day first", "month first", "new year"
 
@@ -20,7 +21,7 @@ _MOST_ZEROS = 21
 _FULL_WIDTH = {code + 0xFEE0: code for code in b"0123456789.,-+%"}
 _OTHER_NUMBERS: tuple[tuple[re.Pattern[str], Any], ...] = (
     (re.compile(r"^([-−]?)\.(?=[0-9])"), r"\g<1>0."),  # .5
-    (re.compile(r"^([$€£¥₹]) ?([-−]?)"), r"\2\1"),  # $ -5
+    (re.compile(rf"^([{CURRENCIES}]) ?([-−]?)"), r"\2\1"),  # $ -5
     (re.compile(r"^[-−]?[0-9]{1,3}(?:[ '’][0-9]{3})+(?![0-9,])"), lambda found: re.sub("[ '’]", "", found[0])),  # 1 200
 )
 _WITH_COMMA = re.compile(r"([^0-9.,]*)([0-9]{1,3}(?:[. ][0-9]{3})+|[0-9]+)(?:,([0-9]+))?((?![.,])[^0-9].*)?")

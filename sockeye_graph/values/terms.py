@@ -5,7 +5,7 @@ import unicodedata
 from functools import lru_cache
 from typing import NamedTuple
 
-from .units import unit_named
+from .units import CURRENCIES, unit_named
 
 BOOLEAN, NUMBER, YEAR, DATE, CODE, NAME, PROSE = TYPES = "boolean", "number", "year", "date", "code", "name", "prose"
 NAMELESS = "nameless"  # the type of an event, a blank node, or another subject that has no name
@@ -19,7 +19,8 @@ YEARS = range(1000, 2101)
 
 _DATE = re.compile(r"([0-9]{4})-(0[1-9]|1[0-2])-(0[1-9]|[12][0-9]|3[01])")
 _AMOUNT = re.compile(
-    r"((?:[<>≤≥~±] ?)?[-−+]?[$€£¥₹]?)([0-9]{1,3}(?:,[0-9]{3})+|[0-9]{1,18})(\.[0-9]+)?(?: \((.+)\)|( ?)([^0-9 ].*))?"
+    rf"((?:[<>≤≥~±] ?)?[-−+]?[{CURRENCIES}]?)([0-9]{{1,3}}(?:,[0-9]{{3}})+|[0-9]{{1,18}})(\.[0-9]+)?"
+    r"(?: \((.+)\)|( ?)([^0-9 ].*))?"
 )
 _LONGEST_NAME = 200  # characters
 

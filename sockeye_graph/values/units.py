@@ -3,6 +3,8 @@
 import re
 from typing import NamedTuple
 
+CURRENCIES = "$€£¥₹"
+
 # Each unit's own name; its other names; and its symbols, in which case counts.
 _METRIC = """
     metre: meter: m | gram: gramme: g | litre: liter: l L | second: sec: s | watt:: W | watt hour:: Wh | volt:: V

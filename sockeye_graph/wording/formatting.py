@@ -15,6 +15,7 @@ from ..values.forms import spelling
 from ..values.headers import read_header
 from ..values.spellings import boolean
 from ..values.terms import BOOLEAN, CODE, DATE, NAME, NUMBER, TRUTH, Amount, Term, is_year, parse_amount
+from ..values.units import CURRENCIES
 from .rules import Style
 from .templates import ON, A
 
@@ -222,7 +223,7 @@ class Formatter(dict[Any, Value | None]):
         if "%" in format and unit == "percent":
             number, after = number / 100, ""
         text = numbers.format_decimal(_rounded(number, format), format, locale=self._language)
-        sign = sign.rstrip("$€£¥₹") if re.search("[$€£¥₹]", format) else sign
+        sign = sign.rstrip(CURRENCIES) if re.search(rf"[{CURRENCIES}]", format) else sign
         return sign + text + after
 
     def _date(self, label: str, day: Any) -> str:

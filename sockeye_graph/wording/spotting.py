@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from ..english.grammar import capitalized, listed
 from ..values.terms import BOOLEAN, DATE, NUMBER, YEAR
+from ..values.units import CURRENCIES
 from .formatting import CASES, COMPACT, PLAIN, TEXT, Formatter
 from .rules import Style
 from .survey import Item, Profile
@@ -104,7 +105,7 @@ def choose_styles(
                     (a, b) for a, b in spans if not any(other != key and c <= a and b <= d for other, (c, d) in others)
                 ]
             count, length = count + bool(spans), length + len(words) * bool(spans)
-            is_money |= style.format == "#,##0.00" and any(item.text[a - 1 : a] in tuple("$€£") for a, _ in spans)
+            is_money |= style.format == "#,##0.00" and any(item.text[a - 1 : a] in tuple(CURRENCIES) for a, _ in spans)
         return count, is_money, length
 
     chosen = {}

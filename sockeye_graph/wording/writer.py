@@ -10,7 +10,7 @@ from babel.lists import format_list
 from ..english.grammar import list_separators
 from ..english.words import word_list
 from ..values.terms import NUMBER
-from ..values.units import unit_at
+from ..values.units import CURRENCIES, unit_at
 from .formatting import BARE, OWNING, START, TEXT, THE, Value
 from .pronouns import Pronoun
 from .rules import Rules
@@ -177,7 +177,7 @@ class Writer:
 
     def _ref(self, place: int, form: str, following: str) -> None:
         last, shape = self.segments[-1] if self.segments else "", self.value(place).shape
-        is_given = unit_at(following, 0) or isinstance(last, str) and last.endswith(tuple("$€£¥₹"))
+        is_given = unit_at(following, 0) or isinstance(last, str) and last.endswith(tuple(CURRENCIES))
         form = BARE if shape.has_unit and is_given else form if self.rules.is_english else ""
         self.segments.append(Ref(place, (form or TEXT) + START * self._is_start))
         self._is_start = False

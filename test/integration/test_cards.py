@@ -54,20 +54,19 @@ def fit(banks, tmp_path):
     return fit
 
 
-def parameters(folder):
-    return {name: array.asnumpy() for name, array in ModelFolder(folder).parameters().items()}
+def parameters(folder, file="params.best"):
+    return {name: array.asnumpy() for name, array in ModelFolder(folder).parameters(file).items()}
 
 
 @systems
 def test_the_same_updates(fit, on_card, system):
     """Over padded batches, with one operator for Adam. Its large epsilon keeps rounding from being magnified."""
-    start = fit("start", f"{SYSTEMS[system]} --max-updates 1 --use-cpu") / "params.best"
-    flags = f"{SYSTEMS[system]} {without_dropout(system)} --params {start} --max-updates 4 --label-smoothing 0"
+    flags = f"{SYSTEMS[system]} {without_dropout(system)} --keep-initializations --max-updates 4 --label-smoothing 0"
     flags += " --initial-learning-rate 0.1 --optimizer-params epsilon:0.01 --gradient-clipping-threshold 0.2"
     plain = fit("cpu", f"{flags} --use-cpu")
     on_card()
     fast = fit("card", flags)
-    before, expected, found = map(parameters, (start.parent, plain, fast))
+    before, expected, found = parameters(plain, "params.00000"), parameters(plain), parameters(fast)
     assert max(np.abs(before[name] - expected[name]).max() for name in before) > 0.003
     for name in expected:
         np.testing.assert_allclose(found[name], expected[name], atol=1e-4, err_msg=name)

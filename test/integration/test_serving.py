@@ -15,6 +15,8 @@ from support.commands import error_of, run
 from support.serving import MODEL, ask, send, serving
 
 from sockeye_graph import Graph, InputError
+from sockeye_graph.inference.checking import Allowances
+from sockeye_graph.service.models import _Checking
 from sockeye_graph.service.queue import Queue, QueueFullError
 
 GRAPH = {"id": "ur", "triples": [["Ur", "mayor", "Ola"], ["Ur", "area", 5]]}
@@ -181,3 +183,8 @@ def test_a_small_request_goes_between_a_large_ones_batches_and_a_cancelled_one_s
     dropped.cancel(), work.go.set()
     assert (len(large.result()), len(small.result())) == (1000, 1)
     assert work.batches[1][0] == "small" and not any("dropped" in batch for batch in work.batches[1:])
+
+
+def test_checks_with_the_same_allowances_are_equal_work():
+    plain, same, other = (_Checking(None, Allowances(omissions, ["a"])) for omissions in (False, False, True))
+    assert plain == same != other

@@ -7,11 +7,12 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from ...values.forms import MONTHS
+from ...values.units import CURRENCIES
 
 _SECTION = re.compile(r'(?:"[^"]*"|\\.|[^;])*(?:;|$)')
 _COLOUR = r"\[(?i:black|blue|cyan|green|magenta|red|white|yellow|color ?[0-9]+)\]"
 _LITERAL = rf'"[^"]*"|\\.|[_*].|{_COLOUR}|\[\$[^\]]*\]'
-_WORDS = rf"(?:{_LITERAL}|[-+$€£¥₹() %])*"
+_WORDS = rf"(?:{_LITERAL}|[-+{CURRENCIES}() %])*"
 _NUMBER = re.compile(rf"({_WORDS})([#0]+(?:,[#0]{{3}})*|#,#+0|[#0,]*0)(?:\.(0*#*))?({_WORDS})")
 _DATE_PART = re.compile(rf"({_LITERAL}|[-/.,: ])|(am/pm|yyyy|yy|m{{1,4}}(?!m)|d{{1,4}}|hh?|ss?)|(.)", re.IGNORECASE)
 _OF_THE_LOCALE = "m/d/yy h:mm"  # Excel shows this as its user's country writes dates

@@ -21,6 +21,7 @@ from ..batching import Batch
 from ..steering import Steering
 from .member import Member, Selection
 from .output import Choices
+from .program import array
 from .shortlist import Shortlist, ShortScores
 
 _LEAST_COST = 1e-30  # Sockeye rules hypotheses out by multiplying their cost by infinity
@@ -56,8 +57,8 @@ class _Decoding:
         places = np.searchsorted(self.rows, parents[rows]).clip(first, last - 1)
         going = np.isin(np.unique(self.graphs), graphs)
         selection = Selection(
-            mx.nd.array(places, search.device),
-            None if going.all() else mx.nd.array(np.flatnonzero(going), search.device),
+            array(places, search.device),
+            None if going.all() else array(np.flatnonzero(going), search.device),
             not np.array_equal(graphs, self.graphs),
         )
         nodes, members = self.batch.source.shape[1], search.models
@@ -72,19 +73,17 @@ class _Decoding:
             own = self.batch.own_ids[graphs]
             ids, places = np.unique(own, return_inverse=True)
             places = np.stack([np.indices(own.shape)[0], places.reshape(own.shape)])
-            arrays = (mx.nd.array(each, self.search.device) for each in (ids, places, own == PAD))
+            arrays = (array(each, self.search.device) for each in (ids, places, own == PAD))
             self._choices = Choices(self.batch.common, *arrays)
         _, firsts, counts = np.unique(graphs, return_index=True, return_counts=True)
         ranks = np.arange(counts.max())
         rows = np.minimum(firsts[:, None] + ranks, len(graphs) - 1)
-        self._grouping = [
-            mx.nd.array(each, self.search.device) for each in (rows, np.flatnonzero(ranks < counts[:, None]))
-        ]
+        self._grouping = [array(each, self.search.device) for each in (rows, np.flatnonzero(ranks < counts[:, None]))]
 
     def step(self, words: np.ndarray, step: int) -> tuple[list[Any], Any]:
         """Each member's probabilities, and the ensemble's attention. They are still on the device."""
         search, nodes = self.search, self.batch.source.shape[1]
-        fed = mx.nd.array(self._models_ids(words), search.device)
+        fed = array(self._models_ids(words), search.device)
         outputs, attentions = [], []
         for index, member in enumerate(search.models):
             output, attention, self.states[index] = member.step(
@@ -104,7 +103,7 @@ class _Decoding:
         if self._destinations is None:
             places = copy_ids[self.graphs]
             rows = np.broadcast_to(np.arange(len(places))[:, None], places.shape)
-            self._destinations = mx.nd.array(np.stack([rows, places]), self.search.device)
+            self._destinations = array(np.stack([rows, places]), self.search.device)
         return self._destinations
 
 
@@ -163,7 +162,7 @@ class Search(inference.Translator):
     ) -> list[inference.Translation]:
         """Beam search, with a limit on each graph's output that does not depend on the rest of the batch."""
         self._batch, self._steering, self._limits = batch, steering, np.array(limits)
-        source, lengths = mx.nd.array(batch.source[:, :, :1]), mx.nd.array(limits, self.context, dtype="int32")
+        source, lengths = array(batch.source[:, :, :1], self.context), array(limits, self.context, np.int32)
         try:
             return self._translate_nd(source, source.shape[1], None, list(constraints), [None] * len(limits), lengths)
         finally:
@@ -220,7 +219,7 @@ class Search(inference.Translator):
     def _encode(self, sources: Any, source_length: int) -> tuple[list[_Decoding], Any]:
         decoding = _Decoding(self, self._batch)
         expected = self._expected_lengths(self._batch, decoding.ratios)
-        return [decoding], mx.nd.array(expected.repeat(self.beam_size)[:, None], self.context)
+        return [decoding], array(expected.repeat(self.beam_size)[:, None], self.context)
 
     def _decode_step(
         self, prev_word: Any, step: int, source_length: int, states: list[_Decoding], **_: Any
@@ -228,7 +227,7 @@ class Search(inference.Translator):
         [decoding], words = states, prev_word.asnumpy()
         if decoding.parents is None:
             rows, (outputs, attention) = np.arange(len(words)), decoding.step(words[decoding.rows], step)
-            graphs = mx.nd.array(rows // self.beam_size, self.device)
+            graphs = array(rows // self.beam_size, self.device)
             *outputs, attention = (each.take(graphs) for each in (*outputs, attention))
         else:
             graphs = np.arange(len(words)) // self.beam_size
@@ -242,7 +241,7 @@ class Search(inference.Translator):
         costs = np.full((len(words), probabilities.shape[1]), np.log(probabilities.shape[1]), np.float32)
         attentions = np.zeros((len(words), source_length), np.float32)
         costs[rows], attentions[rows] = _costs(probabilities), attention.asnumpy()
-        return mx.nd.array(costs, self.context), mx.nd.array(attentions, self.context), states
+        return array(costs, self.context), array(attentions, self.context), states
 
     def _steered(self, outputs: list[Any], attention: Any, rows: np.ndarray, num_rows: int) -> np.ndarray:
         """The probabilities that the beam chooses by: those of each row's best words, or of all."""

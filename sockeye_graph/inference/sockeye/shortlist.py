@@ -12,6 +12,7 @@ import numpy as np
 from sockeye.inference import TopK, UpdateScores
 
 from ..steering import Penalties
+from .program import array
 
 _CACHED = 130_000  # numbers that stay in the processor's cache from one pass over them to the next
 
@@ -48,7 +49,7 @@ class Shortlist(TopK):
     ) -> np.ndarray:
         """The same, after the penalties. Only the best words leave the card."""
         if (listed := np.concatenate([np.zeros((3, 0)), *penalties], axis=1)).size:
-            sent = mx.nd.array(listed, probabilities.context)
+            sent = array(listed, probabilities.context)
             costs = mx.nd._internal._backward_gather_nd(sent[2], sent[:2], shape=probabilities.shape)
             probabilities = probabilities / costs.exp()
         found = mx.nd.stack(*probabilities.topk(k=self.size, ret_typ="both")).asnumpy()
@@ -63,4 +64,4 @@ class Shortlist(TopK):
     def forward(self, scores: Any, offset: Any) -> tuple[Any, Any, Any]:
         rows, columns, values = super().forward(scores, offset)
         words = self._words[rows.asnumpy(), columns.asnumpy()]
-        return rows, mx.nd.array(words, scores.context, dtype="int32"), values
+        return rows, array(words, scores.context, np.int32), values
