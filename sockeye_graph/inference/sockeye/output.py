@@ -1,6 +1,7 @@
 """T5's output layer, over only the pieces that a text can need: those of training, and each graph's own."""
 
 from collections.abc import Mapping
+from functools import cache
 from typing import Any, NamedTuple
 
 import mxnet as mx
@@ -20,11 +21,13 @@ class Choices(NamedTuple):
 
 class ShortOutput:
     def __init__(self, layer: Any, parameters: Mapping[str, NDArray], temperature: float | None) -> None:
-        self._weight, self._temperature = parameters[layer.w.name], temperature
+        self._weight = weight = parameters[layer.w.name]
+        self._temperature = temperature
+        self._first_rows = cache(lambda count: weight[:count])
 
     def __call__(self, states: NDArray, choices: Choices | None) -> NDArray:
         """Probabilities, which do not depend on the other graphs of the batch."""
-        logits = _product(states, self._weight[: choices.common] if choices else self._weight)
+        logits = _product(states, self._first_rows(choices.common) if choices else self._weight)
         if choices:
             own = mx.nd.gather_nd(_product(states, self._weight.take(choices.ids)), choices.places)
             logits = mx.nd.concat(logits, own + choices.padding * MASKED, dim=1)

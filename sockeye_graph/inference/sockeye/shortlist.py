@@ -22,8 +22,9 @@ class ShortScores(UpdateScores):
         super().__init__()
         self.size = size
 
-    def forward(self, costs: Any, finished: Any, inactive: Any, so_far: Any, infinities: Any) -> Any:
-        return super().forward(costs, finished, inactive, so_far, infinities[:, : self.size])
+    def hybrid_forward(self, F: Any, *inputs: Any) -> Any:
+        *others, infinities = inputs
+        return super().hybrid_forward(F, *others, infinities.slice_axis(axis=1, begin=0, end=self.size))
 
 
 class Shortlist(TopK):
