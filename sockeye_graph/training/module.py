@@ -21,8 +21,10 @@ class RewritingModule(mx.mod.BucketingModule):
         self._encoder, self._plain_symbol, self._devices = encoder, sym_gen, len(arguments["context"])
         self._rules = shortcuts.rules(pools_dropout)
         self._largest: Shape = arguments["default_bucket_key"]
-        products, rows = self._rewriter(self._largest)[0].nodes(_PRODUCT), self._largest.rows // self._devices
-        self._deferral = Deferral(products, rows, arguments["fixed_param_names"] or ())
+        rewriter, data, labels = self._rewriter(self._largest)
+        rows = self._largest.rows // self._devices
+        self._deferral = Deferral(rewriter.nodes(_PRODUCT), rows, arguments["fixed_param_names"] or ())
+        self._first = self._applied(rewriter), data, labels  # it is asked for three times
         super().__init__(self._rewritten, state_names=self._deferral.taps, **arguments)
 
     def _rewriter(self, shape: Shape) -> tuple[Rewriter, list[str], list[str]]:
@@ -32,11 +34,16 @@ class RewritingModule(mx.mod.BucketingModule):
         return Rewriter(symbol, {each.name: each.shape for each in data + labels}), data_names, label_names
 
     def _rewritten(self, shape: Shape) -> tuple[Any, list[str], list[str]]:
-        (rewriter, data, labels), deferral = self._rewriter(shape), self._deferral
-        if not deferral.taps:
-            return rewriter.apply(self._rules), data, labels
+        if shape == self._largest:
+            return self._first
+        rewriter, data, labels = self._rewriter(shape)
+        return self._applied(rewriter), data, labels
+
+    def _applied(self, rewriter: Rewriter) -> Any:
+        if not (deferral := self._deferral).taps:
+            return rewriter.apply(self._rules)
         deferral.begin(rewriter.nodes(_PRODUCT))
-        return rewriter.apply(self._rules | {_PRODUCT: deferral.rule}, deferral.outputs), data, labels
+        return rewriter.apply(self._rules | {_PRODUCT: deferral.rule}, deferral.outputs)
 
     def bind(self, grad_req: str, **arguments: Any) -> None:
         symbol, data_names, label_names = self._rewritten(self._largest)

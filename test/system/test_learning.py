@@ -36,7 +36,7 @@ def exact_share(folder, encoder, shuffle_edges=False):
     return sum(result.text == graph.text for result, graph in zip(results, test, strict=True)) / len(test)
 
 
-@pytest.mark.parametrize("encoder", ["ggnn", "graph-lstm", *slow("graph-transformer", "graph-seq", "graph-seq-split")])
+@pytest.mark.parametrize("encoder", ["ggnn", *slow("graph-lstm", "graph-transformer", "graph-seq", "graph-seq-split")])
 def test_a_task_that_only_the_edges_can_solve(tmp_path, encoder):
     assert exact_share(tmp_path, encoder) >= 0.95
 

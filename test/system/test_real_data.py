@@ -77,7 +77,7 @@ def small_corpus(data, folder, preset):
     return source, ["-s", source, "-t", target, "-vs", source, "-vt", target]
 
 
-QUICK = ("amr-g2s", "graphseq2seq", "small", "triples")
+QUICK = ("amr-g2s", "graphseq2seq", "small")
 
 
 @pytest.mark.parametrize(

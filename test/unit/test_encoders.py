@@ -5,6 +5,7 @@ from contextlib import ExitStack
 
 import numpy as np
 import pytest
+from support.commands import slow
 from support.reference import REFERENCES, ggnn
 
 from sockeye_graph import registration  # noqa: F401
@@ -48,7 +49,7 @@ CASES = {
 pytestmark = pytest.mark.gpu
 
 
-@pytest.fixture(autouse=True, params=["dense", "scattered", "dense, for a card", "scattered, for a card"])
+@pytest.fixture(autouse=True, params=["dense", "scattered", "dense, for a card", *slow("scattered, for a card")])
 def form(request, monkeypatch):
     for module, name in ((batch, "DENSE_ROWS"), (batch, "DENSE_ROWS_ON_CARDS"), (neighbours, "DENSE_ROWS")):
         monkeypatch.setattr(module, name, 10**6 if "dense" in request.param else 0)

@@ -203,7 +203,10 @@ class Beam:
 
     def __init__(self, free, forced=()):
         self.texts, self.asked = (free, forced), []
-        self.codec, self.settings = SimpleNamespace(pipeline=SimpleNamespace(source=lambda graph: graph)), SimpleNamespace(nbest_size=1)
+        self.codec, self.settings = (
+            SimpleNamespace(pipeline=SimpleNamespace(source=lambda graph: graph)),
+            SimpleNamespace(nbest_size=1),
+        )
 
     def can_write(self, _):
         return True
