@@ -15,12 +15,7 @@ from ..checks.tagging import TaggedText
 from ..english.lexicon import FUNCTION_WORDS, has_paraphrases, is_locative, licensed, stem
 from ..graph import Graph
 from ..values.forms import spelling
-from ..values.terms import (
-    BOOLEAN,
-    LATIN,
-    NAME,
-    NAMELESS,
-)
+from ..values.terms import BOOLEAN, LATIN, NAME, NAMELESS
 from ..wording.frames import EITHER_WAY, frame
 from .kinds import added_kinds
 from .statistics import CorpusStatistics
@@ -90,7 +85,7 @@ def _in_english(
     graph: Graph, tagged: TaggedText, statistics: CorpusStatistics, genders: Collection[str]
 ) -> Iterator[str]:
     words = [word[0].lower() for word in tagged.words]
-    is_unsexed = "its" in words and set(genders) <= {"His", "Her"}
+    is_unsexed = not {"it", "its"}.isdisjoint(words) and {"Its", ""}.isdisjoint(genders)
     if is_unsexed or any(_GENDERED[word] not in genders for word in words if word in _GENDERED):
         yield "a gender is guessed"
     if any(kind not in (*statistics.kinds, *tagged.conventions.words) for kind in added_kinds(graph, tagged)):

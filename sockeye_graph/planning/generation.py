@@ -178,6 +178,13 @@ def _passing(
         text = " ".join(draft.text.split())
         if writer.statistics.is_english:
             text = in_agreement(text, graph)
+        if (
+            not writer.lowercase
+            and (first := text.partition(" ")[0]).isalpha()
+            and first.islower()
+            and not text.islower()
+        ):
+            text = text[0].upper() + text[1:]
         text = text if re.search(r"[.!?。！？।][\"”')]*$", text) else f"{text}."
         if text in seen or text == "." or any(phrase not in text for phrase in task.constraints):
             continue

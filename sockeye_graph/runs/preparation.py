@@ -5,6 +5,7 @@ import logging
 import pickle
 import tempfile
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -64,7 +65,8 @@ def prepare(
     fitter = Fitter(info.pipeline, info.codec, tokenizer, settings.vocabulary, base.codec if base else None)
     style = StyleCounter() if training.format.has_facts else None
     with tempfile.TemporaryFile(dir=folder) as training_spool, tempfile.TemporaryFile(dir=folder) as validation_spool:
-        _spool(_validation_examples(validation, settings, folder), fitter.expect, validation_spool)
+        with _validation_examples(validation, settings, folder) as examples:
+            _spool(examples, fitter.expect, validation_spool)
         _spool(_examples(training, settings, "--target", style=style), fitter.add, training_spool)
         if not training.has_targets and training.format.is_sentence:
             logger.warning("%s: with no --target, each tree's own `# text` is its target", training.name)
@@ -88,16 +90,17 @@ def prepare_again(
     settings: DataSettings, training: Corpus, validation: Corpus, known: CodecFiles, folder: Path
 ) -> None:
     """For a run that is resumed. It keeps its codec, since another release may have read the same files otherwise."""
-    pairs = _pairs(_validation_examples(validation, settings, folder), known.codec, settings, validation)
-    write_store(folder / VALIDATION, pairs)
+    with _validation_examples(validation, settings, folder) as examples:
+        write_store(folder / VALIDATION, _pairs(examples, known.codec, settings, validation))
     pairs = _pairs(_examples(training, settings, "--target"), known.codec, settings, training)
     write_store(folder / TRAINING, pairs, settings.shares_encodings)
     save_codec(folder, known.info, known.codec)
 
 
-def _validation_examples(corpus: Corpus, settings: DataSettings, folder: Path) -> Iterator[Example]:
+@contextmanager
+def _validation_examples(corpus: Corpus, settings: DataSettings, folder: Path) -> Iterator[Iterator[Example]]:
     with (folder / _VALIDATION_EXAMPLES).open("w", encoding="utf-8") as record:
-        yield from _examples(corpus, settings, "--validation-target", record)
+        yield _examples(corpus, settings, "--validation-target", record)
 
 
 def _examples(

@@ -14,6 +14,7 @@ from sockeye_graph.values.terms import (
 )
 
 COUNTRY, LEADER = ("Tarnwick", "country", "Norway"), ("Tarnwick", "leader", "Ola")
+PERSON_AND_THING = ("Ola Velmor", "birth year"), ("Kesby Mill", "built")
 
 
 def planned(text, triples, **statistics):
@@ -110,3 +111,14 @@ def test_a_boolean_is_checked_although_english_texts_never_spell_it(text, is_rig
 def test_a_value_may_not_stand_in_for_a_name_that_is_translated(text, is_right):
     triples = [("107 Camilla", "temperature", "173.0 (kelvins)")]
     assert is_kept(text, triples, unspelled=TRANSLATED, is_english=False) == is_right
+
+
+def test_a_person_is_no_it():
+    born, built = ([(name, when, 1950), (name, "country", "Norway")] for name, when in PERSON_AND_THING)
+    assert not is_kept("Ola Velmor was born in 1950. It is from Norway.", born)
+    assert is_kept("Kesby Mill was built in 1950. It is in Norway.", built)
+
+
+def test_a_text_starts_with_a_capital_unless_its_name_does_not():
+    assert planned("the leader of Tarnwick is Ola.", [LEADER]).text == "The leader of Tarnwick is Ola."
+    assert planned("eBay is led by Ola.", [("eBay", "leader", "Ola")]).text == "eBay is led by Ola."
