@@ -1,5 +1,6 @@
 # Each target sets up what it needs in $(VENV).
 VENV ?= .venv
+GPU_VENV ?= .venv-gpu
 EDITABLE ?= --editable
 # One that MXNet runs on, or else a newer one.
 PYTHON ?= $(shell for last in 13 99; do for p in python3 python3.12 python3.11 python3.10; do \
@@ -20,11 +21,12 @@ test: $(VENV)/.developing
 test-all: $(VENV)/.developing
 	$(PYTEST)
 
-# After `make install-gpu`. The self-test fails where there is no card, which the tests would not.
+# After `make install-gpu`, or with GPU_VENV set to another MXNet's environment.
+# The self-test fails where there is no card, which the tests would not.
 test-gpu:
-	.venv-gpu/bin/pip install --quiet --constraint requirements.txt hypothesis pytest pytest-xdist
-	.venv-gpu/bin/sockeye-graph-train --self-test --device-ids 0
-	.venv-gpu/bin/pytest --numprocesses 4 -m gpu $(shell grep -rl 'mark\.gpu' test --include '*.py')
+	$(GPU_VENV)/bin/pip install --quiet --constraint requirements.txt hypothesis pytest pytest-xdist
+	$(GPU_VENV)/bin/sockeye-graph-train --self-test --device-ids 0
+	$(GPU_VENV)/bin/pytest --numprocesses 4 -m gpu $(shell grep -rl 'mark\.gpu' test --include '*.py')
 
 lint: $(VENV)/.developing
 	$(BIN)/ruff check .
@@ -43,8 +45,8 @@ benchmark: $(VENV)/.developing .venv-peers/.installed
 install: $(VENV)/.installed
 
 # An environment of its own, as the two builds of MXNet cannot share one.
-install-gpu: | .venv-gpu/bin/pip
-	SOCKEYE_GRAPH_MXNET=gpu .venv-gpu/bin/$(PIP_INSTALL) .
+install-gpu: | $(GPU_VENV)/bin/pip
+	SOCKEYE_GRAPH_MXNET=gpu $(GPU_VENV)/bin/$(PIP_INSTALL) .
 
 $(VENV)/.installed: $(SOURCES) | $(BIN)/pip
 	$(BIN)/$(PIP_INSTALL) .

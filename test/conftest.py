@@ -3,6 +3,7 @@ import os
 os.environ.setdefault("OMP_NUM_THREADS", "1")  # before MXNet loads; bitwise results need one thread
 
 from pathlib import Path
+from unittest.mock import patch
 
 import portalocker
 import pytest
@@ -10,9 +11,24 @@ from hypothesis import settings
 from support.commands import TINY, run
 
 from sockeye_graph.synthetic import generate, to_bank
+from sockeye_graph.system import devices, driver
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=150, database=None)
 settings.load_profile("quick")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def no_cards():
+    with patch.object(devices, "compute_capabilities", list):
+        yield
+
+
+@pytest.fixture(autouse=True)
+def cards_only_where_marked(request, monkeypatch):
+    if request.node.get_closest_marker("gpu"):
+        monkeypatch.setattr(devices, "compute_capabilities", driver.compute_capabilities)
+    else:
+        monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "")  # for the commands that a test starts
 
 
 @pytest.fixture(scope="session")

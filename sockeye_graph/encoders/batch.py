@@ -96,19 +96,22 @@ class GraphBatch:
     @cached_property
     def _typed_aggregator(self) -> Callable[[int], Aggregator]:
         slots, weights = self._typed_slots
-        return cache(lambda size: self.aggregator(self.senders, slots, weights, self.num_edge_types, size))
+        return cache(
+            lambda size: self.aggregator(self.senders, slots, weights, self.num_edge_types, size, is_fixed=True)
+        )
 
     def aggregator(
-        self, senders: Symbol, slots: Symbol, weights: Symbol, slots_per_node: int, size: int, is_learned: bool = False
+        self, senders: Symbol, slots: Symbol, weights: Symbol, slots_per_node: int, size: int, is_fixed: bool = False
     ) -> Aggregator:
         """Returns a function from (batch, nodes, size) to (batch, nodes, slots_per_node * size).
 
         Each edge adds its sender's state, times its weight, to its slot: receiver * slots_per_node + k.
+        Weights that are fixed need no gradient.
         """
         nodes, rows = self.num_nodes, self.num_nodes * slots_per_node
         if rows <= (DENSE_ROWS_ON_CARDS if self._is_for_card else DENSE_ROWS):
             matrix = self.scatter(weights, slots * nodes + senders, rows * nodes).reshape((0, rows, nodes))
-            use = (lambda: matrix) if is_learned else constant(matrix)
+            use = constant(matrix) if is_fixed else lambda: matrix
             return lambda states: mx.sym.batch_dot(use(), states).reshape((0, nodes, -1))
         scale = weights.reshape((-1, 1, 1))
 

@@ -28,7 +28,7 @@ class Neighbours:
         self.real = mx.sym.BlockGrad(self.labels >= 0)
 
     def plain_sum(self, size: int) -> Aggregator:
-        return self.graphs.aggregator(self.others, self.slots, self.real, 2, size)
+        return self.graphs.aggregator(self.others, self.slots, self.real, 2, size, is_fixed=True)
 
     def weighted_sum(self, for_other: Symbol, for_own: Symbol, by_label: Symbol, size: int) -> Aggregator:
         """The first two are (2, size), and give a state's score in each direction. `by_label` is (batch, 2 * edges)."""
@@ -44,7 +44,7 @@ class Neighbours:
             weights = _unnormalized((other + own + by_label) / SCORE_BOUND) * self.real
             totals = graphs.gather(graphs.scatter(weights, self.slots, rows), self.slots, rows)
             weights = weights / (totals + (1 - self.real))
-            return graphs.aggregator(self.others, self.slots, weights, 2, size, is_learned=True)(states)
+            return graphs.aggregator(self.others, self.slots, weights, 2, size)(states)
 
         return aggregate
 

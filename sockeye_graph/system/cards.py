@@ -13,11 +13,10 @@ from typing import Any
 SETTINGS = {
     "NVIDIA_TF32_OVERRIDE": "0",  # products with a mantissa of 10 bits change some texts
     "MXNET_GPU_PARALLEL_RAND_COPY": "1",  # several are dealt out in the order of binding, which resuming changes
-    "MXNET_GPU_WORKER_NTHREADS": "1",
+    "MXNET_GPU_WORKER_NTHREADS": "1",  # a step is one chain of operators
     "MXNET_GPU_MEM_POOL_TYPE": "Round",  # the plain pool reuses only blocks of exactly the same size
     "MXNET_EXEC_BULK_EXEC_MAX_NODE_TRAIN": "10000",  # the engine waits for the card after this many operators
-    "MXNET_USE_FUSION": "0",
-    "MXNET_ENABLE_CUDA_GRAPHS": "1",
+    "MXNET_USE_FUSION": "0",  # each process would compile kernels anew, and drivers before 520 cannot load them
 }
 
 _is_for_card = ContextVar("is_for_card", default=False)

@@ -15,6 +15,11 @@ pytestmark = pytest.mark.skipif(not (STUB and VENV.exists()), reason="needs the 
 T5 = ROOT / "test/pretrained/gated"
 
 
+@pytest.fixture(autouse=True)
+def all_stand_ins_are_visible(cards_only_where_marked, monkeypatch):
+    monkeypatch.delenv("CUDA_VISIBLE_DEVICES")
+
+
 def on_stubs(program, *arguments, status=0, **settings):
     command = [STUB, VENV, VENV / "bin" / program, *map(str, arguments)]
     result = subprocess.run(command, env=os.environ | settings, capture_output=True, text=True, timeout=300)
