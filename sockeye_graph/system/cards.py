@@ -4,13 +4,14 @@ A CPU's time goes into arithmetic, and a card's into starting operators and wait
 larger operators, at the price of padding and of products with matrices that are mostly zeros.
 """
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any
 
 # MXNet and cuBLAS read these from the environment, where the user's own values stand.
-SETTINGS = {
+_SETTINGS = {
     "NVIDIA_TF32_OVERRIDE": "0",  # products with a mantissa of 10 bits change some texts
     "MXNET_GPU_PARALLEL_RAND_COPY": "1",  # several are dealt out in the order of binding, which resuming changes
     "MXNET_GPU_WORKER_NTHREADS": "1",  # a step is one chain of operators
@@ -20,6 +21,11 @@ SETTINGS = {
 }
 
 _is_for_card = ContextVar("is_for_card", default=False)
+
+
+def apply_settings() -> None:
+    for name, value in _SETTINGS.items():
+        os.environ.setdefault(name, value)
 
 
 def is_card(context: Any) -> bool:

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 from ..counting import plural
 from ..errors import OptionError, SetupError
+from .cards import apply_settings
 from .driver import compute_capabilities
 from .gpu_locks import lock_gpus
 from .runtime import CPU_BUILD, installed_builds, last_line, mx
@@ -62,6 +63,7 @@ def choose_devices(settings: DeviceSettings, stack: ExitStack) -> list[object]:
         logger.info("%s; using the CPU.", reason)
         return _processors(1)
 
+    apply_settings()  # for a program that has imported MXNet by itself
     named = settings.named
     if settings.count > len(cards) or any(id >= len(cards) for id in named):
         asked, visible = " ".join(map(str, settings.device_ids)), plural(len(cards), "visible GPU")

@@ -108,8 +108,8 @@ def make_importable() -> None:
     # oneDNN keeps a kernel for every shape that it meets, and by default for ever.
     os.environ.setdefault("MXNET_MKLDNN_CACHE_NUM", "4096")
     os.environ.setdefault("MXNET_CUDNN_LIB_CHECKING", "0")  # any cuDNN 8 serves, but MXNet warns of all but its own
-    for name, value in cards.SETTINGS.items() if CPU_BUILD not in builds else ():
-        os.environ.setdefault(name, value)
+    if CPU_BUILD not in builds:
+        cards.apply_settings()
     if GPU_BUILD in builds:
         _preload_cuda_libraries()
     elif CPU_BUILD in builds:

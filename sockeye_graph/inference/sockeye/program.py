@@ -16,7 +16,7 @@ class ShapeError(ValueError):
 
 
 def array(values: Any, context: Any, dtype: Any = np.float32) -> NDArray:
-    """As `mx.nd.array`, in a third of the time."""
+    """As `mx.nd.array`, without its slow way through indexing."""
     values = np.asarray(values, dtype)
     result = mx.nd.ndarray.empty(values.shape, context, dtype)
     result._sync_copyfrom(values)
