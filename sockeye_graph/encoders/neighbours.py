@@ -49,7 +49,7 @@ class Neighbours:
         return aggregate
 
     def _by_products(self, scorers: Symbol, by_label: Symbol) -> Aggregator:
-        """The same in few operators, none of which waits. A matrix with a row for each edge gathers, and its transpose sums."""
+        """The same in fewer operators. A matrix with a row for each edge gathers, and its transpose sums."""
         nodes, product = self.graphs.num_nodes, mx.sym.batch_dot
         ends = (each.one_hot(2 * nodes).reshape((0, 0, nodes, 2)) for each in (self.other_slots, self.slots))
         scored = constant(mx.sym.concat(*ends, dim=3).reshape((0, 0, -1)))
