@@ -43,9 +43,8 @@ def main(paths: list[str]) -> None:
     folds = np.array([number % _FOLDS for number, entry in enumerate(entries) for _ in entry["rdf"]])
     tagged = [TaggedText(text, graph.terms) for graph, text in zip(graphs, texts, strict=True)]
     verdicts = list(map(judge_tagged, graphs, tagged))
-    is_plain = np.array(
-        [e in needs_no_words(g, t) for g, t in zip(graphs, tagged, strict=True) for e in range(len(g.edges))]
-    )
+    plain = zip(graphs, map(needs_no_words, graphs, tagged), strict=True)
+    is_plain = np.array([edge in own for graph, own in plain for edge in range(len(graph.edges))])
     by_values = np.array([fact.doubtful for verdict in verdicts for fact in verdict.facts])
     with ExitStack() as stack:
         signs = np.concatenate(signs_of(graphs, tagged, verdicts, load_judge(SMALL, DeviceSettings(), stack)))

@@ -107,10 +107,10 @@ def _compare(graphs: list[Graph], name: str, context: Any) -> tuple[bool, str]:
     sizes = {field: size for field, size in _SIZES.items() if field in kind.Config.__dataclass_fields__}
     config = kind.Config(edge_types=codec.edge_types, **sizes)  # type: ignore[arg-type]
 
-    trials: list[Trial] = []
-    for device in (mx.cpu(), context):
+    trials = []
+    for device, real_nodes in ((mx.cpu(), int((source[:, :, 0] > 0).sum())), (context, 0)):
         encoder = kind(config)
-        encoder.real_nodes = 0 if trials else int((source[:, :, 0] > 0).sum())
+        encoder.real_nodes = real_nodes
         trials.append(Trial(encoder, source, device))
         trials[-1].run()
     start = time.perf_counter()

@@ -7,8 +7,7 @@ from itertools import islice
 
 from ..checks.verdicts import Tally
 from ..formats.corpus import Corpus
-from ..formats.registry import format_of
-from ..inference.checking import Allowances, judge_texts, load_judge, require_checkable, statistics_of
+from ..inference.checking import Allowances, judge_for, judge_texts, require_checkable, statistics_of
 from ..inference.worded import Wording
 from ..options.checking import parse
 from ..system.progress import progress_bar
@@ -31,8 +30,7 @@ def main(argv: Arguments) -> int:
         require_checkable(graph)
     tally = Tally()
     with planned_threads(is_large=True), ExitStack() as stack:
-        has_facts = any(format_of(graph).has_facts for graph in filter(None, graphs))
-        judge = load_judge(settings.checker, settings.devices, stack) if settings.checker and has_facts else None
+        judge = judge_for(filter(None, graphs), settings.checker, settings.devices, stack)
         numbered = enumerate(progress_bar("checking", unit="texts", iterable=graphs), 1)
         while chunk := list(islice(numbered, _CHUNK)):
             verdicts = iter(judge_texts([graph for _, graph in chunk if graph], judge, allowances))

@@ -79,15 +79,18 @@ def check(
     words = [allow] if isinstance(allow, str) else list(allow)
     allowances = Allowances(allow_omissions, words, wording, statistics_of(model))
     with ExitStack() as stack:
-        needs_judge = checker and any(format_of(graph).has_facts for graph in read)
-        judge = load_judge(checker, DeviceSettings(), stack) if checker and needs_judge else None
-        return judge_texts(read, judge, allowances)
+        return judge_texts(read, judge_for(read, checker, DeviceSettings(), stack), allowances)
 
 
 def statistics_of(model: PathLike | None) -> CorpusStatistics:
     from ..model.folder import open_ensemble
 
     return open_ensemble([model])[0].codec.statistics if model else CorpusStatistics()
+
+
+def judge_for(graphs: Iterable[Graph], name: str | None, devices: DeviceSettings, stack: ExitStack) -> Judge | None:
+    """Only triples and tables need one."""
+    return load_judge(name, devices, stack) if name and any(format_of(graph).has_facts for graph in graphs) else None
 
 
 def load_judge(name: str, devices: DeviceSettings, stack: ExitStack) -> Judge:

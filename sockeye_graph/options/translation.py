@@ -26,8 +26,8 @@ from .parser import Parser, read_yaml
 from .settings import SearchSettings
 from .values import at_least, real_number, seed
 
-# What only a command can use: files, and how to print.
 _BATCH_SIZE = "Graphs in a batch. Default: 32 on a CPU, and on a GPU up to 512, by its memory."
+# What only a command can use: files, and how to print.
 _COMMAND_ONLY = "input input_graphs output output_type config chunk_size json_input source_format skip_invalid wording"
 _OF_A_MODEL = {field.name for field in fields(SearchSettings)} | {
     "models",

@@ -5,7 +5,7 @@ from contextlib import ExitStack
 
 import numpy as np
 import pytest
-from support.commands import ROOT, error_of, run, slow
+from support.commands import NO_TRANSFORMER_DROPOUT, ROOT, error_of, run, slow
 
 import sockeye_graph.registration  # noqa: F401  (loads MXNet)
 from sockeye_graph import Translator, read_graphs
@@ -20,7 +20,6 @@ import mxnet as mx  # isort: skip
 pytestmark = pytest.mark.gpu
 
 T5 = ROOT / "test/pretrained/gated"
-STILL = " ".join(f"--transformer-dropout-{part} 0" for part in ("prepost", "attention", "act"))
 RNN = "--num-embed 16 --graph-num-hidden 16 --rnn-num-hidden 16 --num-layers 2:1"
 SYSTEMS = {
     "ggnn": RNN,
@@ -34,8 +33,10 @@ systems = pytest.mark.parametrize("system", ["ggnn", "t5", *slow(*list(SYSTEMS)[
 
 
 def without_dropout(system):
-    own = {"transformer": STILL, "sequence": "--cnn-hidden-dropout 0"}.get(system, "--rnn-decoder-hidden-dropout 0")
-    return STILL if "--pretrained" in SYSTEMS[system] else f"--embed-dropout 0 {own}"
+    own = {"transformer": NO_TRANSFORMER_DROPOUT, "sequence": "--cnn-hidden-dropout 0"}.get(
+        system, "--rnn-decoder-hidden-dropout 0"
+    )
+    return NO_TRANSFORMER_DROPOUT if "--pretrained" in SYSTEMS[system] else f"--embed-dropout 0 {own}"
 
 
 @pytest.fixture

@@ -13,7 +13,7 @@ import numpy as np
 import pytest
 import sentencepiece
 from safetensors.numpy import load_file, save_file
-from support.commands import ROOT, error_of, run, spawn
+from support.commands import NO_TRANSFORMER_DROPOUT, ROOT, error_of, run, spawn
 from support.samples import SAMPLES
 
 from sockeye_graph import ModelError, SockeyeGraphError, Translator, read_graphs
@@ -51,7 +51,7 @@ def test_letters_that_t5_lacks_come_out_right(tune, tmp_path):
     text = "Łódź has 5 km² ☃"
     graph = {"nodes": ["Łódź"], "edges": [], "text": text}
     flags = "--max-updates 150 --checkpoint-interval 150 --initial-learning-rate 0.01 --no-freeze-embeddings"
-    flags += "".join(f" --transformer-dropout-{part} 0" for part in ("prepost", "attention", "act"))
+    flags += f" {NO_TRANSFORMER_DROPOUT}"
     tune(json.dumps(graph), *flags.split(), "--no-graph-adapter")
     assert Translator(tmp_path / "model").translate([graph])[0].text == text
 

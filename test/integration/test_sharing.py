@@ -3,12 +3,11 @@
 import json
 
 import pytest
-from support.commands import ROOT, run
+from support.commands import NO_TRANSFORMER_DROPOUT, ROOT, run
 
 from sockeye_graph.model.folder import ModelFolder
 from sockeye_graph.training import iterator
 
-NO_DROPOUT = "".join(f" --transformer-dropout-{part} 0" for part in ("prepost", "attention", "act"))
 SMALL = "--num-embed 8 --num-layers 1:1 --transformer-attention-heads 2 --target-bpe 20"
 MODELS = {
     "graph transformer": SMALL,
@@ -37,7 +36,7 @@ def fit(write, tmp_path):
 
 @pytest.mark.parametrize("model", MODELS)
 def test_it_changes_no_update(fit, monkeypatch, model):
-    flags, marked = f"{MODELS[model]} {NO_DROPOUT} --optimizer sgd --max-updates 3", []
+    flags, marked = f"{MODELS[model]} {NO_TRANSFORMER_DROPOUT} --optimizer sgd --max-updates 3", []
     flags += "" if model == "t5" else " --optimizer-params momentum:0"
     mark = iterator.mark_repeats
     monkeypatch.setattr(iterator, "mark_repeats", lambda *arguments: marked.append(mark(*arguments)))

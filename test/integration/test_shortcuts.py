@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from support.commands import run
+from support.commands import NO_TRANSFORMER_DROPOUT, run
 
 import sockeye_graph.registration  # noqa: F401  (loads MXNet)
 from sockeye_graph.model.folder import ModelFolder
@@ -12,7 +12,6 @@ from sockeye_graph.training.rewriting import Rewriter
 import mxnet as mx  # isort: skip
 
 NO_DROPOUT = "--embed-dropout 0 --rnn-decoder-hidden-dropout 0"
-NO_TRANSFORMER_DROPOUT = " ".join(f"--transformer-dropout-{part} 0" for part in ("prepost", "attention", "act"))
 
 
 @pytest.mark.parametrize(

@@ -13,6 +13,7 @@ import pytest
 
 ROOT = Path(__file__).parents[2]
 TINY = ["--num-embed", "8", "--rnn-num-hidden", "8", "--max-updates", "4", "--bucket-width", "20", "--use-cpu"]
+NO_TRANSFORMER_DROPOUT = " ".join(f"--transformer-dropout-{part} 0" for part in ("prepost", "attention", "act"))
 
 
 class Result(NamedTuple):
