@@ -3,9 +3,9 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator
-from dataclasses import replace
 from decimal import Decimal
-from functools import cached_property
+from functools import cached_property, partial
+from itertools import chain
 
 from ..amr_graph import Amr
 from ..english.lexicon import FUNCTION_WORDS, WORD, looks_english, stem
@@ -46,7 +46,7 @@ class _Check:
         self.graph, self.text, self.allowed = graph, text, " ; ".join(allowed)
         self.words = list(WORD.finditer(text))
         self.numerals = list(numerals(text))
-        self.concepts = [_SENSE.sub("", label) for label in graph.nodes]
+        self.concepts = [_SENSE.sub("", label) if "-" in label else label for label in graph.nodes]
         self.parents = {b: a for a, b, _ in reversed(graph.edges)}
         self.constants = [(a, b, role.lower()) for a, b, role in graph.edges if b in graph.constants]
 
@@ -65,10 +65,10 @@ class _Check:
     def _fact(
         self, node: int, role: str, value: str, span: Span | None, reason: str = "", checked: bool = True
     ) -> Fact:
-        fact = Fact(self.graph.nodes[node], role, value, span and (0, len(self.text)), value_span=span)
+        fact = partial(Fact, self.graph.nodes[node], role, value, span and (0, len(self.text)), value_span=span)
         if span or not checked:
-            return fact if checked else replace(fact, checks=())
-        return replace(fact, reason=reason or f"{value!r} is not in the text", score=0.0, finding=OMITTED)
+            return fact() if checked else fact(checks=())
+        return fact(reason=reason or f"{value!r} is not in the text", score=0.0, finding=OMITTED)
 
     def names(self) -> Iterator[Fact]:
         parts: dict[int, list[tuple[int, str]]] = defaultdict(list)
@@ -83,7 +83,7 @@ class _Check:
     def _name(self, name: str) -> Span | None:
         """Whole, by another of its names, or with each of its words in some form."""
         for spelling in (name, *other_names(name)):
-            for start, end, _ in (*self.prepared.find(spelling), *self.prepared.find(f"{spelling}s")):
+            for start, end, _ in chain(self.prepared.find(spelling), self.prepared.find(f"{spelling}s")):
                 return start, end
         spans = []
         for wanted in (word for word in WORD.findall(name.lower()) if word not in FUNCTION_WORDS):

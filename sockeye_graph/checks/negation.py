@@ -19,8 +19,10 @@ _REACH = 4  # words, between a negation and the value that it denies
 
 @cache
 def _pattern(kind: str) -> re.Pattern[str]:
-    words = (rf"\b{word}" if word.isascii() and "'" not in word else word for word in sorted(word_list(kind)))
-    return re.compile(rf"(?:{'|'.join(words)})\b(?! only| just|\. ?[0-9])", re.IGNORECASE)
+    words = sorted(word_list(kind))
+    whole = "|".join(word for word in words if word.isascii() and "'" not in word)
+    endings = "".join(f"|{word}" for word in words if not word.isascii() or "'" in word)
+    return re.compile(rf"(?:\b(?:{whole}){endings})\b(?! only| just|\. ?[0-9])", re.IGNORECASE)
 
 
 def negations(text: str, span: Span | None = None, weak: bool = False) -> list[re.Match[str]]:

@@ -1,6 +1,7 @@
 """sockeye-graph-prepare"""
 
 import json
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from functools import partial
@@ -74,9 +75,8 @@ def _in_subwords(prepared: list[Prepared | None], settings: PrepareSettings) -> 
 
 
 _ENCODER = json.JSONEncoder(ensure_ascii=False, check_circular=False)
-_LINE_BREAKS = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}  # some readers split lines at these
+_LINE_BREAK = re.compile("[\x85\u2028\u2029]")  # some readers split lines at these
 
 
 def _to_line(fields: object) -> str:
-    text = _ENCODER.encode(fields)
-    return (text if text.isascii() else text.translate(_LINE_BREAKS)) + "\n"
+    return _LINE_BREAK.sub(lambda found: f"\\u{ord(found[0]):04x}", _ENCODER.encode(fields)) + "\n"

@@ -102,8 +102,8 @@ class Codec:
             edges = subword_nodes.spread_edges(widths, example.edges, number)
         else:
             _check_growth(example, len(ids), 0, limits)
-            types = number([label for _, _, label in example.edges])
-            edges = np.array([(a, b, type) for (a, b, _), type in zip(example.edges, types, strict=True)], np.int32)
+            senders, receivers, types = zip(*example.edges, strict=True) if example.edges else ((), (), ())
+            edges = np.array([senders, receivers, number(types)], np.int32).T
         factors = [
             [*vocab.encode(values), EOS] for vocab, values in zip(self.factor_vocabs, example.factors, strict=True)
         ]

@@ -20,8 +20,8 @@ class Numeral(NamedTuple):
 
 
 @cache
-def _values(table: str) -> dict[str, Decimal]:
-    return {word: Decimal(value) for value, words in word_table(table).items() for word in words}
+def _values(*tables: str) -> dict[str, Decimal]:
+    return {word: Decimal(value) for table in tables for value, words in word_table(table).items() for word in words}
 
 
 def numerals(text: str) -> Iterator[Numeral]:
@@ -29,13 +29,12 @@ def numerals(text: str) -> Iterator[Numeral]:
     >>> [int(max(each.values)) for each in numerals("two hundred and twenty-one, 1.5 million, the 3rd")]
     [221, 1500000, 3]
     """
-    cardinals, scales, others = map(_values, ("cardinals", "scales", "other numerals"))
+    scales, others = _values("scales"), _values("other numerals")
+    known = _values("other numerals", "scales", "cardinals")
     run: list[tuple[re.Match[str], Decimal, bool]] = []
     for token in _TOKEN.finditer(text):
         word, is_digits = token[0].lower(), token[0][0] in "0123456789"
-        value = (
-            Decimal(re.sub("[ ,]", "", word)) if is_digits else cardinals.get(word, scales.get(word, others.get(word)))
-        )
+        value = Decimal(word.replace(" ", "").replace(",", "")) if is_digits else known.get(word)
         if value is None or word in scales and len(word) < 3 and not (run and run[-1][0].end() >= token.start() - 1):
             continue
         if run:

@@ -75,25 +75,24 @@ class Text:
     def __init__(self, text: str) -> None:
         self.text, self._is_cased = text, text != text.lower()
         self.tokens = list(_TOKEN.finditer(text))
-        # From the places in `letters` at which a mention may start or end, to those in the text.
-        self._starts: dict[int, int] = {}
-        self._ends: dict[int, int] = {}
-        parts, length = [""], 0
+        # From places in `letters` to the tokens that start and end there.
+        self._starting: dict[int, regex.Match[str]] = {}
+        self._ending: dict[int, regex.Match[str]] = {}
+        letters = ""
         for token in self.tokens:
-            start, end = token.span()
-            if token["number"] and parts[-1][-1:].isdigit():  # "1 2" is not "12"
-                parts.append(" ")
-                length += 1
-            if not (start and (self._is_joined(start) or _SYLLABLES.match(text, start - 1))):
-                self._starts[length] = start
-            parts.append(_folded(token[0]))
-            length += len(parts[-1])
-            if not self._is_joined(end) or token["number"] and unit_at(text, end):
-                self._ends[length] = end
-        self.letters = "".join(parts)
+            if letters[-1:].isdigit() and token["number"]:  # "1 2" is not "12"
+                letters += " "
+            self._starting[len(letters)] = token
+            letters += _folded(token[0])
+            self._ending[len(letters)] = token
+        self.letters = letters
 
-    def _is_joined(self, place: int) -> bool:
-        return bool(_JOINS.match(self.text, place))
+    def _stands_apart(self, first: regex.Match[str], last: regex.Match[str]) -> bool:
+        """Whether no word goes on before the one token or after the other. A unit may touch its number."""
+        text, start, end = self.text, first.start(), last.end()
+        if start and (_JOINS.match(text, start) or _SYLLABLES.match(text, start - 1)):
+            return False
+        return bool(not _JOINS.match(text, end) or last["number"] and unit_at(text, end))
 
     def find(self, spelling: str) -> Iterator[tuple[int, int, Fit]]:
         """Where it stands as whole words, from left to right."""
@@ -105,9 +104,11 @@ class Text:
             return
         place = self.letters.find(wanted.letters)
         while place >= 0:
-            start, end = self._starts.get(place), self._ends.get(place + len(wanted.letters))
-            if start is not None and end is not None and self._may_be(self.text[start:end], wanted):
-                yield self._fitted(start, end, wanted)
+            first, last = self._starting.get(place), self._ending.get(place + len(wanted.letters))
+            if first and last and self._stands_apart(first, last):
+                start, end = first.start(), last.end()
+                if self._may_be(self.text[start:end], wanted):
+                    yield self._fitted(start, end, wanted)
             place = self.letters.find(wanted.letters, place + 1)
 
     def _may_be(self, written: str, wanted: "Text") -> bool:

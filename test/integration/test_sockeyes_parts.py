@@ -7,7 +7,7 @@ from support.commands import run
 import sockeye_graph.registration  # noqa: F401  (loads MXNet)
 from sockeye_graph import Translator, read_graphs
 from sockeye_graph.inference.sockeye.search import Search
-from sockeye_graph.inference.sockeye.shortlist import Shortlist, ShortScores
+from sockeye_graph.inference.sockeye.shortlist import Shortlist
 from sockeye_graph.model.folder import ModelFolder
 from sockeye_graph.training.model import GraphTrainingModel
 
@@ -79,11 +79,15 @@ def test_the_shortlist_chooses_as_the_whole_vocabulary_does():
     probabilities = random.dirichlet(np.ones(words), rows).astype(np.float32)
     probabilities[:, 0] = 0
     finished, inactive = (mx.nd.array(random.random(rows) < share, dtype="int32") for share in (0.3, 0.1))
-    state = finished, inactive, mx.nd.array(random.random((rows, 1))), mx.nd.full((rows, words - 1), np.inf)
+    state = finished, inactive, mx.nd.array(random.random((rows, 1)))
+
+    def scores(chances):
+        ruled_out = mx.nd.full((rows, chances.shape[1] - 1), np.inf)
+        return inference.UpdateScores()(-mx.nd.array(chances).log(), *state, ruled_out)
+
     offset, shortlist = mx.nd.arange(0, rows, BEAM, dtype="int32").repeat(BEAM), Shortlist(BEAM)
-    theirs = inference.TopK(BEAM, words)(inference.UpdateScores()(-mx.nd.array(probabilities).log(), *state), offset)
-    few = shortlist.choose(probabilities, np.arange(rows), rows)
-    ours = shortlist(ShortScores(BEAM)(-mx.nd.array(few).log(), *state), offset)
+    theirs = inference.TopK(BEAM, words)(scores(probabilities), offset)
+    ours = shortlist(scores(shortlist.choose(probabilities, np.arange(rows), rows)), offset)
     for found, expected in zip(ours, theirs, strict=True):
         np.testing.assert_array_equal(found.asnumpy(), expected.asnumpy())
 

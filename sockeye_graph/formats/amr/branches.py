@@ -5,7 +5,7 @@ import re
 import sys
 import threading
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import Any
 
 import penman
 
@@ -16,13 +16,9 @@ from .entries import Entry
 logging.getLogger("penman").addHandler(logging.NullHandler())
 
 
-class Branch(NamedTuple):
-    role: str
-    variable: str  # that it defines, if any
-    label: str  # a concept, a constant or a variable
-    aligned: list[int]  # tokens
-    closed: int  # nodes that end with it
-
+# A role; the variable that it defines, if any; a concept, constant or variable; the tokens that this is aligned to;
+# and how many nodes end with it.
+Branch = tuple[str, str, str, list[int], int]
 
 _INDEX = re.compile(r"[0-9]{1,9}")
 _RECURSION_LIMIT = threading.Lock()
@@ -59,5 +55,8 @@ def _flattened(tree: Any, entry: Entry) -> Iterator[Branch]:
             for child_role, child in reversed(branches[1:]):  # the last one closes this node
                 stack.append((child_role, child, closed))
                 closed = 0
-        label, _, alignment = target.rpartition("~") if target[-1] != '"' and "~" in target else (target, "", "")
-        yield Branch(role, variable, label, list(map(int, _INDEX.findall(alignment))), closed)
+        if "~" in target and target[-1] != '"':
+            label, _, alignment = target.rpartition("~")
+            yield role, variable, label, list(map(int, _INDEX.findall(alignment))), closed
+        else:
+            yield role, variable, target, [], closed

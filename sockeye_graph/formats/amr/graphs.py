@@ -62,7 +62,7 @@ def _explained(error: InputError, entry: Entry) -> InputError:
 
 def _build(entry: Entry, branches: list[Branch], sentence_key: str | None) -> Amr:
     """Roles stay as they are written."""
-    variables: dict[str, Any] = dict.fromkeys(branch.variable for branch in branches if branch.variable)
+    variables: dict[str, Any] = {variable: None for _, variable, _, _, _ in branches if variable}
     nodes: list[str] = []
     edges: list[tuple[int, Any, str]] = []  # a re-entrant edge ends in a variable's name at first
     parents: list[int] = []

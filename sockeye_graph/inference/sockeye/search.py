@@ -22,7 +22,7 @@ from ..steering import Steering
 from .member import Member, Selection
 from .output import Choices
 from .program import array
-from .shortlist import Shortlist, ShortScores
+from .shortlist import Shortlist
 
 _LEAST_COST = 1e-30  # Sockeye rules hypotheses out by multiplying their cost by infinity
 _SCORED_AT_ONCE = 2**24  # probabilities
@@ -144,8 +144,8 @@ class Search(inference.Translator):
             batch_size=settings.batch_size,
         )
 
-    def _create_update_scores(self) -> Any:
-        return ShortScores(self.beam_size) if self._is_short else super()._create_update_scores()
+    def _num_scored_words(self) -> int:
+        return self.beam_size + 1 if self._is_short else len(self.vocab_target)
 
     def _create_top_k(self) -> Any:
         return Shortlist(self.beam_size) if self._is_short else super()._create_top_k()

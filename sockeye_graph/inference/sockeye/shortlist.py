@@ -1,7 +1,7 @@
-"""Sockeye's scoring and top-k blocks, run on a few words for each hypothesis and not on the whole vocabulary.
+"""Sockeye's top-k, run on a few words for each hypothesis and not on the whole vocabulary.
 
 No more continuations of one hypothesis can enter the beam than it has places, so the result is the same. The first
-column stands for PAD, as those blocks expect.
+column stands for PAD, as Sockeye expects.
 """
 
 from collections.abc import Sequence
@@ -9,22 +9,12 @@ from typing import Any
 
 import mxnet as mx
 import numpy as np
-from sockeye.inference import TopK, UpdateScores
+from sockeye.inference import TopK
 
 from ..steering import Penalties
 from .program import array
 
 _CACHED = 130_000  # numbers that stay in the processor's cache from one pass over them to the next
-
-
-class ShortScores(UpdateScores):
-    def __init__(self, size: int) -> None:
-        super().__init__()
-        self.size = size
-
-    def hybrid_forward(self, F: Any, *inputs: Any) -> Any:
-        *others, infinities = inputs
-        return super().hybrid_forward(F, *others, infinities.slice_axis(axis=1, begin=0, end=self.size))
 
 
 class Shortlist(TopK):
