@@ -50,6 +50,21 @@ class RewritingModule(mx.mod.BucketingModule):
         learning = set(symbol.list_arguments()) - {*self._fixed_param_names, *data_names, *label_names}
         wanted = {name: "write" if name in self._state_names else grad_req for name in learning}
         super().bind(grad_req=wanted, **arguments)
+        if self._devices == 1:
+            module = self._curr_module
+            [executor] = module._exec_group.execs
+            module._arg_params |= {name: executor.arg_dict[name] for name in module._arg_params}
+            module._aux_params |= executor.aux_dict
+
+    def get_params(self) -> Any:
+        """On one device these are the arrays that are trained. MXNet would keep a copy, as it must for a card."""
+        if self._devices == 1:
+            self._params_dirty = False
+        return super().get_params()
+
+    def set_params(self, arg_params: Any, aux_params: Any, **more: Any) -> None:
+        if self._devices > 1 or arg_params is not self._curr_module._arg_params:
+            super().set_params(arg_params, aux_params, **more)
 
     def backward(self, out_grads: Any = None) -> None:
         super().backward(out_grads)

@@ -15,7 +15,8 @@ from support.commands import ROOT
 import sockeye_graph.registration  # noqa: F401  (loads MXNet)
 from sockeye_graph.runs.history import read_history
 
-from sockeye import data_io, inference, output_handler  # isort: skip
+import mxnet as mx  # isort: skip
+from sockeye import data_io, inference, output_handler, utils  # isort: skip
 
 
 def test_handlers_take_an_empty_line(capsys):
@@ -29,6 +30,19 @@ def test_handlers_take_an_empty_line(capsys):
 
 
 NEEDED = "01"  # to run at all on this NumPy
+
+
+@pytest.mark.parametrize("lost", [1, 9, 40])
+def test_parameters_whose_last_bytes_were_lost_replace_nothing(tmp_path, monkeypatch, lost):
+    def cut_short(name, arrays, save=mx.nd.save):
+        save(name, arrays)
+        os.truncate(name, os.path.getsize(name) - lost)
+
+    utils.save_params({"a": mx.nd.ones(2), "b": mx.nd.ones(2)}, path := str(tmp_path / "params"))
+    monkeypatch.setattr(mx.nd, "save", cut_short)
+    with pytest.raises(OSError, match="disk may be full"):
+        utils.save_params({"a": mx.nd.zeros(2), "aa": mx.nd.zeros(2)}, path)
+    assert list(utils.load_params(path)[0]) == ["a", "b"] and os.listdir(tmp_path) == ["params"]
 
 
 def test_a_plain_model_is_that_of_sockeye_without_our_patches(write, tmp_path):
