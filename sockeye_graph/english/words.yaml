@@ -10,8 +10,11 @@ years: >
   year yr season vintage founded established built born died opened closed released published inception since
   completed launched discovered
 dates: >
-  date day dob birthday time timestamp datetime release start end since until from to founded established built born
-  died opened closed released published inception completed launched discovered created updated modified due expiry
+  date day dob birthday birthdate time timestamp datetime release start end since until from to founded established
+  built born died opened closed released published inception completed launched discovered created updated modified due
+  expiry
+# Under these, a long number is no quantity. Under `start` or `died` it may be one.
+sure dates: date dob birthday birthdate
 regions: country countries nation nationality iso region continent territory market language lang locale code
 
 # A header that asks a question, or names a property, makes booleans of 1 and 0.

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from . import spellings
 from .headers import Header, read_header
-from .spellings import DAY_FIRST, DECIMAL_COMMA, DIGITS, LETTERS, MONTH_FIRST, NEW_YEAR
+from .spellings import DAY_FIRST, DECIMAL_COMMA, DIGITS, LETTERS, MONTH_FIRST, NEW_YEAR, YEAR_FIRST
 from .terms import BOOLEAN, CODE, DATE, NAME, NUMBER, PROSE, TRUTH, YEAR, Term, parse_amount, type_of
 from .units import CURRENCIES, unit_named
 
@@ -28,6 +28,7 @@ _CODE = re.compile(
     r"(?=.*[0-9_])[\w./#:+-]+|[A-Z]{1,5}(?:[.-][A-Z]+)?|\w+://\S+|www\.\S+|\S+@\S+|[+(]?[0-9][0-9 ()/-]{6,}"
 )
 _NO_QUANTITY = re.compile(r"0[0-9]+|[0-9]{16,}")
+_DIGITS_OF_DATE = re.compile(r"[0-9]{5,}(?:\.0)?")
 _MOMENT = re.compile(
     r"[12][0-9]{3}-[01][0-9](?:-[0-9]{2}[T ][0-9:.+Z-]+)?|[0-9]{1,2}([-/.])[0-9]{1,2}\1[0-9]{2,4}(?: [0-9].*)?"
 )
@@ -140,6 +141,8 @@ def _candidates(plain: Column, values: Collection[str], may_have_decimal_commas:
         found.append(replace(plain, type=YEAR))
     if header.is_year and not header.is_date and all(spellings.year(value, NEW_YEAR) for value in values):
         found.append(replace(plain, type=YEAR, spelling=NEW_YEAR))
+    if header.is_surely_date and all(map(_DIGITS_OF_DATE.fullmatch, values)):
+        return [*found, replace(plain, type=DATE, spelling=YEAR_FIRST)]
     if header.is_date or not header.is_code:
         found.append(replace(plain, type=DATE, spelling=_order_of_dates(values)))
     if not header.is_code and not any(map(_NO_QUANTITY.fullmatch, values)):
@@ -212,4 +215,6 @@ def term_of(label: str, predicate: str) -> Term:
         return Term(label, type)
     if header.is_year and (year := spellings.year(label)):
         return Term(year, YEAR)
+    if header.is_surely_date and _DIGITS_OF_DATE.fullmatch(label):
+        return Term(day, DATE) if (day := spellings.day(label, YEAR_FIRST)) else Term(label, CODE)
     return Term(label, CODE if header.is_code else NUMBER if header.unit else type, _unit_of(header, [label]))

@@ -22,6 +22,7 @@ class Header(NamedTuple):
     is_code: bool
     is_year: bool
     is_date: bool
+    is_surely_date: bool
     is_question: bool  # or a property, such as "waterproof"
     is_region: bool  # its values may be the codes of countries or languages, such as NA and no
 
@@ -55,6 +56,7 @@ def read_header(words: str) -> Header:
     is_asked, words = words.endswith("?"), words.translate(_BRACKETS).rstrip("?: ") or words
     quantity, unit = _unit_in(words)
     first, last = ([*quantity.lower().split()] or [""])[0], ([""] + quantity.lower().split())[-1]
+    is_sum = quantity.lower().endswith(" to date")
     return Header(
         words,
         quantity,
@@ -62,6 +64,7 @@ def read_header(words: str) -> Header:
         is_code=last in word_list("codes") and first != "number" or words.lower() == "number",
         is_year=not unit and (last in word_list("years") or first in word_list("years")),
         is_date=last in word_list("dates") or first in word_list("dates"),
+        is_surely_date=not (unit or is_sum) and (last in word_list("sure dates") or first == "date"),
         is_question=is_asked or _is_property(words.lower()),
         is_region=last in word_list("regions"),
     )

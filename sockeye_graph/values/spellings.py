@@ -10,7 +10,8 @@ from .forms import MONTHS
 from .terms import TRUTH, is_year, parse_amount
 from .units import CURRENCIES
 
-DECIMAL_COMMA, DAY_FIRST, MONTH_FIRST, NEW_YEAR = "decimal comma", "day first", "month first", "new year"
+DECIMAL_COMMA, NEW_YEAR = "decimal comma", "new year"
+DAY_FIRST, MONTH_FIRST, YEAR_FIRST = "day first", "month first", "year first"
 
 LETTERS = {"y": "yes", "n": "no", "t": "true", "f": "false"}
 DIGITS = {"1": "true", "0": "false", "1.0": "true", "0.0": "false"}
@@ -30,6 +31,7 @@ _TIMESTAMP = re.compile(
 )
 _MIDNIGHT = r"(?: 0?0:00(?::00)?)?"
 _YEAR_FIRST = re.compile(rf"([0-9]{{4}})([-/.])([0-9]{{1,2}})\2([0-9]{{1,2}}){_MIDNIGHT}")
+_RUN_TOGETHER = re.compile(r"(1[5-9][0-9]{2}|20[0-9]{2})([0-9]{2})([0-9]{2})(?:\.0)?")
 _YEAR_LAST = re.compile(rf"([0-9]{{1,2}})([-/.])([0-9]{{1,2}})\2([0-9]{{4}}){_MIDNIGHT}")
 _DAY, _MONTH = r"(?P<day>[0-9]{1,2})(?:st|nd|rd|th|\.)?", r"(?P<month>[A-Za-z]{3,9})\.?"
 _NAMED = [re.compile(rf"{a}[ -]{b},?[ -](?P<year>[0-9]{{4}})") for a, b in ((_DAY, _MONTH), (_MONTH, _DAY))]
@@ -82,15 +84,20 @@ def without_midnight(text: str, is_date: bool) -> str:
 
 
 def day(text: str, spelling: str = "") -> str | None:
-    """As ISO 8601 has it. Where the day and the month could be either, only a `spelling` decides.
+    """As ISO 8601 has it. Where the day and the month could be either, only a `spelling` decides. Bare digits
+    need one too.
 
     >>> day("15 Mar 1932"), day("3/4/1932", MONTH_FIRST), day("3/4/1932"), day("1932-02-30")
     ('1932-03-15', '1932-03-04', None, None)
+    >>> day("19320315", YEAR_FIRST), day("19320315")
+    ('1932-03-15', None)
     """
     parts: tuple[int | str, ...]
     if found := _YEAR_FIRST.fullmatch(text) or _YEAR_FIRST.fullmatch(without_midnight(text, False)):
         parts = found.group(1, 3, 4)
-    elif spelling and (found := _YEAR_LAST.fullmatch(text)):
+    elif spelling == YEAR_FIRST and (found := _RUN_TOGETHER.fullmatch(text)):
+        parts = found.groups()
+    elif spelling in (DAY_FIRST, MONTH_FIRST) and (found := _YEAR_LAST.fullmatch(text)):
         parts = found.group(4, 3, 1) if spelling == DAY_FIRST else found.group(4, 1, 3)
     elif found := _NAMED[0].fullmatch(text) or _NAMED[1].fullmatch(text):
         parts = found["year"], _MONTH_NUMBERS.get(found["month"].lower(), 0), found["day"]

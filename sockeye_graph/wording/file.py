@@ -10,7 +10,7 @@ from babel import Locale, UnknownLocaleError
 from yaml import MappingNode, Node, ScalarNode, SequenceNode
 
 from ..errors import Origin, WordingError
-from ..values.spellings import DAY_FIRST, DECIMAL_COMMA, MONTH_FIRST, NEW_YEAR
+from ..values.spellings import DAY_FIRST, DECIMAL_COMMA, MONTH_FIRST, NEW_YEAR, YEAR_FIRST
 from ..values.terms import TYPES
 from .formatting import CASES, branch_of, check_format
 from .pronouns import is_pronoun
@@ -191,7 +191,9 @@ class _Reader:
             readers: dict[str, Callable[[Node], Any]] = {
                 "type": lambda each: self._one_of(each, TYPES),
                 "unit": self._text,
-                "written": lambda each: self._one_of(each, (DECIMAL_COMMA, DAY_FIRST, MONTH_FIRST, NEW_YEAR)),
+                "written": lambda each: self._one_of(
+                    each, (DECIMAL_COMMA, DAY_FIRST, MONTH_FIRST, YEAR_FIRST, NEW_YEAR)
+                ),
                 "keep": lambda each: tuple(map(self._text, self._items(each))),
                 "format": lambda each: each.value and self._parsed(each, check_format),
                 "case": lambda each: each.value and self._one_of(each, list(CASES)),

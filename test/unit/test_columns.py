@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from support.commands import ROOT, error_of, prepare
+from support.commands import ROOT, error_of, prepare, run
 from support.samples import facts
 
 from sockeye_graph import check, read_graphs
@@ -44,6 +44,10 @@ CASES = ROOT / "test/cases/tables"
         ("opened", "3/25/2021|1/2/2021", "date", "2021-03-25|2021-01-02"),
         ("opened", "01/02/2021", "date", "01/02/2021"),
         ("opened", "1 Feb 2021|March 3rd, 2021|2021-02-01 00:00:00", "date", "2021-02-01|2021-03-03|2021-02-01"),
+        ("order_date", "19750110|20011231.0", "date", "1975-01-10|2001-12-31"),
+        ("date", "800102|800103", "date", "800102|800103"),
+        ("sales to date", "120000|19750110", "number", "120000|19750110"),
+        ("start", "19750110|20011231", "number", "19750110|20011231"),
         ("mass", "1e-5|.5|1 200|$-3|about 2|5", "number", "0.00001|0.5|1200|-$3|about 2|5"),
         ("notes", "It is one of the best that we have ever had in stock.", "prose", None),
     ],
@@ -95,6 +99,7 @@ def test_a_unit_in_the_header(write, header, cell, fact):
         ("town,area,text\nUr,5,a\nUr,5,b\nUr,5,c", "Ur"),
         ("pump,label,x\n1,,5\n2,Oxford St,6\n3,Dean St,7", None),
         ("id,age\n1001,34", None),
+        (",year,profit\n,1929,10\n,1930,7\nO1,1931,2", None),
         ("date,home_team,away_team\n2020-01-02,Ur,Orsk", None),
         ("species,mass\nAdelie,3\nAdelie,4", None),
     ],
@@ -139,6 +144,15 @@ def test_triples_get_the_same_types(write, caplog):
     assert [term[:2] for term in graph.terms[1:]] == [("false", "boolean"), ("true", "boolean"), ("0", "code")]
     assert "left out 1 missing value (N/A)" in caplog.text
     assert facts(write("subject,property,value\nOla,height_cm,180\nOla,spouse,NA\n")) == ["Ola | height | 180 cm"]
+
+
+def test_the_digits_of_a_date_are_never_grouped(write):
+    table = write("name,date,start date,dob\nUr,19750110,44274,800102\n", "a.csv")
+    triples = [["Ur", "date", 19750110], ["Ur", "startDate", 44274], ["Ur", "dob", 800102]]
+    for path in (table, write(json.dumps({"triples": triples}))):
+        wording = write("\n".join(run("word", "-i", path, "--no-model").lines), "w.yaml")
+        [text] = run("translate", "-i", path, "--wording", wording).lines
+        assert all(value in text for value in ("January 10, 1975", "44274", "800102"))
 
 
 def test_choosing_columns(write):

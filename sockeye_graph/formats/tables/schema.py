@@ -92,8 +92,8 @@ class Schema:
         read = [place for place, key in enumerate(keys) if key not in skipped and (key or self._values[place])]
         if self.id is not None and "id" not in map(plain, settings.columns or ()):
             read = [place for place in read if place != self.id]
-        read = self._with_labels(self._with_index([place for place in read if place != self.text]))
         rows = max(len(sample.cells.get(words_of(name), ())) for name in names) if names else 0
+        read = self._with_labels(self._with_index([place for place in read if place != self.text], rows))
         self.subject = (
             (place_of(names, settings.subject_column, "--subject-column", origin),)
             if settings.subject_column
@@ -108,7 +108,7 @@ class Schema:
         ]
         self._tell(settings)
 
-    def _with_index(self, read: list[int]) -> list[int]:
+    def _with_index(self, read: list[int], rows: int) -> list[int]:
         """A first column with no header is dropped if it counts the rows, and otherwise called by what it holds."""
         if 0 not in read or not _UNNAMED.fullmatch(self.names[0]):
             return read
@@ -117,7 +117,8 @@ class Schema:
         if all(map(str.isdecimal, values)) and not are_years and min(map(int, values)) <= 10 * len(values):
             return read[1:]
         column = column_of("year" if are_years else "index", values)
-        words = "date" if column.type == DATE else "name" if any(map(str.isalpha, "".join(values))) else column.words
+        has_names = 2 * len(values) > rows and any(map(str.isalpha, "".join(values)))
+        words = "date" if column.type == DATE else "name" if has_names else column.words
         column = replace(column, type=CODE) if words == "index" else column
         is_taken = words in map(plain, self.names)
         self.columns[0] = replace(column, words="index" if is_taken else words)
@@ -145,7 +146,7 @@ class Schema:
 def _doubt_of_dates(column: Column, values: Sequence[str]) -> str | None:
     if column.type == DATE and not column.spelling and (date := next(filter(_EITHER_WAY.fullmatch, values), None)):
         return f"the day and the month of {date} could be either"
-    is_named_so = column.header.is_date and column.type == NUMBER and "time" not in column.words
+    is_named_so = column.header.is_date and column.type in (NUMBER, DATE) and "time" not in column.words
     return (
         f"{values[0]} is a spreadsheet's count of days" if is_named_so and all(map(_SERIAL.fullmatch, values)) else None
     )
