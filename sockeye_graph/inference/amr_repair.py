@@ -1,12 +1,11 @@
 """Checks the texts of AMRs, and searches again for those that lack a name, a number or a negation."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from ..amr_graph import Amr
 from ..checks.amr import check_amr, words_for
-from ..graph import Graph
 from .translation import Translation
 
 if TYPE_CHECKING:
@@ -15,39 +14,35 @@ if TYPE_CHECKING:
 _MOST_CONSTRAINTS = 4  # a text that lacks more is past mending
 
 
-def checked_amrs(
-    graphs: Sequence[Graph], results: Sequence[Translation], ensemble: "Ensemble | None"
-) -> list[Translation]:
-    """With an `ensemble`, a failing text gives way to a hypothesis that passes: of the beam, or under constraints."""
-    results, failing = list(results), {}
-    for index, graph in enumerate(graphs):
-        if isinstance(graph, Amr):
-            results[index] = replace(
-                results[index], verdict=(verdict := check_amr(graph, results[index].text, graph.constraints))
-            )
-            if not verdict.ok:
-                failing[index] = graph
-    if not ensemble:
-        return results
-    better, forced = _passing(failing, failing, ensemble), {}
-    for index, graph in failing.items():
-        missing = list(dict.fromkeys(words_for(fact) for fact in results[index].facts if fact.doubtful))
-        if index not in better and 0 < len(missing) <= _MOST_CONSTRAINTS:
-            steered = graph.changed(constraints=(*graph.constraints, *missing))
-            if ensemble.can_write(ensemble.codec.pipeline.source(steered)):
+def checked_amr(graph: Amr, result: Translation) -> Translation:
+    return replace(result, verdict=check_amr(graph, result.text, graph.constraints))
+
+
+def repaired_amrs(graphs: Sequence[Amr], ensemble: "Ensemble") -> list[Translation]:
+    """A failing text gives way to a hypothesis that passes: of the beam, or under constraints."""
+    source, results, better, forced = ensemble.codec.pipeline.source, [], {}, {}
+    for index, (own, drafts) in enumerate(ensemble.translate_with_drafts(list(map(source, graphs)))):
+        results.append(result := checked_amr(graph := graphs[index], own))
+        if result.verdict and result.verdict.ok:
+            continue
+        missing = list(dict.fromkeys(words_for(fact) for fact in result.facts if fact.doubtful))
+        if best := _first_passing(graph, drafts):
+            better[index] = best
+        elif 0 < len(missing) <= _MOST_CONSTRAINTS:
+            steered = source(graph.changed(constraints=(*graph.constraints, *missing)))
+            if ensemble.can_write(steered):
                 forced[index] = steered
-    for index, best in (better | _passing(forced, failing, ensemble)).items():
+    for index, drafts in zip(forced, ensemble.drafts(list(forced.values())), strict=True):
+        if best := _first_passing(graphs[index], drafts):
+            better[index] = best
+    for index, best in better.items():
         others = [each for each in results[index].nbest if each.text != best.text]
         results[index] = replace(best, nbest=(best, *others)[: ensemble.settings.nbest_size])
     return results
 
 
-def _passing(graphs: Mapping[int, Amr], originals: Mapping[int, Amr], ensemble: "Ensemble") -> dict[int, Translation]:
-    found, examples = {}, list(map(ensemble.codec.pipeline.source, graphs.values()))
-    for index, drafts in zip(graphs, ensemble.drafts(examples) if examples else (), strict=True):
-        graph = originals[index]
-        for draft in drafts:
-            if (verdict := check_amr(graph, draft.text, graph.constraints, is_strict=True)).ok:
-                found[index] = replace(draft, verdict=verdict)
-                break
-    return found
+def _first_passing(graph: Amr, drafts: Iterable[Translation]) -> Translation | None:
+    for draft in drafts:
+        if (verdict := check_amr(graph, draft.text, graph.constraints, is_strict=True)).ok:
+            return replace(draft, verdict=verdict)
+    return None

@@ -1,12 +1,12 @@
 """The way from graphs to texts, for the command and for `Translator`."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
 from difflib import SequenceMatcher
 from functools import partial
 from statistics import fmean
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -23,7 +23,7 @@ from ..options.presets import is_of_a_paper
 from ..options.settings import SearchSettings
 from ..planning.generation import Paragraph, Writer, write_faithfully
 from ..system.devices import DeviceSettings
-from .amr_repair import checked_amrs
+from .amr_repair import checked_amr, repaired_amrs
 from .translation import Translation
 
 if TYPE_CHECKING:
@@ -62,10 +62,20 @@ class Generator:
             if self._is_ready and not format_of(graph).has_facts:
                 cause = "the ready model reads triples, tables and RDF; AMR, trees and text need a model of their own"
                 raise InputError(f"{cause}, which sockeye-graph-train makes and -m names", graph.origin)
-        is_planned = [self._plans and format_of(graph).has_facts for graph in graphs]
-        planned = iter(self._planned([graph for graph, is_so in zip(graphs, is_planned, strict=True) if is_so]))
-        whole = iter(self._whole([graph for graph, is_so in zip(graphs, is_planned, strict=True) if not is_so]))
-        return [next(planned if is_so else whole) for is_so in is_planned]
+        ways = list(map(self._way, graphs))
+        results = {
+            way: iter(way([graph for graph, own in zip(graphs, ways, strict=True) if own == way]))
+            for way in dict.fromkeys(ways)
+        }
+        return [next(results[way]) for way in ways]
+
+    def _way(self, graph: Graph) -> Callable[[list[Any]], list[Translation]]:
+        if self._plans and format_of(graph).has_facts:
+            return self._planned
+        return self._repaired if self._plans and isinstance(graph, Amr) else self._whole
+
+    def _repaired(self, graphs: list[Amr]) -> list[Translation]:
+        return repaired_amrs(graphs, self.ensemble)
 
     def _whole(self, graphs: list[Graph]) -> list[Translation]:
         """The model's own text, with what the checks make of it."""
@@ -78,7 +88,8 @@ class Generator:
             verdicts = check_meaning(own, texts, verdicts, writer.judge, writer.statistics.lexicalizations)
         for index, verdict in zip(places, verdicts, strict=True):
             results[index] = replace(results[index], verdict=verdict)
-        return checked_amrs(graphs, results, self.ensemble if self._plans else None)
+        pairs = zip(graphs, results, strict=True)
+        return [checked_amr(graph, result) if isinstance(graph, Amr) else result for graph, result in pairs]
 
     def _drafts(self, groups: list[Graph]) -> list[Iterator[Translation]]:
         return self.ensemble.drafts(list(map(self.ensemble.codec.pipeline.source, groups)))

@@ -28,7 +28,6 @@ _CODE = re.compile(
     r"(?=.*[0-9_])[\w./#:+-]+|[A-Z]{1,5}(?:[.-][A-Z]+)?|\w+://\S+|www\.\S+|\S+@\S+|[+(]?[0-9][0-9 ()/-]{6,}"
 )
 _NO_QUANTITY = re.compile(r"0[0-9]+|[0-9]{16,}")
-_DIGITS_OF_DATE = re.compile(r"[0-9]{5,}(?:\.0)?")
 _MOMENT = re.compile(
     r"[12][0-9]{3}-[01][0-9](?:-[0-9]{2}[T ][0-9:.+Z-]+)?|[0-9]{1,2}([-/.])[0-9]{1,2}\1[0-9]{2,4}(?: [0-9].*)?"
 )
@@ -119,6 +118,10 @@ def _is_most(test: Callable[[str], object], values: Sequence[str]) -> bool:
     return bool(values) and sum(map(bool, map(test, values))) >= _MOST * len(values)
 
 
+def _is_long_number(value: str) -> bool:
+    return len(spellings.digits(value)) > len("2020")
+
+
 def _may_hold_namibia(header: Header, values: Collection[str]) -> bool:
     """Or North America."""
     if not all(value.isalpha() and value.isupper() and len(value) <= 5 for value in values):
@@ -130,7 +133,7 @@ def _may_hold_namibia(header: Header, values: Collection[str]) -> bool:
     return all(value in Locale("en").territories for value in values)
 
 
-def _candidates(plain: Column, values: Collection[str], may_have_decimal_commas: bool) -> list[Column]:
+def _candidates(plain: Column, values: Sequence[str], may_have_decimal_commas: bool) -> list[Column]:
     """The typed columns that the header and the values do not rule out, in order."""
     header, found = plain.header, []
     if _are_booleans(header, values):
@@ -141,7 +144,7 @@ def _candidates(plain: Column, values: Collection[str], may_have_decimal_commas:
         found.append(replace(plain, type=YEAR))
     if header.is_year and not header.is_date and all(spellings.year(value, NEW_YEAR) for value in values):
         found.append(replace(plain, type=YEAR, spelling=NEW_YEAR))
-    if header.is_surely_date and all(map(_DIGITS_OF_DATE.fullmatch, values)):
+    if header.is_surely_date and _is_most(_is_long_number, values):
         return [*found, replace(plain, type=DATE, spelling=YEAR_FIRST)]
     if header.is_date or not header.is_code:
         found.append(replace(plain, type=DATE, spelling=_order_of_dates(values)))
@@ -215,6 +218,6 @@ def term_of(label: str, predicate: str) -> Term:
         return Term(label, type)
     if header.is_year and (year := spellings.year(label)):
         return Term(year, YEAR)
-    if header.is_surely_date and _DIGITS_OF_DATE.fullmatch(label):
+    if header.is_surely_date and _is_long_number(label):
         return Term(day, DATE) if (day := spellings.day(label, YEAR_FIRST)) else Term(label, CODE)
     return Term(label, CODE if header.is_code else NUMBER if header.unit else type, _unit_of(header, [label]))

@@ -31,7 +31,7 @@ _TIMESTAMP = re.compile(
 )
 _MIDNIGHT = r"(?: 0?0:00(?::00)?)?"
 _YEAR_FIRST = re.compile(rf"([0-9]{{4}})([-/.])([0-9]{{1,2}})\2([0-9]{{1,2}}){_MIDNIGHT}")
-_RUN_TOGETHER = re.compile(r"(1[5-9][0-9]{2}|20[0-9]{2})([0-9]{2})([0-9]{2})(?:\.0)?")
+_RUN_TOGETHER = re.compile(r"(1[5-9][0-9]{2}|20[0-9]{2})([0-9]{2})([0-9]{2})")
 _YEAR_LAST = re.compile(rf"([0-9]{{1,2}})([-/.])([0-9]{{1,2}})\2([0-9]{{4}}){_MIDNIGHT}")
 _DAY, _MONTH = r"(?P<day>[0-9]{1,2})(?:st|nd|rd|th|\.)?", r"(?P<month>[A-Za-z]{3,9})\.?"
 _NAMED = [re.compile(rf"{a}[ -]{b},?[ -](?P<year>[0-9]{{4}})") for a, b in ((_DAY, _MONTH), (_MONTH, _DAY))]
@@ -58,6 +58,16 @@ def number(text: str, spelling: str = "") -> str | None:
     for pattern, replacement in _OTHER_NUMBERS:
         text = pattern.sub(replacement, text)
     return text if parse_amount(text) else None
+
+
+def digits(text: str) -> str:
+    """Those of a whole number, whatever format a spreadsheet gave it; otherwise none.
+
+    >>> digits("19,320,315"), digits("19.320.315"), digits("19320315.0"), digits("15.03.1932")
+    ('19320315', '19320315', '19320315', '')
+    """
+    plain = (number(text) or number(text, DECIMAL_COMMA) or "").replace(",", "").removesuffix(".0")
+    return plain if plain.isdecimal() else ""
 
 
 def without_exponent(text: str) -> str:
@@ -95,7 +105,7 @@ def day(text: str, spelling: str = "") -> str | None:
     parts: tuple[int | str, ...]
     if found := _YEAR_FIRST.fullmatch(text) or _YEAR_FIRST.fullmatch(without_midnight(text, False)):
         parts = found.group(1, 3, 4)
-    elif spelling == YEAR_FIRST and (found := _RUN_TOGETHER.fullmatch(text)):
+    elif spelling == YEAR_FIRST and (found := _RUN_TOGETHER.fullmatch(digits(text))):
         parts = found.groups()
     elif spelling in (DAY_FIRST, MONTH_FIRST) and (found := _YEAR_LAST.fullmatch(text)):
         parts = found.group(4, 3, 1) if spelling == DAY_FIRST else found.group(4, 1, 3)

@@ -13,7 +13,7 @@ from sockeye_graph.checks.values import check_values
 from sockeye_graph.evaluation.faults import omissions
 from sockeye_graph.formats.limits import Limits
 from sockeye_graph.formats.triples import build_triples
-from sockeye_graph.inference.amr_repair import checked_amrs
+from sockeye_graph.inference.amr_repair import repaired_amrs
 from sockeye_graph.inference.checking import Allowances, judge_texts
 from sockeye_graph.planning.generation import Writer, write_faithfully
 from sockeye_graph.planning.statistics import CorpusStatistics
@@ -215,6 +215,9 @@ class Beam:
         self.asked += [graph.constraints for graph in graphs]
         return [(Translation(text, 0, (), list) for text in self.texts[bool(graph.constraints)]) for graph in graphs]
 
+    def translate_with_drafts(self, graphs):
+        return [(Translation(self.texts[0][0], 0, (), list), drafts) for drafts in self.drafts(graphs)]
+
 
 @pytest.mark.parametrize(
     "beam, text, asked",
@@ -226,7 +229,7 @@ class Beam:
 )
 def test_an_amr_gets_the_best_text_that_passes_or_is_doubtful(write, beam, text, asked):
     graphs = read_graphs(write("(b / bark-01 :polarity - :ARG0 (d / dog))"))
-    [result] = checked_amrs(graphs, [Translation("Dogs bark.", 0, (), list)], beam)
+    [result] = repaired_amrs(graphs, beam)
     assert (result.text, beam.asked, result.verdict.ok) == (text, asked, text != "Dogs bark.")
 
 

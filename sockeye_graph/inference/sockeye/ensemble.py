@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import asdict, replace
 from functools import partial
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -93,21 +94,15 @@ class Ensemble:
 
     def translate(self, examples: Sequence[Example]) -> list[Translation]:
         """The model's own text for each example, with its n-best list."""
-        results = []
-        for graph, output, _ in self._decode(examples, keeps_all=False):
-            nbest = tuple(self._hypotheses(graph, output))
-            for history in output.beam_histories:
-                history["predicted_tokens"] = [
-                    [self._searching.token(graph, id) or C.VOCAB_SYMBOLS[id if id <= EOS else UNK] for id in ids]
-                    for ids in history["predicted_ids"]
-                ]
-            results.append(replace(nbest[0], nbest=nbest, beam_histories=output.beam_histories))
-        return results
+        return [self._best(graph, output) for graph, output, _ in self._decode(examples, keeps_all=False)]
+
+    def translate_with_drafts(self, examples: Sequence[Example]) -> list[tuple[Translation, Iterator[Translation]]]:
+        """What `translate` and `drafts` give, from one search."""
+        return [(self._best(*found[:2]), self._hypotheses(*found)) for found in self._decode(examples, keeps_all=True)]
 
     def drafts(self, examples: Sequence[Example]) -> list[Iterator[Translation]]:
         """For each example, all of the beam that ended by itself. Their words are put together only when asked for."""
-        keeps_all = self.settings.beam_search_stop == C.BEAM_SEARCH_STOP_ALL
-        return [self._hypotheses(*found) for found in self._decode(examples, keeps_all)]
+        return [self._hypotheses(*found) for found in self._decode(examples, keeps_all=True)]
 
     def can_write(self, example: Example) -> bool:
         """Whether a search could meet its constraints."""
@@ -121,6 +116,7 @@ class Ensemble:
     def _decode(self, examples: Sequence[Example], keeps_all: bool) -> list[tuple[Encoded, Any, int]]:
         """Each example with Sockeye's output, and the limit that its length had."""
         results: dict[int, tuple[Encoded, Any, int]] = {}
+        keeps_all &= self.settings.beam_search_stop == C.BEAM_SEARCH_STOP_ALL
         for batch in self._batches(examples, self._searching):
             constraints = [self._constraints(graph) for graph in batch.graphs]
             limits = [
@@ -167,6 +163,15 @@ class Ensemble:
         if counts := [plural(count, what) for what, count in self.unknown.items() if count]:
             logger.warning("the input has %s that training lacked, or had too rarely to learn", " and ".join(counts))
         self.unknown.clear()
+
+    def _best(self, graph: Encoded, output: Any) -> Translation:
+        nbest = tuple(islice(self._hypotheses(graph, output), self.settings.nbest_size))
+        for history in output.beam_histories:
+            history["predicted_tokens"] = [
+                [self._searching.token(graph, id) or C.VOCAB_SYMBOLS[id if id <= EOS else UNK] for id in ids]
+                for ids in history["predicted_ids"]
+            ]
+        return replace(nbest[0], nbest=nbest, beam_histories=output.beam_histories)
 
     def _hypotheses(self, graph: Encoded, output: Any, limit: int | None = None) -> Iterator[Translation]:
         """With a limit, not those that reached it or were ruled out."""
