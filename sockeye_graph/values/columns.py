@@ -28,6 +28,8 @@ _CODE = re.compile(
     r"(?=.*[0-9_])[\w./#:+-]+|[A-Z]{1,5}(?:[.-][A-Z]+)?|\w+://\S+|www\.\S+|\S+@\S+|[+(]?[0-9][0-9 ()/-]{6,}"
 )
 _NO_QUANTITY = re.compile(r"0[0-9]+|[0-9]{16,}")
+_SERIAL = re.compile(r"[2-5][0-9]{4}")
+_EITHER_WAY = re.compile(r"[0-9]{1,2}[-/][0-9]{1,2}[-/][0-9]{4}")
 _MOMENT = re.compile(
     r"[12][0-9]{3}-[01][0-9](?:-[0-9]{2}[T ][0-9:.+Z-]+)?|[0-9]{1,2}([-/.])[0-9]{1,2}\1[0-9]{2,4}(?: [0-9].*)?"
 )
@@ -76,6 +78,14 @@ class Column:
         if self.unit and (amount := parse_amount(value)):
             return self.header.quantity, Term(value if amount.unit else with_unit(value, self.unit), NUMBER)
         return self.header.words, Term(value, self.type)
+
+    def doubt_of_dates(self, values: Sequence[str]) -> str:
+        """Why its values stay as they are written, if they look like dates."""
+        if self.type == DATE and not self.spelling and (date := next(filter(_EITHER_WAY.fullmatch, values), None)):
+            return f"the day and the month of {date} could be either"
+        is_named_so = self.header.is_date and self.type in (NUMBER, DATE) and "time" not in self.words
+        are_counts = is_named_so and values and all(map(_SERIAL.fullmatch, values))
+        return f"{values[0]} is a spreadsheet's count of days" if are_counts else ""
 
 
 def missing_marks(type: str) -> frozenset[str]:

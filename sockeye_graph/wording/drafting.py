@@ -152,7 +152,8 @@ class Drafter:
             style["keep"] = kept
         if profile in self.naming and all(term.label.islower() for term in profile.terms) and len(self.naming) > 1:
             style["case"] = "title"
-        return Addition(profile.header, style if len(style) > 1 else type)
+        doubt = column.doubt_of_dates([term.label for term in profile.terms])
+        return Addition(profile.header, style if len(style) > 1 else type, look=doubt)
 
     def _learn(self) -> bool:
         """Whether the examples taught anything."""

@@ -16,6 +16,7 @@ from ..formats.omissions import MISSING, NO_FACT, Omissions
 from ..formats.tables.records import Row, walk
 from ..formats.tables.schema import Schema
 from ..graph import Graph
+from ..values.spellings import DAY_FIRST, MONTH_FIRST
 from ..values.terms import NAME, NAMELESS, Term
 from .conditions import compare
 from .formatting import TEXT, Formatter, Value
@@ -186,6 +187,14 @@ class _Table:
         for place in schema.unused:
             if place not in extras and rules.skip.isdisjoint(keys[place]) and place != schema.text:
                 realizer.omissions.add_once(NO_FACT, schema.names[place] or "the numbers of the rows")
+        unsettled = (
+            place
+            for place, formatter in zip(self.places, self.formatters, strict=True)
+            if formatter.style.type in ("", schema.columns[place].type)
+            and formatter.style.written not in (DAY_FIRST, MONTH_FIRST)
+            and rules.skip.isdisjoint(keys[place])
+        )
+        schema.tell_of_dates(unsettled, realizer.omissions)
 
     def _at(self, key: str) -> list[int]:
         return sorted(

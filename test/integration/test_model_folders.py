@@ -10,6 +10,7 @@ from support.commands import ROOT, error_of, run
 from sockeye_graph.encoders.registry import GRAPH_ENCODERS, SEQUENCE_ENCODERS
 from sockeye_graph.model.info import FORMAT
 from sockeye_graph.runs.history import read_history
+from sockeye_graph.wording.file import VERSION
 
 SAVED = sorted(path.parent for path in ROOT.glob("test/models/format-*/*/graph.json"))
 FILES = ["graph.json", "config", "params.best", "vocab.src.0.json", "vocab.trg.0.json"]
@@ -37,6 +38,14 @@ def test_models_of_every_released_format_give_their_output(folder):
 def test_the_current_format_has_a_model_for_each_encoder():
     names = {folder.name for folder in SAVED if folder.parent.name == f"format-{FORMAT}"}
     assert names == {*GRAPH_ENCODERS, *SEQUENCE_ENCODERS}
+    assert any(ROOT.glob(f"test/models/unfinished-{FORMAT}/*.json"))
+
+
+@pytest.mark.parametrize("version", range(1, VERSION + 1))
+def test_wordings_of_every_released_version_give_their_texts(version):
+    folder = ROOT / f"test/models/wording-{version}"
+    result = run("translate", "-i", folder / "input.csv", "--wording", folder / "lamps.yaml")
+    assert result.lines == (folder / "expected.txt").read_text().splitlines()
 
 
 @pytest.mark.parametrize("record", sorted(ROOT.glob("test/models/unfinished-*/*.json")), ids=lambda path: path.stem)

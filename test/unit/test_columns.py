@@ -6,7 +6,7 @@ import pytest
 from support.commands import ROOT, error_of, prepare, run
 from support.samples import facts
 
-from sockeye_graph import check, read_graphs
+from sockeye_graph import Wording, check, draft_wording, read_graphs
 from sockeye_graph.formats.tables.schema import SAMPLE_ROWS
 from sockeye_graph.values.columns import column_of
 from sockeye_graph.values.headers import words_of
@@ -144,6 +144,17 @@ def test_triples_get_the_same_types(write, caplog):
     assert [term[:2] for term in graph.terms[1:]] == [("false", "boolean"), ("true", "boolean"), ("0", "code")]
     assert "left out 1 missing value (N/A)" in caplog.text
     assert facts(write("subject,property,value\nOla,height_cm,180\nOla,spouse,NA\n")) == ["Ola | height | 180 cm"]
+
+
+@pytest.mark.parametrize(
+    "wording, is_named",
+    [("columns: {opened: date}", True), ("columns: {opened: {type: date, written: day first}}", False)],
+)
+def test_a_wording_settles_the_order_of_a_date(write, caplog, wording, is_named):
+    table = write("name,opened\nUr,01/02/2021\n", "a.csv")
+    assert "could be either" in draft_wording(table, model=False).notes[0]
+    [result] = Wording(wording).apply(table)
+    assert ("could be either" in caplog.text) == ("01/02/2021" in result.text) == is_named
 
 
 def test_the_digits_of_a_date_are_never_grouped(write):

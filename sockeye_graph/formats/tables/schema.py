@@ -9,16 +9,14 @@ from difflib import get_close_matches
 from ...errors import InputError, Origin
 from ...values.columns import Column, column_of
 from ...values.headers import words_of
-from ...values.terms import CODE, DATE, NUMBER, is_year
+from ...values.terms import CODE, DATE, is_year
 from ..base import ReadSettings
-from ..omissions import NO_FACT
+from ..omissions import NO_FACT, Omissions
 from .header import plain
 from .subjects import Candidate, subject_of
 
 SAMPLE_ROWS = 1000
 _UNNAMED = re.compile(r"(?:Unnamed: [0-9]+|\.\.\.1|rownames)?")  # the index, as pandas and R write it and read it back
-_SERIAL = re.compile(r"[2-5][0-9]{4}")
-_EITHER_WAY = re.compile(r"[0-9]{1,2}[-/][0-9]{1,2}[-/][0-9]{4}")
 
 
 def place_of(names: Sequence[str], wanted: str, flag: str, origin: Origin) -> int:
@@ -135,21 +133,17 @@ class Schema:
         return read
 
     def _tell(self, settings: ReadSettings) -> None:
-        for place in () if settings.as_rows else self.unused:  # a wording may use them
+        if settings.as_rows:  # a wording may use those columns, and say how dates are written
+            return
+        for place in self.unused:
             if place != self.text or not settings.needs_texts:
                 settings.omissions.add_once(NO_FACT, self.names[place] or "the numbers of the rows")
-        for place in self.facts:
-            if doubt := _doubt_of_dates(self.columns[place], self._values[place]):
-                settings.omissions.remark(f"the dates of {self.names[place]} stay as they are written, as {doubt}")
+        self.tell_of_dates(self.facts, settings.omissions)
 
-
-def _doubt_of_dates(column: Column, values: Sequence[str]) -> str | None:
-    if column.type == DATE and not column.spelling and (date := next(filter(_EITHER_WAY.fullmatch, values), None)):
-        return f"the day and the month of {date} could be either"
-    is_named_so = column.header.is_date and column.type in (NUMBER, DATE) and "time" not in column.words
-    return (
-        f"{values[0]} is a spreadsheet's count of days" if is_named_so and all(map(_SERIAL.fullmatch, values)) else None
-    )
+    def tell_of_dates(self, places: Iterable[int], omissions: Omissions) -> None:
+        for place in places:
+            if doubt := self.columns[place].doubt_of_dates(self._values[place]):
+                omissions.remark(f"the dates of {self.names[place]} stay as they are written, as {doubt}")
 
 
 def _place(keys: Sequence[str], key: str) -> int | None:
