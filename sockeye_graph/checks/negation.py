@@ -19,10 +19,9 @@ _REACH = 4  # words, between a negation and the value that it denies
 
 @cache
 def _pattern(kind: str) -> re.Pattern[str]:
-    words = sorted(word_list(kind))
-    whole = "|".join(word for word in words if word.isascii() and "'" not in word)
-    endings = "".join(f"|{word}" for word in words if not word.isascii() or "'" in word)
-    return re.compile(rf"(?:\b(?:{whole}){endings})\b(?! only| just|\. ?[0-9])", re.IGNORECASE)
+    whole = sorted(word for word in word_list(kind) if word.isascii() and "'" not in word)
+    choices = [rf"\b(?:{'|'.join(whole)})", *sorted(word_list(kind).difference(whole))]  # n't ends another word
+    return re.compile(rf"(?:{'|'.join(choices)})\b(?! only| just|\. ?[0-9])", re.IGNORECASE)
 
 
 def negations(text: str, span: Span | None = None, weak: bool = False) -> list[re.Match[str]]:

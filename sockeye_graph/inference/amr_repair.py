@@ -21,14 +21,17 @@ def checked_amr(graph: Amr, result: Translation) -> Translation:
 def repaired_amrs(graphs: Sequence[Amr], ensemble: "Ensemble") -> list[Translation]:
     """A failing text gives way to a hypothesis that passes: of the beam, or under constraints."""
     source, results, better, forced = ensemble.codec.pipeline.source, [], {}, {}
-    for index, (own, drafts) in enumerate(ensemble.translate_with_drafts(list(map(source, graphs)))):
-        results.append(result := checked_amr(graph := graphs[index], own))
+    searched = ensemble.translate_with_drafts(list(map(source, graphs)))
+    for index, (graph, (own, drafts)) in enumerate(zip(graphs, searched, strict=True)):
+        result = checked_amr(graph, own)
+        results.append(result)
         if result.verdict and result.verdict.ok:
             continue
-        missing = list(dict.fromkeys(words_for(fact) for fact in result.facts if fact.doubtful))
         if best := _first_passing(graph, drafts):
             better[index] = best
-        elif 0 < len(missing) <= _MOST_CONSTRAINTS:
+            continue
+        missing = list(dict.fromkeys(words_for(fact) for fact in result.facts if fact.doubtful))
+        if 0 < len(missing) <= _MOST_CONSTRAINTS:
             steered = source(graph.changed(constraints=(*graph.constraints, *missing)))
             if ensemble.can_write(steered):
                 forced[index] = steered

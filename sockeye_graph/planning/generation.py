@@ -15,6 +15,7 @@ from ..checks.entailment import Judge, check_meaning
 from ..checks.tagging import TaggedText
 from ..checks.values import judge_tagged
 from ..checks.verdicts import MEANING, OMITTED, VALUES, Fact, Verdict
+from ..english.grammar import capitalized
 from ..english.lexicon import WORD
 from ..graph import Graph
 from ..values.avoided import any_of
@@ -178,13 +179,8 @@ def _passing(
         text = " ".join(draft.text.split())
         if writer.statistics.is_english:
             text = in_agreement(text, graph)
-        if (
-            not writer.lowercase
-            and (first := text.partition(" ")[0]).isalpha()
-            and first.islower()
-            and not text.islower()
-        ):
-            text = text[0].upper() + text[1:]
+        if not (writer.lowercase or text.islower()) and text.partition(" ")[0].isalpha():
+            text = capitalized(text)
         text = text if re.search(r"[.!?。！？।][\"”')]*$", text) else f"{text}."
         if text in seen or text == "." or any(phrase not in text for phrase in task.constraints):
             continue

@@ -29,9 +29,6 @@ def test_handlers_take_an_empty_line(capsys):
     assert '"number_steps": 0' in stream.getvalue() and not capsys.readouterr().out.strip()
 
 
-NEEDED = "01"  # to run at all on this NumPy
-
-
 @pytest.mark.parametrize("lost", [1, 9, 40])
 def test_parameters_whose_last_bytes_were_lost_replace_nothing(tmp_path, monkeypatch, lost):
     def cut_short(name, arrays, save=mx.nd.save):
@@ -43,6 +40,9 @@ def test_parameters_whose_last_bytes_were_lost_replace_nothing(tmp_path, monkeyp
     with pytest.raises(OSError, match="disk may be full"):
         utils.save_params({"a": mx.nd.zeros(2), "aa": mx.nd.zeros(2)}, path)
     assert list(utils.load_params(path)[0]) == ["a", "b"] and os.listdir(tmp_path) == ["params"]
+
+
+NEEDED = "01"  # to run at all on this NumPy
 
 
 def test_a_plain_model_is_that_of_sockeye_without_our_patches(write, tmp_path):

@@ -26,7 +26,7 @@ from ...system import cards
 from ...system.files import damage_to
 from ...system.runtime import is_out_of_memory, last_line
 from .output import Choices, ShortOutput
-from .program import KEPT_PROGRAMS, Program, ShapeError
+from .program import KEPT_PROGRAMS, Program, ShapeError, array
 from .scorer import Scorer
 
 logger = logging.getLogger(__name__)
@@ -75,7 +75,7 @@ class Member(InferenceModel):
         encoder_symbol: Callable[..., Any] = cards.building_for(context)(self.encoder_sym_gen())
         decoder_symbol: Callable[..., Any] = cards.building_for(context)(self.decoder_sym_gen())
         self.num_words = len(folder.codec.target_vocab)
-        parameters = {key: array.as_in_context(context) for key, array in folder.parameters(name).items()}
+        parameters = {key: each.as_in_context(context) for key, each in folder.parameters(name).items()}
         self.base = parameters if folder.has_untouched_base else None
         with damage_to(folder.path / name):
             self._parameters = parameters = merged(parameters, mx.nd.dot)
@@ -140,7 +140,7 @@ class Member(InferenceModel):
         ids = source[:, :, 0]
         real = real_nodes(ids) if self._output and not cards.is_card(self.context) else 0
         program = self._encoder_program(ids.shape[1], real if ids.size - real >= _WORTH_SKIPPING else 0)
-        states = program(mx.nd.array(source, self.context))
+        states = program(array(source, self.context))
         ratios = states.pop() if self.length_ratio is not None else None
         return states, ratios
 
