@@ -74,7 +74,7 @@ class BuildWithSockeye(build_py):
 
 setup(
     name="sockeye-graph",
-    version="4.0.0",
+    version="5.0.0",
     description="Text from tables and knowledge graphs, and graph-to-sequence learning with Sockeye",
     long_description=(ROOT / "README.md").read_text(encoding="utf-8"),
     long_description_content_type="text/markdown",

@@ -110,7 +110,7 @@ decode_test() {
 run_ensemble() {
     local members=() seed
     for seed in $(seq "$seeds"); do members+=("$work/$1/seed$seed"); done
-    decode_test "$work/$1/ensemble$seeds" "${members[@]}"
+    decode_test "$work/$1/ensemble$seeds" "${members[@]}" --ensemble-mode "$(ensemble_mode "$1")"
 }
 
 # Runs `$1` on each line of standard input, $jobs at a time.

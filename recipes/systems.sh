@@ -26,10 +26,15 @@ default_systems() {
 expand() {
     case $1 in
         table5) echo graphseq2seq {graph,sequence}-noise-0.{25,5,75} ;;
-        table6) echo graphseq2seq highway-{0,1,2,4,5} ;;
+        table6) if [[ $size == cpu ]]; then echo graphseq2seq highway-{0,2,3,4,5}; else echo graphseq2seq highway-{0,1,2,4,5}; fi ;;
         table7) echo "${table7_base:-graphseq2seq}" no-edge-weights ;;
         *) echo "$1" ;;
     esac
+}
+
+# Beck et al.'s ensembles average log probabilities.
+ensemble_mode() {
+    if [[ $paper == beck-* || $1 == nmt-* ]]; then echo log_linear; else echo linear; fi
 }
 
 # Prints a system's preset, then the flags that set it apart from that preset.

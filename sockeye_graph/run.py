@@ -78,7 +78,9 @@ def run(settings: TrainSettings, corpora: Mapping[str, Corpus]) -> None:
 
 
 def _digests(corpora: Mapping[str, Corpus]) -> dict[str, str]:
-    return {name: corpus.digest() for name, corpus in corpora.items()}
+    """The annotations have keys of their own, as older runs saved no hash of them."""
+    digests = {name: corpus.digest() for name, corpus in corpora.items()}
+    return digests | {f"{name}/annotations": corpus.annotations_digest() for name, corpus in corpora.items()}
 
 
 def _check_same_data(folder: RunFolder, corpora: Mapping[str, Corpus]) -> None:

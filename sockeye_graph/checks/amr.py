@@ -26,19 +26,11 @@ _NEGATIVE_PREFIX = re.compile("un|non|dis|in|im|il|ir")
 _REACH = 4  # words, from a negation to what it negates
 
 
-def check_amr(graph: Amr, text: str, allowed: Collection[str] = (), is_strict: bool = False) -> Verdict:
-    """With `is_strict`, a negation must stand just before what it negates, and not merely be there."""
+def check_amr(graph: Amr, text: str, allowed: Collection[str] = ()) -> Verdict:
     check = _Check(graph, text, allowed)
-    denials, stray = check.negations(is_strict)
+    denials, stray = check.negations()
     facts = [*check.names(), *check.numbers(), *denials]
     return Verdict(graph.origin.id if graph.origin else None, text, facts, sorted([*check.added_numbers(), *stray]))
-
-
-def words_for(fact: Fact) -> str:
-    """What a search can be made to write for a fact that a text lacks."""
-    if fact.predicate == ":month" and fact.object.isdecimal() and 0 < int(fact.object) <= len(MONTHS):
-        return MONTHS[int(fact.object) - 1]
-    return "not" if fact.predicate == POLARITY else fact.object
 
 
 class _Check:
@@ -136,7 +128,7 @@ class _Check:
             if numeral.is_sure and not is_given and not (has_date and self._packed_date(numeral)):
                 yield numeral.start, numeral.end
 
-    def negations(self, is_strict: bool) -> tuple[list[Fact], list[Span]]:
+    def negations(self) -> tuple[list[Fact], list[Span]]:
         """One word may negate all parts of an `and` or an `or`."""
         negated = [a for a, b, role in self.constants if role == POLARITY and self.graph.nodes[b] == "-"]
         plain = [found.span() for found in negations(self.text)]
@@ -151,7 +143,7 @@ class _Check:
             parent = self.parents.get(node, node)
             group = parent if self.concepts[parent] in ("and", "or") else node
             span = self._affixed(node) or next((each for each in free if self._negates(each, node)), None)
-            span = span or by_group.get(group) or (None if is_strict else next(iter(free), None))
+            span = span or by_group.get(group) or next(iter(free), None)
             if span:
                 by_group[group], free = span, [each for each in free if each != span]
             facts.append(self._fact(node, POLARITY, "-", span, "the text does not negate it"))

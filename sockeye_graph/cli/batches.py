@@ -38,7 +38,10 @@ def process(
     work: Callable[[Generator, list[Graph]], list[T]],
 ) -> Iterator[T | None]:
     """Yields the result of `work(generator, graphs)` for each graph, and None for each empty place."""
-    with planned_threads(folders[0].is_large or bool(settings.search.checker)), ExitStack() as stack:
+    with (
+        planned_threads(any(folder.is_large for folder in folders) or bool(settings.search.checker)),
+        ExitStack() as stack,
+    ):
         pieces = chunks(graphs, chunk_size)
         first = list(islice(pieces, 1))
         generator = Generator.load(folders, settings.devices, settings.search, stack)

@@ -49,7 +49,10 @@ def translate(settings: TranslateSettings) -> None:
     total, corpus = read_through(settings, folders[0]), settings.corpus_for(folders[0])
     graphs, tally = iter(corpus), Tally()
     first = up_to_a_graph(graphs)
-    with planned_threads(folders[0].is_large or bool(settings.search.checker)), ExitStack() as stack:
+    with (
+        planned_threads(any(folder.is_large for folder in folders) or bool(settings.search.checker)),
+        ExitStack() as stack,
+    ):
         table = None
         if is_table(settings, corpus, first):
             table = stack.enter_context(result_table(str(settings.output), corpus.has_one_header))
@@ -58,7 +61,7 @@ def translate(settings: TranslateSettings) -> None:
         journal, job = stack.enter_context(journal_for(settings.output)), _identity(settings, folders, pictures)
         generator = cache(partial(Generator.load, folders, settings.devices, settings.search, stack))
         bar, done = stack.enter_context(progress(settings, "writing", total=total)), 0
-        for chunk in chunks(chain(first, graphs), _chunk_size(settings, folders[0])):
+        for chunk in chunks(chain(first, graphs), _chunk_size(settings, folders)):
             work = (
                 job,
                 done,
@@ -96,13 +99,24 @@ def translate(settings: TranslateSettings) -> None:
     if journal.reused:
         logger.info("Went on from an earlier run, with %s of its texts.", plural(journal.reused, "chunk"))
     if tally.counts:
-        logger.log(logging.WARNING if tally.counts["failing"] else logging.INFO, "%s", tally.line(with_literal=True))
+        _report(tally)
 
 
-def _chunk_size(settings: TranslateSettings, folder: ModelFolder) -> int:
+def _report(tally: Tally) -> None:
+    """Logs the run's last line. It is a warning, which --quiet does not hide, if any text is not the model's own."""
+    line, planned = tally.line(with_literal=True), tally.counts["planned"]
+    if planned:
+        verb = "is" if planned == 1 else "are"
+        line += (
+            f" {planned} of {plural(tally.counts['texts'], 'text')} {verb} not the model's own, which --no-plan gives."
+        )
+    logger.log(logging.WARNING if planned or tally.counts["failing"] else logging.INFO, "%s", line)
+
+
+def _chunk_size(settings: TranslateSettings, folders: Sequence[ModelFolder]) -> int:
     batch_size = settings.search.batch_size or (LARGEST_BATCH if settings.devices.may_take_a_card() else CPU_BATCH)
     one_by_one = batch_size == 1 or settings.source == ["-"] and sys.stdin.isatty()
-    batches = _SLOW_BATCHES if folder.is_large else C.CHUNK_SIZE_PER_BATCH_SEGMENT
+    batches = _SLOW_BATCHES if any(folder.is_large for folder in folders) else C.CHUNK_SIZE_PER_BATCH_SEGMENT
     return settings.chunk_size or (1 if one_by_one else batches * batch_size)
 
 
@@ -136,8 +150,10 @@ def _results(
         translation, tally = next(translations) if graph else None, Tally()
         with redirect_stdout(io.StringIO()) as printed:
             _print(settings, number, translation, seconds * bool(graph))
-        if verdict := translation and translation.verdict:
+        verdict = translation.verdict if translation else None
+        if translation and verdict:
             tally.add(verdict)
+            tally.counts["planned"] += not translation.is_own
         results.append(
             [printed.getvalue(), "; ".join(verdict.reasons()) if verdict else "", tally.counts, list(tally.checks)]
         )

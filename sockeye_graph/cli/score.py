@@ -33,7 +33,7 @@ def main(argv: Arguments) -> None:
 
 
 def _scored(generator: Generator, graphs: list[Graph]) -> list[tuple[Example, float]]:
-    examples = list(map(generator.ensemble.codec.pipeline, graphs))
+    examples = list(map(generator.ensemble.example, graphs))
     return list(zip(examples, generator.ensemble.score(examples), strict=True))
 
 

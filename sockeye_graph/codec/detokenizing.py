@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 _JOINER = re.compile(r"@([-/:,.])@")
+_ESCAPE = re.compile(r"&#?\w+;")
 _QUOTES = {"``": '"', "''": '"', "-LRB-": "(", "-RRB-": ")", "-lrb-": "(", "-rrb-": ")"}
 _ENGLISH_CLITIC = re.compile(r" (n['’]t\b)", re.IGNORECASE)  # which Moses leaves apart
 
@@ -21,13 +22,17 @@ def _moses(language: str) -> Any:
     return MosesDetokenizer(language)
 
 
+def _unescaped(escape: re.Match[str]) -> str:
+    return "".join(html.unescape(escape[0]).split())
+
+
 def detokenize(words: Sequence[str], attention: np.ndarray, language: str) -> tuple[list[str], np.ndarray]:
     """Returns the new words, each with the mean attention of those that it was made from.
 
     >>> " ".join(detokenize("he did n't see B @-@ Raf , did he ?".split(), np.ones((10, 1)), "en")[0])
     "he didn't see B-Raf, did he?"
     """
-    words = ["".join(html.unescape(word).split()) if word.endswith(";") else _QUOTES.get(word, word) for word in words]
+    words = [_QUOTES.get(word) or _ESCAPE.sub(_unescaped, word) for word in words]
     text = _moses(language).detokenize([word.replace("@-@", "@‐@") for word in words], unescape=False)
     text = re.sub(rf" ?{_JOINER.pattern} ?", r"\1", text.replace("@‐@", "@-@"))
     joined = (_ENGLISH_CLITIC.sub(r"\1", text) if language == "en" else text).split()

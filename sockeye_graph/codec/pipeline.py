@@ -78,10 +78,6 @@ class Pipeline:
     def has_edges(self) -> bool:
         return self.view != "sequence"
 
-    def source(self, graph: Graph) -> Example:
-        """Without its targets, for a search."""
-        return self(graph.with_texts([]) if graph.references else graph)
-
     def __call__(self, graph: Graph) -> Example:
         source, row = graph, format_of(graph)
         if not row.has_edges and self.view in ("typed", "labelled"):

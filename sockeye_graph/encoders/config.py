@@ -12,20 +12,32 @@ class Option(NamedTuple):
     help: str | None  # None if the flag is Sockeye's
     lowest: int = 1
     choices: Sequence[str] | None = None
+    is_dropout: bool = False
 
     @property
     def name(self) -> str:
         return self.flag.removeprefix("--").replace("-", "_")
 
 
-def option(flag: str, default: Any, help: str, *, lowest: int = 1, choices: Sequence[str] | None = None) -> Any:
-    """A field with a flag of its own, whose type is that of `default`. Several encoders may declare the same flag."""
-    return field(default=default, metadata={"option": Option("", flag, default, help, lowest, choices)})
+def option(
+    flag: str,
+    default: Any,
+    help: str,
+    *,
+    lowest: int = 1,
+    choices: Sequence[str] | None = None,
+    is_dropout: bool = False,
+) -> Any:
+    """A field with a flag of its own, whose type is that of `default`. Several encoders may declare the same flag.
+
+    With `is_dropout` it is a rate below 1, which is 0 in translating and may change in fine-tuning.
+    """
+    return field(default=default, metadata={"option": Option("", flag, default, help, lowest, choices, is_dropout)})
 
 
-def sockeye_option(flag: str, default: Any) -> Any:
+def sockeye_option(flag: str, default: Any, *, is_dropout: bool = False) -> Any:
     """A field that one of Sockeye's flags sets. Of a pair x:y it takes the encoder's half."""
-    return field(default=default, metadata={"option": Option("", flag, default, None)})
+    return field(default=default, metadata={"option": Option("", flag, default, None, is_dropout=is_dropout)})
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -21,9 +21,9 @@ class GraphSeqConfig(GraphLstmConfig):
     highway_layers: int = option("--highway-layers", 3, "Highway layers over the node embeddings.", lowest=0)
     rnn_cell_type: str = sockeye_option("--rnn-cell-type", "lstm")
     rnn_num_hidden: int = sockeye_option("--rnn-num-hidden", 1024)
-    rnn_dropout_inputs: float = sockeye_option("--rnn-dropout-inputs", 0.0)
-    rnn_dropout_states: float = sockeye_option("--rnn-dropout-states", 0.0)
-    rnn_dropout_recurrent: float = sockeye_option("--rnn-dropout-recurrent", 0.0)
+    rnn_dropout_inputs: float = sockeye_option("--rnn-dropout-inputs", 0.0, is_dropout=True)
+    rnn_dropout_states: float = sockeye_option("--rnn-dropout-states", 0.0, is_dropout=True)
+    rnn_dropout_recurrent: float = sockeye_option("--rnn-dropout-recurrent", 0.0, is_dropout=True)
     rnn_forget_bias: float = sockeye_option("--rnn-forget-bias", 0.0)
 
 

@@ -38,9 +38,9 @@ class GraphTransformerConfig(EncoderConfig):
     max_offset: int = option("--graph-max-offset", 8, "Pieces or words further apart share one bias.")
     heads: int = sockeye_option("--transformer-attention-heads", 8)
     feed_forward: int = sockeye_option("--transformer-feed-forward-num-hidden", 2048)
-    dropout: float = sockeye_option("--transformer-dropout-prepost", 0.0)
-    attention_dropout: float = sockeye_option("--transformer-dropout-attention", 0.0)
-    inner_dropout: float = sockeye_option("--transformer-dropout-act", 0.0)
+    dropout: float = sockeye_option("--transformer-dropout-prepost", 0.0, is_dropout=True)
+    attention_dropout: float = sockeye_option("--transformer-dropout-attention", 0.0, is_dropout=True)
+    inner_dropout: float = sockeye_option("--transformer-dropout-act", 0.0, is_dropout=True)
 
     def __post_init__(self) -> None:
         if self.num_hidden % self.heads:

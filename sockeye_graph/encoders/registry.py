@@ -85,7 +85,8 @@ class GraphEncoderRecord(Config):
         return cls(name, config.num_layers, asdict(config))
 
     def disable_dropout(self) -> None:
-        self.options = {name: 0.0 if "dropout" in name else value for name, value in self.options.items()}
+        rates = [option.field for option in encoder_class(self.name).Config.options() if option.is_dropout]
+        self.options = self.options | dict.fromkeys(rates, 0.0)
 
     def create(self, prefix: str = "") -> GraphEncoder:
         encoder = encoder_class(self.name)

@@ -32,9 +32,9 @@ class T5Config(EncoderConfig):
     low_rank: int = option(
         "--low-rank", 0, "Leave T5 as it is, and learn an addition of this rank to each matrix.", lowest=0
     )
-    dropout: float = sockeye_option("--transformer-dropout-prepost", 0.0)
-    attention_dropout: float = sockeye_option("--transformer-dropout-attention", 0.0)
-    inner_dropout: float = sockeye_option("--transformer-dropout-act", 0.0)
+    dropout: float = sockeye_option("--transformer-dropout-prepost", 0.0, is_dropout=True)
+    attention_dropout: float = sockeye_option("--transformer-dropout-attention", 0.0, is_dropout=True)
+    inner_dropout: float = sockeye_option("--transformer-dropout-act", 0.0, is_dropout=True)
 
 
 class T5Encoder(GraphEncoder):

@@ -11,6 +11,7 @@ from ..formats.registry import format_of
 from ..graph import Graph
 from ..values.finder import mentioned
 from ..values.terms import NAMELESS
+from .scripts import spaced
 
 _LOOP_WORDS, _LOOP_TIMES = 4, 3
 
@@ -35,6 +36,6 @@ def loops(text: str) -> bool:
     >>> loops("it is in Ur, and " * 3), loops("it is in Ur, and " * 2)
     (True, False)
     """
-    words = re.findall(r"\w+", text.lower())
+    words = re.findall(r"\w+", spaced(text).lower())
     ngrams = Counter(zip(*(words[start:] for start in range(_LOOP_WORDS)), strict=False))
     return max(ngrams.values(), default=0) >= _LOOP_TIMES

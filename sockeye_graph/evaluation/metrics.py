@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, partial
-from itertools import zip_longest
+from itertools import islice, zip_longest
 from statistics import fmean
 from typing import Any, NamedTuple
 
@@ -14,8 +14,10 @@ from sacrebleu.metrics import BLEU, CHRF, TER
 
 from ..counting import plural
 from ..errors import InputError, OptionError
+from ..formats.prose import as_words, prose_lines
 from .edits import QuickTer
 from .protocols import PROTOCOLS, TOKENIZERS
+from .scripts import spaced, tokenizer_for
 
 logger = logging.getLogger(__name__)
 
@@ -59,9 +61,10 @@ class Metrics:
         self,
         references: Sequence[Sentences],
         lowercase: bool = False,
-        tokenize: str = "13a",
+        tokenize: str | None = None,
         protocol: str | None = None,
     ) -> None:
+        """With no `tokenize`, the references' script decides."""
         self.protocol = protocol
         self._normalize: Callable[[str], str] = str
         if protocol:
@@ -70,10 +73,15 @@ class Metrics:
             references = [texts[: rules.most_references] for texts in references]
             self._normalize, lowercase, tokenize = rules.normalize, rules.lowercase, rules.tokenize
         self.references = [list(map(self._normalize, texts)) for texts in references]
+        needed = tokenizer_for(self.references)
+        self.tokenize, self.is_unspaced = tokenize or needed, needed != "13a"
+        if self.is_unspaced and self.tokenize not in ("zh", "char"):
+            logger.warning("the references have no spaces between words, so BLEU needs --tokenize %s", needed)
+        self._ter_by_letters = self.is_unspaced and self.tokenize != "zh"
         self._scorers = {
-            "bleu": BLEU(lowercase, force=True, tokenize=tokenize),
+            "bleu": BLEU(lowercase, force=True, tokenize=self.tokenize),
             "chrf": CHRF(word_order=2, lowercase=lowercase),
-            "ter": QuickTer(asian_support=tokenize == "zh", normalized=tokenize == "zh"),
+            "ter": QuickTer(asian_support=self.tokenize == "zh", normalized=self.tokenize == "zh"),
         }
 
     def statistics(self, scorer: str, hypotheses: Sentences) -> np.ndarray:
@@ -81,8 +89,10 @@ class Metrics:
         rows = []
         for start in range(0, len(hypotheses), _CHUNK):
             texts = list(map(self._normalize, hypotheses[start : start + _CHUNK]))
-            streams = list(zip_longest(*self.references[start : start + _CHUNK]))
-            rows += self._scorers[scorer]._extract_corpus_statistics(texts, streams)
+            references = self.references[start : start + _CHUNK]
+            if scorer == "ter" and self._ter_by_letters:
+                texts, references = list(map(spaced, texts)), [list(map(spaced, entry)) for entry in references]
+            rows += self._scorers[scorer]._extract_corpus_statistics(texts, list(zip_longest(*references)))
         return np.array(rows, np.float64)
 
     def score(self, metric: str, hypotheses: Sentences) -> float:
@@ -104,7 +114,10 @@ class Metrics:
         counts, suffix = set(map(len, self.references)), f"|protocol:{self.protocol}" if self.protocol else ""
         for scorer in self._scorers.values():
             scorer.num_refs = max(counts) if len(counts) == 1 else -1
-        return {name: f"{scorer.get_signature()}|unicode:NFC{suffix}" for name, scorer in self._scorers.items()}
+        signatures = {name: str(scorer.get_signature()) for name, scorer in self._scorers.items()}
+        if self._ter_by_letters:
+            signatures["ter"] += "|unspaced:char"
+        return {name: f"{signature}|unicode:NFC{suffix}" for name, signature in signatures.items()}
 
 
 @dataclass(frozen=True)
@@ -146,7 +159,7 @@ def evaluate(
     references: Iterable[str | Iterable[str]],
     *,
     lowercase: bool = False,
-    tokenize: str = "13a",
+    tokenize: str | None = None,
     protocol: str | None = None,
 ) -> Scores:
     """Scores sentences as sockeye-graph-evaluate does.
@@ -159,7 +172,7 @@ def evaluate(
     >>> evaluate(["the cat sat on the mat"], [["a dog", "the cat sat on the mat"]]).chrf
     100.0
     """
-    if tokenize not in TOKENIZERS or protocol not in (None, *PROTOCOLS):
+    if tokenize not in (None, *TOKENIZERS) or protocol not in (None, *PROTOCOLS):
         raise OptionError(
             f"tokenize must be one of {', '.join(TOKENIZERS)}, and protocol one of {', '.join(PROTOCOLS)}"
         )
@@ -172,12 +185,14 @@ def evaluate(
     for text in (*sentences, *(text for texts in lists for text in texts if text is not None)):
         if not isinstance(text, str):
             raise InputError(f"hypotheses and references must be strings, not {type(text).__name__}")
-    present = [[_clean(text) for text in texts if text and text.strip()] for texts in lists]
-    kept = with_references(present)
-    return Metrics([present[i] for i in kept], lowercase, tokenize, protocol).scores(
-        [_clean(sentences[i]) for i in kept]
-    )
+    present = [[text for text in texts if text and text.strip()] for texts in lists]
+    kept, cleaned = with_references(present), _cleaned(sentences, "<hypotheses>")
+    in_order = iter(_cleaned([text for texts in present for text in texts], "<references>"))
+    metrics = Metrics([list(islice(in_order, len(present[index]))) for index in kept], lowercase, tokenize, protocol)
+    return metrics.scores([cleaned[index] for index in kept])
 
 
-def _clean(text: str) -> str:
-    return unicodedata.normalize("NFC", text).strip()
+def _cleaned(texts: Sentences, name: str) -> list[str]:
+    """As they would be read from a file."""
+    lines = prose_lines(enumerate(texts, 1), name, takes_json=False)
+    return as_words([unicodedata.normalize("NFC", text).strip() for _, text in lines], name)

@@ -12,6 +12,7 @@ from ..formats.base import ReadSettings
 from ..formats.limits import Limits
 from ..formats.lines import Lines
 from ..formats.paths import list_files
+from ..formats.prose import as_words, prose_lines
 from ..formats.registry import FORMATS, detect
 from ..graph import Graph
 from ..system.files import PathLike
@@ -35,11 +36,11 @@ def read_sentences(path: PathLike) -> list[str]:
 
 def _plain(lines: Lines, remedy: str) -> list[str]:
     """A stray TAB is part of its sentence. On most lines, it parts columns."""
-    texts = [line.strip() for _, line in lines]
+    texts = [line.strip() for _, line in prose_lines(lines, lines.name, takes_json=False)]
     tabbed = [number for number, text in enumerate(texts, 1) if "\t" in text]
     if 2 * len(tabbed) > sum(map(bool, texts)):
         raise InputError(f"the lines have columns between TABs; give {remedy}", Origin(lines.name, tabbed[0]))
-    return texts
+    return as_words(texts, lines.name)
 
 
 def reference_sets(paths: Sequence[str]) -> list[str]:

@@ -41,6 +41,7 @@ class ReadSettings:
     omissions: Omissions = field(default_factory=Omissions, compare=False)  # each file gets its own
 
 
+SENTENCES = "sentences or their trees"
 TABLE_FLAGS = ("subject_column", "text_column", "columns", "skip_columns")
 
 
@@ -65,6 +66,7 @@ class Format:
     openers: str = ""  # first characters that suggest it when nothing is recognised, as in a damaged file
     flags: tuple[str, ...] = ()  # the reading flags that only this format heeds
 
+    family: str = ""  # a model reads no graphs of another family than it learned from. Without one, any may be meant.
     preset: str = "small"
     large_preset: str | None = None  # for a large corpus, if it is another
     copies: bool = False  # the default of --copy

@@ -1,4 +1,4 @@
-"""Dependency trees in columns: CoNLL-U, CoNLL-X, CoNLL-2009 and CoreNLP's seven."""
+"""Dependency trees in columns: CoNLL-U, CoNLL-U Plus, CoNLL-X, CoNLL-2009 and CoreNLP's seven."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from ..errors import InputError, Origin
 from ..graph import NO_FACTOR, Edge, Graph
-from .base import Format, ReadSettings, Record, attempt
+from .base import SENTENCES, Format, ReadSettings, Record, attempt
 from .limits import Limits
 from .lines import Lines
 
@@ -18,6 +18,9 @@ _FACTORS = ("lemma", "upos", "feats")
 _WORD_NUMBER = re.compile(r"\d+([-.]\d+)?")
 _NOT_A_WORD = re.compile(r"\d+[-.]\d+")  # multiword ranges and empty nodes
 _HEAD = re.compile(r"[0-9]{1,9}")
+_DECLARATION = re.compile(r"\s*#\s*global\.columns\s*=(.*)")
+_COLUMNS = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL")
+_NEEDED = ("ID", "FORM", "HEAD", "DEPREL")
 _COMMENT = re.compile(r"\s*#\s*(sent_id|text)\s*=(.*)")
 
 
@@ -62,7 +65,7 @@ def build_tree(words: Sequence[Word], text: str | None, origin: Origin | None) -
 
 
 def _recognises(line: str, strictly: bool) -> object:
-    if _COMMENT.match(line):
+    if _COMMENT.match(line) or _DECLARATION.match(line):
         return True
     fields = _columns(line)
     if not _WORD_NUMBER.fullmatch(fields[0]):
@@ -74,6 +77,7 @@ def _recognises(line: str, strictly: bool) -> object:
 
 
 def _read(lines: Lines, settings: ReadSettings) -> Iterator[Record]:
+    declared: list[str] = []
     for blank, block in groupby(lines, key=lambda numbered: not numbered[1].strip()):
         if blank:
             continue
@@ -88,25 +92,47 @@ def _read(lines: Lines, settings: ReadSettings) -> Iterator[Record]:
                     break
             elif match := _COMMENT.match(line):
                 comments[match[1]] = match[2].strip()
+            elif match := _DECLARATION.match(line):
+                declared = _declared(match[1], Origin(lines.name, number))
         if not rows and comments == {"text": ""}:
             yield None
         elif rows or comments:
             origin = Origin(lines.name, start, comments.get("sent_id"))
-            yield attempt(_parse, rows, comments.get("text"), origin, lines.limits)
+            yield attempt(_parse, rows, declared, comments.get("text"), origin, lines.limits)
 
 
 def _columns(line: str) -> list[str]:
     return [cell.strip(" ") for cell in line.strip().split("\t")] if "\t" in line else line.split()
 
 
-def _parse(rows: list[tuple[int, str]], text: str | None, origin: Origin, limits: Limits) -> Tree:
+def _declared(names: str, origin: Origin) -> list[str]:
+    declared = names.upper().split()
+    if missing := [name for name in _NEEDED if name not in declared]:
+        raise InputError(f"global.columns lacks {' and '.join(missing)}, so the file holds no dependency trees", origin)
+    return declared
+
+
+def _fields(line: str, declared: Sequence[str], origin: Origin) -> list[str]:
+    """A line's cells. Where the file declares its columns, they are put in CoNLL-U's order."""
+    fields = _columns(line)
+    if declared:
+        if len(fields) != len(declared):
+            raise InputError(f"global.columns declares {len(declared)} columns, but the line has {len(fields)}", origin)
+        return [fields[declared.index(name)] if name in declared else NO_FACTOR for name in _COLUMNS]
+    if len(fields) < 7 or ("\t" not in line and len(fields) not in (7, 8, 10, 14)):
+        raise InputError(f"expected 10 columns separated by TABs, found {len(fields)}", origin)
+    return fields
+
+
+def _parse(
+    rows: list[tuple[int, str]], declared: Sequence[str], text: str | None, origin: Origin, limits: Limits
+) -> Tree:
     limits.check(origin, nodes=(len(rows) + 2) // 3)
     words: list[Word] = []
     origins = []
     for number, line in rows:
-        here, fields = origin._replace(line=number), _columns(line)
-        if len(fields) < 7 or "\t" not in line and len(fields) not in (7, 8, 10, 14):
-            raise InputError(f"expected 10 columns separated by TABs, found {len(fields)}", here)
+        here = origin._replace(line=number)
+        fields = _fields(line, declared, here)
         if _NOT_A_WORD.fullmatch(fields[0]):
             continue
         if fields[0] != str(len(words) + 1):
@@ -158,4 +184,6 @@ def write(tree: Graph | None) -> str:
     return "".join(rows) + "\n"
 
 
-FORMAT = Format("conllu", Tree, _read, _recognises, has_word_order=True, is_sentence=True, write=write)
+FORMAT = Format(
+    "conllu", Tree, _read, _recognises, family=SENTENCES, has_word_order=True, is_sentence=True, write=write
+)

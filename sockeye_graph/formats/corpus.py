@@ -18,6 +18,7 @@ from .limits import Limits
 from .lines import Lines
 from .parsing import parse_sentences
 from .paths import Paths, list_files
+from .prose import prose_lines
 from .registry import FORMATS, detect, format_of
 from .tables.records import Row
 
@@ -153,10 +154,11 @@ class Corpus:
     def _read(self) -> Iterator[Graph | None]:
         if len(self._targets) == len(self._sources) > 1:  # file by file, so that no error can shift the rest
             for part, targets in zip(self._parts(), self._targets, strict=True):
-                yield from self._paired(self._graphs(part), part.name, targets, targets.name)
+                yield from self._paired(self._graphs(part), part.name, prose_lines(targets, targets.name), targets.name)
         elif self._targets:
             graphs = _joined(map(self._graphs, self._parts()), lambda graph: graph is None)
-            targets_joined = _joined(self._targets, lambda numbered: not numbered[1].strip())
+            files = (prose_lines(lines, lines.name) for lines in self._targets)
+            targets_joined = _joined(files, lambda numbered: not numbered[1].strip())
             yield from self._paired(graphs, self.name, targets_joined, _name([lines.name for lines in self._targets]))
         else:
             for part in self._parts():
@@ -177,6 +179,15 @@ class Corpus:
             digest.update(repr(graph).encode())
             if isinstance(graph, Graph) and graph.other_texts:
                 digest.update(repr(graph.other_texts).encode())
+        return digest.hexdigest()
+
+    def annotations_digest(self) -> str:
+        """A hash of what graphs in memory have beside their `repr`, and training reads."""
+        digest = hashlib.sha256()
+        for graph in self._objects:
+            if isinstance(graph, Graph):
+                factors = sorted((name, list(values)) for name, values in (graph.factors or {}).items())
+                digest.update(repr((factors, sorted(graph.markers), list(map(tuple, graph.terms)))).encode())
         return digest.hexdigest()
 
     def _open(self, index: int) -> _Part:

@@ -16,7 +16,8 @@ Order = Callable[[Iterable[str]], list[str]]
 
 # What releases, editors and file managers leave beside the data.
 _NOT_DATA = re.compile(
-    rf"[.].*|.*~|.*{re.escape(PARTIAL_SUFFIX)}|__MACOSX|thumbs\.db|desktop\.ini|readme([._-].*)?"
+    rf"[.].*|.*~|.*{re.escape(PARTIAL_SUFFIX)}|__MACOSX|thumbs\.db|desktop\.ini"
+    r"|readme([_-][\w-]+)?((\.\w+)?\.(txt|md|markdown|rst|html?|pdf|docx?|rtf))?(\.gz)?"
     r"|.*instance-types\.json(\.gz)?"
     r"|(licen[cs]e|copying)([._-](mit|apache|bsd|l?gpl|cc|lesser|data|code)\b[\w.-]*?)?(\.(txt|md|rst|html|pdf))?",
     re.IGNORECASE,

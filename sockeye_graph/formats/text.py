@@ -2,7 +2,7 @@
 
 from ..errors import Origin
 from ..graph import Graph
-from .base import Format, one_per_line
+from .base import SENTENCES, Format, one_per_line
 from .limits import Limits
 
 
@@ -21,6 +21,7 @@ FORMAT = Format(
     Sentence,
     one_per_line(_parse),
     flags=("parser",),
+    family=SENTENCES,
     has_edges=False,
     has_word_order=True,
     is_sentence=True,

@@ -156,4 +156,6 @@ def _to_levi(graph: Graph) -> Graph:
     return to_levi(graph).reordered([place[node] for node in range(len(place))])
 
 
-format_of_triples = partial(Format, graph_class=Triples, preset="triples", has_facts=True, to_levi=_to_levi, walk=_walk)
+format_of_triples = partial(
+    Format, graph_class=Triples, family="triples", preset="triples", has_facts=True, to_levi=_to_levi, walk=_walk
+)

@@ -1,7 +1,7 @@
 """Formats that can be recognised and are not read. The error names each, with the way out."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from ..errors import InputError, Origin
@@ -45,6 +45,26 @@ def _is_by_columns(fields: Fields) -> bool:
     return len(fields) > 1 and len(shapes) == 1 and None not in shapes or {"columns", "data"} <= fields.keys()
 
 
+_AS_TRIPLES = (
+    'give its triples in three columns, or as JSON lines such as {"triples": [["a", "b", "c"]], "text": "..."}'
+)
+_AS_SEQUENCE = "or give it as plain text to a sequence encoder"
+# Graphs that a corpus keeps in one field, which would otherwise be read as a single value.
+_BY_FIELD = {
+    re.compile(r"[\w( ].*? :(?i:arg[0-9]|op[0-9]|snt[0-9]|polarity|domain|mod)(?:-of)? [^\s:]"): (
+        "linearised AMR with no variables",
+        f"give the graphs in PENMAN, {_AS_SEQUENCE}",
+    ),
+    re.compile(
+        r".*?(?:<H> .+ <R> .+ <T> |<head> .+ <rel> .+ <tail> |__subject__ .+ __predicate__ |<S> .+ <P> .+ <O> )"
+    ): (
+        "linearised triples",
+        f"{_AS_TRIPLES}, {_AS_SEQUENCE}",
+    ),
+    re.compile(r"(?:<(?:task|method|material|metric|otherscientificterm)> ?)+$"): ("AGENDA's abstracts", _AS_TRIPLES),
+    re.compile(r"\((?:ROOT|TOP|S) \([A-Z]+ "): ("constituency trees in brackets", "give CoNLL-U"),
+    re.compile(r"(?:#.*\n)*1(?:\t[^\t\n]+){9}\n"): ("CoNLL-U in a field", "save those fields as one file"),
+}
 _BY_KEYS: dict[tuple[str, str], Callable[[Fields], bool]] = {
     ("Neo4j's JSON", _AS_ROWS): lambda fields: any(map(_is_of_neo4j, (fields, *fields.values()))),
     ("Gremlin's GraphSON", _AS_ROWS): lambda fields: (
@@ -56,6 +76,13 @@ _BY_KEYS: dict[tuple[str, str], Callable[[Fields], bool]] = {
         {"claims", "labels"} <= fields.keys() or fields.keys() - {"success"} == {"entities"}
     ),
     ("a graph as nodes and links", "save it as GraphML"): lambda fields: {"nodes", "links"} <= fields.keys(),
+    ("entities and relations as CycleGT and AGENDA list them", _AS_TRIPLES): lambda fields: (
+        isinstance(fields.get("relations"), list) and isinstance(fields.get("entities"), list)
+    ),
+    ("dependency trees as lists", "give CoNLL-U"): lambda fields: (
+        isinstance(fields.get("head", fields.get("heads")), list)
+        and not fields.keys().isdisjoint(("deprel", "deprels"))
+    ),
     ("ToTTo's tables", _AS_RECORDS): lambda fields: {"table", "highlighted_cells"} <= fields.keys(),
     ("a table by columns or by keys", "save it as a list of records (in pandas, orient='records')"): _is_by_columns,
 }
@@ -80,6 +107,13 @@ def refuse_text(start: str, origin: Origin) -> None:
     for pattern, known in _BY_TEXT.items():
         if re.match(pattern, start):
             raise UnreadError(*known, origin)
+
+
+def refuse_fields(values: Iterable[Any], origin: Origin) -> None:
+    for value in values:
+        for pattern, known in _BY_FIELD.items():
+            if isinstance(value, str) and pattern.match(value[:500]):
+                raise UnreadError(*known, origin)
 
 
 def refuse_xml(root: str, origin: Origin) -> None:

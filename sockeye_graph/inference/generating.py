@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ..amr_graph import Amr
+from ..checks.amr import check_amr
 from ..checks.entailment import Judge, check_meaning
 from ..checks.tagging import TaggedText
 from ..checks.values import judge_tagged
@@ -19,11 +20,9 @@ from ..formats.registry import format_of
 from ..formats.triples import reading_order
 from ..graph import Graph
 from ..model.folder import ModelFolder
-from ..options.presets import is_of_a_paper
 from ..options.settings import SearchSettings
 from ..planning.generation import Paragraph, Writer, write_faithfully
 from ..system.devices import DeviceSettings
-from .amr_repair import checked_amr, repaired_amrs
 from .translation import Translation
 
 if TYPE_CHECKING:
@@ -31,18 +30,19 @@ if TYPE_CHECKING:
 
 
 class Generator:
-    """Checks and repairs the texts of triples, which it plans, and of AMR. Other graphs get the model's own text."""
+    """Plans the texts of triples, unless told not to. Any other graph gets the model's own text.
 
-    def __init__(self, folder: ModelFolder, ensemble: "Ensemble") -> None:
-        self.ensemble, settings, codec = ensemble, ensemble.settings, ensemble.codec
-        self._plans = not is_of_a_paper(folder.info.preset) if settings.plan is None else settings.plan
-        self._is_ready, self.judge = folder.storage.is_ready, _judge(folder, ensemble)
+    Only with --plan does an AMR get the best hypothesis that passes the check.
+    """
+
+    def __init__(self, ensemble: "Ensemble") -> None:
+        self.ensemble, self.judge, pipeline = ensemble, _judge(ensemble), ensemble.codec.pipeline
         self._writer = Writer(
             self._drafts,
-            codec.statistics,
-            keeps_order=codec.pipeline.view in ("sequence", "joined"),
-            lowercase=codec.pipeline.lowercase,
-            avoided=settings.avoided,
+            ensemble.codec.statistics,
+            keeps_order=pipeline.view in ("sequence", "joined"),
+            lowercase=pipeline.lowercase,
+            avoided=ensemble.settings.avoided,
             judge=self.judge,
         )
 
@@ -53,15 +53,11 @@ class Generator:
         """Takes a device, whose lock `stack` holds."""
         from .sockeye.ensemble import Ensemble
 
-        return cls(folders[0], Ensemble.load(folders, devices, settings, stack))
+        return cls(Ensemble.load(folders, devices, settings, stack))
 
     def translate(self, graphs: Sequence[Graph]) -> list[Translation]:
         for graph in graphs:
-            if self.ensemble.settings.plan and not (format_of(graph).has_facts or isinstance(graph, Amr)):
-                raise InputError("--plan is for triples and AMR, and this graph is of another kind", graph.origin)
-            if self._is_ready and not format_of(graph).has_facts:
-                cause = "the ready model reads triples, tables and RDF; AMR, trees and text need a model of their own"
-                raise InputError(f"{cause}, which sockeye-graph-train makes and -m names", graph.origin)
+            self.ensemble.require_kind(graph)
         ways = list(map(self._way, graphs))
         results = {
             way: iter(way([graph for graph, own in zip(graphs, ways, strict=True) if own == way]))
@@ -70,16 +66,28 @@ class Generator:
         return [next(results[way]) for way in ways]
 
     def _way(self, graph: Graph) -> Callable[[list[Any]], list[Translation]]:
-        if self._plans and format_of(graph).has_facts:
-            return self._planned
-        return self._repaired if self._plans and isinstance(graph, Amr) else self._whole
+        plan = self.ensemble.settings.plan
+        if format_of(graph).has_facts:
+            return self._whole if plan is False else self._planned
+        if plan and not isinstance(graph, Amr):
+            raise InputError("--plan is for triples and AMR, and this graph is of another kind", graph.origin)
+        return self._first_passing if plan else self._whole
 
-    def _repaired(self, graphs: list[Amr]) -> list[Translation]:
-        return repaired_amrs(graphs, self.ensemble)
+    def _first_passing(self, graphs: list[Amr]) -> list[Translation]:
+        """For each AMR, the best hypothesis that passes the check, or else the model's own text."""
+        results, searched = [], self.ensemble.translate_with_drafts(list(map(self.ensemble.source, graphs)))
+        for graph, (own, drafts) in zip(graphs, searched, strict=True):
+            result = _checked_amr(graph, own)
+            passing = (draft for draft in map(partial(_checked_amr, graph), drafts) if _passes(draft))
+            if not _passes(result) and (best := next(passing, None)):
+                best, others = replace(best, is_own=False), [other for other in own.nbest if other.text != best.text]
+                result = replace(best, nbest=(best, *others)[: self.ensemble.settings.nbest_size])
+            results.append(result)
+        return results
 
     def _whole(self, graphs: list[Graph]) -> list[Translation]:
         """The model's own text, with what the checks make of it."""
-        writer, results = self._writer, self.ensemble.translate(list(map(self.ensemble.codec.pipeline.source, graphs)))
+        writer, results = self._writer, self.ensemble.translate(list(map(self.ensemble.source, graphs)))
         places = [index for index, graph in enumerate(graphs) if format_of(graph).has_facts]
         own = [graphs[index] for index in places]
         texts = [TaggedText(results[i].text, graphs[i].terms, writer.statistics.conventions(graphs[i])) for i in places]
@@ -89,10 +97,12 @@ class Generator:
         for index, verdict in zip(places, verdicts, strict=True):
             results[index] = replace(results[index], verdict=verdict)
         pairs = zip(graphs, results, strict=True)
-        return [checked_amr(graph, result) if isinstance(graph, Amr) else result for graph, result in pairs]
+        return [_checked_amr(graph, result) if isinstance(graph, Amr) else result for graph, result in pairs]
 
     def _drafts(self, groups: list[Graph]) -> list[Iterator[Translation]]:
-        return self.ensemble.drafts(list(map(self.ensemble.codec.pipeline.source, groups)))
+        """A draft is marked as the model's own text only if it is the best of its beam."""
+        searched = self.ensemble.translate_with_drafts(list(map(self.ensemble.source, groups)))
+        return [_marked(drafts, own.text) for own, drafts in searched]
 
     def _planned(self, graphs: list[Graph]) -> list[Translation]:
         results = []
@@ -109,6 +119,7 @@ class Generator:
                     partial(_attention, graph, each),
                     id=each.verdict.id,
                     verdict=each.verdict,
+                    is_own=_is_own(each),
                 )
                 for each in paragraphs
             ]
@@ -116,16 +127,35 @@ class Generator:
         return results
 
 
-def _judge(folder: ModelFolder, ensemble: "Ensemble") -> Judge | None:
-    """That of --checker, or else the model's own T5, if that is untouched."""
+def _checked_amr(graph: Amr, result: Translation) -> Translation:
+    return replace(result, verdict=check_amr(graph, result.text, graph.constraints))
+
+
+def _passes(result: Translation) -> bool:
+    return bool(result.verdict and result.verdict.ok)
+
+
+def _marked(drafts: Iterator[Translation], own_text: str) -> Iterator[Translation]:
+    return (replace(draft, is_own=draft.text == own_text) for draft in drafts)
+
+
+def _is_own(paragraph: Paragraph) -> bool:
+    """Whether it is just what the model writes best for the whole graph."""
+    draft = paragraph.passages[0].draft if len(paragraph.passages) == 1 else None
+    return bool(draft and draft.is_own and draft.text == paragraph.verdict.text)
+
+
+def _judge(ensemble: "Ensemble") -> Judge | None:
+    """That of --checker, or else a model's own T5, if that is untouched."""
     from .sockeye.entailment import Entailment
 
-    name, codec, base, pretrained = ensemble.settings.checker, ensemble.codec, ensemble.base, folder.info.pretrained
+    name, codec, base = ensemble.settings.checker, ensemble.codec, ensemble.base
     ensemble.base = None
     if name and not codec.statistics.is_english:
-        raise OptionError(f"--checker reads English only, and {folder.path} does not write it")
+        raise OptionError(f"--checker reads English only, and {ensemble.folders[0].path} does not write it")
     if name:
         return Entailment.named(name, ensemble.context)
+    pretrained = next((folder.info.pretrained for folder in ensemble.folders if folder.has_untouched_base), None)
     if name is None and base and pretrained and codec.statistics.is_english:
         return Entailment.inside(codec, pretrained.shape, base)
     return None

@@ -24,7 +24,8 @@ class Translation:
         attention: One row for each word of `text.split()`, and one column for each of `nodes`.
         nbest: Up to `nbest_size` translations, this one first. Their own `nbest` is empty.
         id: The graph's, if it has one.
-        verdict: For triples, what the checks found.
+        verdict: For triples and AMR, what the checks found.
+        is_own: Whether it is the model's own text, as `plan=False` gives it.
         beam_histories: For --output-type beam_store.
     """
 
@@ -35,6 +36,7 @@ class Translation:
     nbest: Sequence["Translation"] = field(default=(), repr=False)
     id: str | None = field(default=None, repr=False, compare=False)
     verdict: Verdict | None = field(default=None, repr=False, compare=False)
+    is_own: bool = field(default=True, repr=False, compare=False)
     beam_histories: Any = field(default=None, repr=False, compare=False)
 
     @cached_property
@@ -58,6 +60,6 @@ class Translation:
     def findings(self) -> dict[str, Any]:
         """The graph's id and what the checks found, for JSON."""
         found = self.verdict.to_json() if self.verdict else {}
-        return {"id": self.id} | {
+        return {"id": self.id, "is_own": self.is_own} | {
             key: found[key] for key in ("facts", "findings", "unsupported", "faults", "checks") if found
         }

@@ -63,7 +63,7 @@ class Translator:
                 read = [graph.with_texts([text]) for graph, text in zip(read, texts, strict=True)]
             for graph in read:
                 graph.require_text(", and no sentence was given")
-            scores = self._ensemble.score([self._ensemble.codec.pipeline(graph) for graph in read])
+            scores = self._ensemble.score(list(map(self._ensemble.example, read)))
             self._ensemble.warn_of_unknown()
         return scores
 

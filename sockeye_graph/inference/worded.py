@@ -253,6 +253,7 @@ def translation_of(worded: Worded) -> Translation:
         nodes,
         lambda: np.full((size, len(nodes)), 1 / max(1, len(nodes))),
         id=id,
+        is_own=False,
         verdict=Verdict(id, worded.text, facts, checks=()),
     )
     return replace(result, nbest=(result,))

@@ -14,7 +14,10 @@ from ..codec.codec import TOKENIZERS, Codec
 from ..codec.pipeline import Pipeline
 from ..codec.tokenizers import WORD_START
 from ..codec.vocabulary import EOS, Vocabulary
-from ..errors import ModelError, OptionError
+from ..errors import InputError, ModelError, OptionError
+from ..formats.json.files import LINES as PLAIN_GRAPHS
+from ..formats.registry import FORMATS, format_of
+from ..graph import Graph
 from ..planning.statistics import CorpusStatistics
 from ..system.files import PathLike, damage_to, whole_file, write_json
 from ..system.runtime import mx
@@ -111,6 +114,19 @@ class ModelFolder(CodecFiles):
     def _own_rows(self) -> list[int]:
         pieces = set(self.codec.tokenizer.inventory())
         return [id for id, token in enumerate(self.codec.target_vocab.by_id()) if id > EOS and token not in pieces]
+
+    @property
+    def precedence(self) -> tuple[int, str]:
+        """Orders an ensemble's members. The first one's statistics are used, and a later format has more of those."""
+        return -self.format, str(self.path.resolve())
+
+    def require_kind(self, graph: Graph) -> None:
+        """Refuses a graph of another kind than the model learned from, for which it would write nonsense."""
+        learned, given = FORMATS.get(self.info.source_format, PLAIN_GRAPHS).family, format_of(graph).family
+        if learned != given and (learned and given or self.storage.is_ready):
+            name = "the ready model" if self.storage.is_ready else str(self.path)
+            cause = f"{name} learned from {learned}, and cannot read {given or 'graphs of nodes and edges'}"
+            raise InputError(f"{cause}; sockeye-graph-train makes a model for those, and -m names it", graph.origin)
 
     @property
     def is_large(self) -> bool:

@@ -7,7 +7,7 @@ from typing import Any
 from ..codec.pipeline import View
 from ..encoders.config import Option
 from ..encoders.registry import GRAPH_ENCODERS, SEQUENCE_ENCODERS, load_plugins
-from .values import at_least, real_number
+from .values import at_least, dropout_rate, real_number
 
 
 def names() -> list[str]:
@@ -47,7 +47,7 @@ def add_flags(group: Any) -> None:
         is_shared = all(each.default == option.default for each in declared.values())
         group.add_argument(
             option.flag,
-            type=kinds.get(type(option.default)),
+            type=dropout_rate if option.is_dropout else kinds.get(type(option.default)),
             choices=option.choices,
             default=option.default if is_shared else None,
             metavar=None if option.choices else "N",

@@ -21,7 +21,7 @@ class EvaluateSettings:
     source_graphs: Sequence[str] | None
     reading: ReadSettings
     lowercase: bool
-    tokenize: str
+    tokenize: str | None
     protocol: str | None
     seen_categories: Sequence[str] | None
     ter: bool
@@ -44,7 +44,7 @@ def build_parser() -> Parser:
     add("--hypotheses", "-i", default=["-"], help="A file or a folder for each system. Default: standard input.")
     add("--source", "-s", help="Also score by the properties of these graphs." + groups.SEVERAL)
     add("--lowercase", action="store_true", help="Ignore case.")
-    add("--tokenize", choices=TOKENIZERS, default="13a", help="For BLEU." + groups.DEFAULT)
+    add("--tokenize", choices=TOKENIZERS, help="For BLEU. Default: 13a; for text without spaces, zh or char.")
     add(
         "--protocol", choices=list(PROTOCOLS), help="Score as WebNLG 2017 or 2020 does, with its seen and unseen parts."
     )

@@ -139,7 +139,7 @@ def _graph_encoder(record: Section) -> Iterator[Fixed]:
     yield "encoder", None, record["name"]
     yield "num_layers", 0, record["num_layers"]
     for option in encoder_class(record["name"]).Config.options():
-        if "dropout" not in option.name and option.name != "rnn_forget_bias":
+        if not option.is_dropout and option.name != "rnn_forget_bias":
             is_pair = option.name.startswith("transformer_")
             yield option.name, 0 if is_pair else None, record["options"].get(option.field, option.default)
 

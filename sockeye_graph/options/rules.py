@@ -151,7 +151,11 @@ def _course_rules(args: Namespace) -> Iterator[Rule]:
 
 
 def _check_ranges(parser: Parser, args: Namespace) -> None:
+    """Sockeye's flags are told by their names. An encoder's own have their types."""
+    declared = encoders.own_flags()
     for name, value in vars(args).items():
+        if name in declared:
+            continue
         if ("dropout" in name or name == "label_smoothing") and isinstance(value, float | tuple):
             if not all(0 <= share < 1 for share in (value if isinstance(value, tuple) else [value])):
                 raise OptionError(f"{parser.flag(name)} must be at least 0 and below 1")

@@ -11,7 +11,7 @@ from sockeye import constants as C
 
 from ..codec.fitting import VocabularySettings
 from ..encoders.registry import GRAPH_ENCODERS
-from ..errors import InputError, OptionError
+from ..errors import InputError, OptionError, Origin
 from ..formats import objects
 from ..formats.corpus import Corpus
 from ..model.folder import parse_vocabulary
@@ -78,6 +78,9 @@ def from_options(
         args.val_source_graphs,
         validation_graphs,
     )
+    families = training.format.family, validation.format.family
+    if all(families) and families[0] != families[1]:
+        raise InputError(f"holds {families[1]}, but {training.name} holds {families[0]}", Origin(validation.name))
     devices = settings_from(DeviceSettings, args)
     decodes = args.decode_and_evaluate or args.optimized_metric in C.METRICS_REQUIRING_DECODER
     widest = max(args.rnn_num_hidden, args.graph_num_hidden, args.num_embed[1] or 0)

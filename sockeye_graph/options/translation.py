@@ -111,7 +111,7 @@ def build_translate_parser() -> Parser:
     add = parser.add_argument_group("Output").add_argument
     add("--wording", metavar="FILE", help="Apply this file of sockeye-graph-word. Default, with no model: a draft.")
     groups.add_search(add, "Default: the model's.")
-    help = "Repair the texts of triples and AMR that fail the checks. Default: on, but for the papers' presets."
+    help = "Check and repair the texts of triples (on by default), or take an AMR's best text that passes (off)."
     add("--plan", action=BooleanOptionalAction, help=help)
     groups.add_checker(add, None)
     add("--max-output-length", type=at_least(1), metavar="N", help="In tokens. Default: in proportion to the graph.")

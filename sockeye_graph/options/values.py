@@ -43,6 +43,12 @@ def probability(text: str) -> float:
     return float(text)
 
 
+def dropout_rate(text: str) -> float:
+    if not 0 <= float(text) < 1:
+        raise argparse.ArgumentTypeError("must be at least 0 and below 1")
+    return float(text)
+
+
 def number_table(text: str) -> dict[str, bool | int | float]:
     """
     >>> number_table("beta2:0.98,epsilon:1e-9,centered:True")

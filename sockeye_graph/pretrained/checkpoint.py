@@ -53,8 +53,8 @@ class Checkpoint:
     def _has(self, fault: str) -> ModelError:
         return ModelError(f"{self._given} has {fault}")
 
-    def _fetch(self, file: str, others: Sequence[str] = (), is_optional: bool = False) -> Path | None:
-        if path := self._source.fetch(file, others, is_optional):
+    def _fetch(self, file: str, others: Sequence[str] = ()) -> Path | None:
+        if path := self._source.fetch(file, others):
             self.files.append(path)
         return path
 
@@ -77,7 +77,7 @@ class Checkpoint:
 
     def _refuse_added_tokens(self) -> None:
         for name in (_TOKENIZER, *_TOKEN_LISTS):
-            if path := self._fetch(name, is_optional=True):
+            if path := self._fetch(name, [_WEIGHTS, _INDEX]):
                 with damage_to(path):
                     added = list(added_tokens([(name, read_json(path))], len(self.processor)))
                 if added:

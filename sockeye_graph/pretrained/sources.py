@@ -22,8 +22,8 @@ class Folder:
     def has(self, file: str) -> bool:
         return (self.path / file).is_file()
 
-    def fetch(self, file: str, others: Sequence[str] = (), is_optional: bool = False) -> Path | None:
-        """None if there is no such file. `others` would serve in its place."""
+    def fetch(self, file: str, others: Sequence[str] = ()) -> Path | None:
+        """None if there is no such file. With no network, a cache that has one of `others` is taken to be whole."""
         return self.path / file if self.has(file) else None
 
     def revision(self, shards: list[Path]) -> str:
@@ -50,17 +50,19 @@ class Hub(Folder):
         except Exception:  # this only chooses between two messages
             return False
 
-    def fetch(self, file: str, others: Sequence[str] = (), is_optional: bool = False) -> Path | None:
+    def fetch(self, file: str, others: Sequence[str] = ()) -> Path | None:
         from huggingface_hub import errors
 
         try:
             with _quiet():
                 path = Path(self.hub.hf_hub_download(self.name, file, revision=self._commit))
         except errors.LocalEntryNotFoundError as error:
-            if is_optional or any(map(self._is_cached, others)):
+            if self._in_cache(file):  # as a note that the hub has no such file
                 return None
             if isinstance(error.__cause__, errors.HfHubHTTPError):
                 raise self._refused(error.__cause__) from None
+            if any(isinstance(self._in_cache(other), str) for other in others):
+                return None
             command = f"hf download {self.name}" + (f" --revision {self._commit}" if self._commit else "")
             raise SetupError(
                 f"{file} of {self.name} is not in the cache, and the hub cannot be reached (no network, or "
@@ -75,8 +77,8 @@ class Hub(Folder):
         self._commit = path.parent.name  # so that all files are of one revision
         return path
 
-    def _is_cached(self, file: str) -> bool:
-        return isinstance(self.hub.try_to_load_from_cache(self.name, file, revision=self._commit), str)
+    def _in_cache(self, file: str) -> object:
+        return self.hub.try_to_load_from_cache(self.name, file, revision=self._commit)
 
     def _refused(self, error: Any) -> SockeyeGraphError:
         from huggingface_hub.errors import GatedRepoError

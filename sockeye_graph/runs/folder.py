@@ -89,7 +89,8 @@ class RunFolder:
     def check_same_data(self, digests: Mapping[str, str]) -> None:
         for name, saved in self._record()["data"].items():
             if digests.get(name, saved) != saved:
-                raise ModelError(f"the {name} data has changed since the run in {self.path} began; {_START_ANEW}")
+                corpus = name.partition("/")[0]
+                raise ModelError(f"the {corpus} data has changed since the run in {self.path} began; {_START_ANEW}")
 
     def _record(self) -> dict[str, Any]:
         path = self.path / RUN_NAME

@@ -1,5 +1,6 @@
-"""Adam's update and the clipping of the norm, for many parameters in one operator and with no wait for the card.
+"""Adam's update and the clipping of the norm, for many parameters in one operator.
 
+Python does not wait for the norm. MXNet's operator does, as it copies its factor to the host on each call.
 It keeps the moments and the counts where MXNet's Adam does, so a run can move between a CPU and a card.
 """
 
@@ -11,6 +12,8 @@ from sockeye import constants as C
 
 from ..system import cards
 
+# The operator skips a step whose factor is 0 or NaN. With this one, a gradient that is not finite shows as divergence.
+_LEAST_FACTOR = 1e-30
 _AT_ONCE = 50  # parameters; the most that the operator takes
 
 
@@ -33,6 +36,7 @@ def update(module: Any, most_norm: float | None) -> None:
     else:
         squares = mx.nd.multi_sum_sq(*(arrays[1] for arrays in learning.values()), num_arrays=len(learning))
         factor = most_norm / mx.nd.maximum(squares.sum().sqrt(), most_norm / optimizer.rescale_grad)
+        factor = mx.nd.where(factor > 0, factor, mx.nd.ones_like(factor) * _LEAST_FACTOR)
     indices, first, second = list(learning), optimizer.beta1, optimizer.beta2
     optimizer._set_current_context(group.contexts[0].device_id)
     optimizer._update_count(indices)

@@ -1,6 +1,8 @@
 """Translates validation graphs at each checkpoint, and scores the restored text."""
 
+import logging
 import time
+from itertools import islice
 from pathlib import Path
 from random import Random
 from typing import Any
@@ -9,12 +11,16 @@ from sockeye import constants as C
 from sockeye.evaluate import raw_corpus_rouge1
 
 from ..evaluation.metrics import Metrics
+from ..evaluation.scripts import spaced
+from ..formats.prose import as_words
 from ..inference.sockeye.ensemble import Ensemble
 from ..model.folder import ModelFolder
 from ..options.settings import SearchSettings
 from ..runs.preparation import PreparedData
 from ..system.files import open_output
 from .workers import Workers
+
+logger = logging.getLogger(__name__)
 
 _METRICS = (C.BLEU_VAL, C.CHRF_VAL, C.ROUGE_1_VAL)
 
@@ -24,16 +30,14 @@ class CheckpointDecoder:
         self, data: PreparedData, model: Path, context: Any, sample_size: int, workers: Workers | None
     ) -> None:
         self.model, self.context, self.workers = model, context, workers
-        self.lowercase = data.info.pipeline.lowercase
         self.examples = data.validation_examples()
         if 0 < sample_size < len(self.examples):
             self.examples = Random(0).sample(self.examples, sample_size)  # the same sample in every run
-        self.references = [example.targets for example in self.examples]
-        if data.info.join_bpe:
-            join = data.codec.tokenizer.join
-            self.references = [
-                [" ".join(word for word, _ in join(text.split())) for text in texts] for texts in self.references
-            ]
+        references = iter(as_words([text for example in self.examples for text in example.targets]))
+        grouped = [list(islice(references, len(example.targets))) for example in self.examples]
+        self.metrics = Metrics(grouped, data.info.pipeline.lowercase)
+        if self.metrics.is_unspaced:
+            logger.info("The references have no spaces, so validation BLEU is %s.", self.metrics.signatures()["bleu"])
 
     def decode_and_evaluate(self, checkpoint: int, output_name: str) -> dict[str, float]:
         """Scores run from 0 to 1, as Sockeye's do."""
@@ -49,6 +53,9 @@ class CheckpointDecoder:
         texts = [translation.text for translation in ensemble.translate(self.examples)]
         with open_output(output_name) as output:
             output.writelines(text + "\n" for text in texts)
-        metrics = Metrics(self.references, self.lowercase)
-        rouge = raw_corpus_rouge1(texts, [references[0] for references in self.references])
+        metrics, texts = self.metrics, as_words(texts)
+        firsts = [references[0] for references in metrics.references]
+        rouge = raw_corpus_rouge1(
+            *(list(map(spaced, side)) if metrics.is_unspaced else side for side in (texts, firsts))
+        )
         return [metrics.score("bleu", texts) / 100, metrics.score("chrf", texts) / 100, float(rouge)]

@@ -142,6 +142,7 @@ MODELS = {
     "occupied": "--seed 7",
     "untrained": "--max-updates 0",
     "of-trees": "--source @trees --validation-source @trees",
+    "of-triples": "--source @table.csv --validation-source @table.csv --preset small",
     "unknowing": "--target @unknown --validation-target @unknown --target-vocab @few-words.json --join-bpe --no-copy "
     "--initial-learning-rate 0.05 --max-updates 40 --checkpoint-interval 40",
 }
@@ -202,7 +203,8 @@ class Runs:
         if "params.best" not in names:
             return names
         history = [{k: v for k, v in row.items() if "perplexity" in k or "accuracy" in k} for row in read_history(path)]
-        graphs = self.folder / ("trees" if "vocab.src.1.json" in names else "bank.amr")
+        kind = json.loads((path / "graph.json").read_text())["source_format"]
+        graphs = self.folder / {"conllu": "trees", "text": "trees", "webnlg": "table.csv"}.get(kind, "bank.amr")
         flags = "--output-type", "translation_with_score", "--max-output-length", 4, "--no-plan", "--use-cpu"
         texts = run("translate", "-m", path, "-i", graphs, *flags).out
         return names, history, texts, self._content(max(path.glob("params.0*")))

@@ -14,6 +14,7 @@ from sockeye_graph.model.folder import ModelFolder
 from sockeye_graph.runs.history import read_history
 from sockeye_graph.system import cards
 from sockeye_graph.system.devices import DeviceSettings, choose_devices
+from sockeye_graph.training import joint_adam
 
 import mxnet as mx  # isort: skip
 
@@ -127,3 +128,15 @@ def test_only_parameters_that_do_not_fit_are_called_damaged(models, banks, tmp_p
     monkeypatch.setattr(mx.nd.CachedOp, "__call__", fail)
     message = error_of("translate", "-m", models[0], *flags)
     assert "no kernel image" in message and "damaged" not in message
+
+
+@pytest.mark.parametrize("value", [np.nan, np.inf])
+def test_a_gradient_that_is_not_finite_is_not_skipped(value):
+    module = mx.mod.Module(mx.sym.FullyConnected(mx.sym.var("data"), num_hidden=1), label_names=None)
+    module.bind([("data", (1, 2))])
+    module.init_params()
+    module.init_optimizer(kvstore=None, optimizer="adam")
+    for [gradient] in module._exec_group.grad_arrays:
+        gradient[:] = value
+    joint_adam.update(module, most_norm=1.0)
+    assert all(np.isnan(weight.asnumpy()).all() for [weight] in module._exec_group.param_arrays)

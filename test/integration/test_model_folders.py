@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 from support.commands import ROOT, error_of, run
 
+from sockeye_graph import read_graphs
 from sockeye_graph.encoders.registry import GRAPH_ENCODERS, SEQUENCE_ENCODERS
 from sockeye_graph.model.info import FORMAT
 from sockeye_graph.runs.history import read_history
@@ -27,7 +28,6 @@ def test_models_of_every_released_format_give_their_output(folder):
         folder.parent / "input.amr",
         "--output-type",
         "translation_with_score",
-        "--no-plan",
     ).lines
     expected = (folder / "expected.txt").read_text().splitlines()
     for line, wanted in zip(lines, expected, strict=True):
@@ -56,7 +56,8 @@ def test_unfinished_runs_of_every_released_format_go_on_as_they_did(record, tmp_
     assert "Resuming" in run("train", *released["flags"].split(), "-o", record.stem, "--max-updates", 6).err
     history = read_history(Path(record.stem))
     assert [row["perplexity-val"] for row in history] == pytest.approx(released["perplexities"], rel=1e-4)
-    assert run("translate", "-m", record.stem, "-i", "input.amr").lines
+    graphs = released["flags"].split()[released["flags"].split().index("-s") + 1]
+    assert len(run("translate", "-m", record.stem, "-i", graphs).lines) == len(read_graphs(graphs))
     assert not Path(record.stem, "prepared_data").exists()
     assert "Resuming" in run("train", *released["flags"].split(), "-o", record.stem, "--max-updates", 7).err
 

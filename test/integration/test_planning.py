@@ -68,11 +68,10 @@ def test_other_graphs_are_not_planned(models, write):
     assert "facts in" not in run(*flags).err and "--plan is for triples and AMR" in error_of(*flags, "--plan")
 
 
-def test_a_papers_preset_is_not_planned(write, tmp_path):
+def test_a_papers_preset_trains_on_no_parts_of_graphs(write, tmp_path):
     corpus = write("\n".join(map(json.dumps, RECORDS)))
     flags = "--preset amr-g2s --num-embed 8 --graph-num-hidden 8 --rnn-num-hidden 8 --max-updates 1 --use-cpu"
     assert "on 12 pairs" in run("train", "-s", corpus, "-vs", corpus, "-o", tmp_path / "m", *flags.split()).err
-    assert "0 literal" in run("translate", "-m", tmp_path / "m", "-i", corpus).err
 
 
 def test_a_released_model_with_nbest_sampling_and_attention(released):

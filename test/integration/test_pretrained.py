@@ -183,6 +183,20 @@ def test_the_hubs_refusals_are_told_apart(monkeypatch, kind, status, cause):
     assert logging.getLogger("huggingface_hub").level == level < logging.ERROR
 
 
+@pytest.mark.parametrize("status", [403, 429, 503])
+def test_a_file_that_the_hub_refuses_is_not_taken_to_be_absent(monkeypatch, status):
+    def download(name, file, **options):
+        if (T5 / file).exists():
+            return str(T5 / file)
+        response = SimpleNamespace(status_code=status, headers={}, request=None)
+        cause = huggingface_hub.errors.HfHubHTTPError("refused", response=response)
+        raise huggingface_hub.errors.LocalEntryNotFoundError("not in the cache") from cause
+
+    monkeypatch.setattr(huggingface_hub, "hf_hub_download", download)
+    with pytest.raises(SockeyeGraphError, match=str(status)):
+        Checkpoint("some/model")
+
+
 def test_low_rank_training_leaves_t5_alone_and_its_merged_weights_score_the_same(tune, tmp_path, monkeypatch):
     monkeypatch.setattr("sockeye_graph.training.model.round_up", lambda *_: 999)  # so that training scores all pieces
     flags = "--low-rank", 2, "--initial-learning-rate", 0.05, "--max-updates"

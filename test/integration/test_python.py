@@ -38,9 +38,10 @@ def test_networkx(translator):
 
 
 @pytest.mark.skipif(not find_spec("en_core_web_sm"), reason="en_core_web_sm is not installed")
-def test_a_spacy_doc(translator, write, tmp_path):
+def test_a_spacy_doc(write, tmp_path):
     prepare(write("The dog barks."), "--parser", "en_core_web_sm", "--save-trees", tmp_path / "trees")
     doc = pytest.importorskip("spacy").load("en_core_web_sm")("The dog barks.")
+    translator = Translator(sockeye_graph.train([doc], [doc], tmp_path / "model", **QUICK))
     ours, theirs = translator.translate([*read_graphs(tmp_path / "trees"), doc])
     assert (ours.text, ours.nodes) == (theirs.text, theirs.nodes)
 

@@ -12,7 +12,7 @@ from support.commands import ROOT, error_of, run, spawn
 
 from sockeye_graph.inference.generating import Generator
 
-MODEL = ROOT / "test/models/format-2/graph-transformer"
+MODEL = ROOT / "test/models/unfinished-2/graph-transformer"
 TABLE = "id,name,mayor,rooms\n1,Ur,Ola,1\n2,=Orsk,007,20\n"
 
 

@@ -8,7 +8,7 @@ from http.client import HTTPConnection
 
 from .commands import ROOT, installed
 
-MODEL = ROOT / "test/models/format-2/graph-transformer"
+MODEL = ROOT / "test/models/unfinished-2/graph-transformer"
 
 
 @contextmanager

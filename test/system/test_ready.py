@@ -47,7 +47,7 @@ def test_checking_needs_no_more_than_the_ready_model_left_in_the_cache(translato
 
 
 def test_amr_needs_a_model_of_its_own(translator):
-    with pytest.raises(InputError, match="need a model of their own"):
+    with pytest.raises(InputError, match="the ready model learned from triples, and cannot read AMR"):
         translator.translate(["(a / apple)"])
 
 

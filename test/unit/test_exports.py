@@ -195,7 +195,7 @@ def test_a_data_frames_index_and_a_records_lists():
 
 def test_every_row_keeps_its_place_in_a_table_that_is_written(tmp_path):
     def written(name):
-        model = ROOT / "test/models/format-2/graph-transformer"
+        model = ROOT / "test/models/unfinished-2/graph-transformer"
         run("translate", "-m", model, "-i", CASES / name, "-o", tmp_path / "out.csv", "--skip-invalid")
         return list(csv.reader((tmp_path / "out.csv").read_text().splitlines()))[1:]
 

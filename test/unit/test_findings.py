@@ -13,8 +13,8 @@ from sockeye_graph.checks.values import check_values
 from sockeye_graph.evaluation.faults import omissions
 from sockeye_graph.formats.limits import Limits
 from sockeye_graph.formats.triples import build_triples
-from sockeye_graph.inference.amr_repair import repaired_amrs
 from sockeye_graph.inference.checking import Allowances, judge_texts
+from sockeye_graph.inference.generating import Generator
 from sockeye_graph.planning.generation import Writer, write_faithfully
 from sockeye_graph.planning.statistics import CorpusStatistics
 from sockeye_graph.planning.style import StyleCounter
@@ -199,43 +199,32 @@ def test_a_model_keeps_its_names_for_the_check(write, tmp_path):
 
 
 class Beam:
-    """An ensemble whose beam has these texts, and under constraints those."""
+    """An ensemble whose beam has these texts."""
 
-    def __init__(self, free, forced=()):
-        self.texts, self.asked = (free, forced), []
-        self.codec, self.settings = (
-            SimpleNamespace(pipeline=SimpleNamespace(source=lambda graph: graph)),
-            SimpleNamespace(nbest_size=1),
-        )
+    base, folders = None, []
 
-    def can_write(self, _):
-        return True
+    def __init__(self, texts, plan):
+        self.results = [Translation(text, 0, (), list) for text in texts]
+        pipeline = SimpleNamespace(view="typed", lowercase=False)
+        self.codec = SimpleNamespace(pipeline=pipeline, statistics=CorpusStatistics())
+        self.settings = SimpleNamespace(nbest_size=1, plan=plan, checker=None, avoided=())
+        self.source = self.require_kind = lambda graph: graph
 
-    def drafts(self, graphs):
-        self.asked += [graph.constraints for graph in graphs]
-        return [(Translation(text, 0, (), list) for text in self.texts[bool(graph.constraints)]) for graph in graphs]
+    def translate(self, graphs):
+        return self.results[:1]
 
     def translate_with_drafts(self, graphs):
-        return [(Translation(self.texts[0][0], 0, (), list), drafts) for drafts in self.drafts(graphs)]
+        return [(self.results[0], iter(self.results))]
 
 
 @pytest.mark.parametrize(
-    "beam, text, asked",
+    "beam, plan, text",
     [
-        (Beam(["Dogs bark.", "Dogs never bark."]), "Dogs never bark.", [()]),
-        (Beam(["Dogs bark."], ["Dogs bark not.", "Dogs do not bark."]), "Dogs do not bark.", [(), ("not",)]),
-        (Beam(["Dogs bark."], ["Dogs bark not."]), "Dogs bark.", [(), ("not",)]),
+        (["Dogs bark.", "Dogs never bark."], None, "Dogs bark."),
+        (["Dogs bark.", "Cats bark.", "Dogs never bark.", "Dogs do not bark."], True, "Dogs never bark."),
+        (["Dogs bark.", "Cats bark."], True, "Dogs bark."),
     ],
 )
-def test_an_amr_gets_the_best_text_that_passes_or_is_doubtful(write, beam, text, asked):
-    graphs = read_graphs(write("(b / bark-01 :polarity - :ARG0 (d / dog))"))
-    [result] = repaired_amrs(graphs, beam)
-    assert (result.text, beam.asked, result.verdict.ok) == (text, asked, text != "Dogs bark.")
-
-
-def test_a_real_search_is_made_to_write_a_name(models, write):
-    graph = write('(s / see-01 :ARG0 (d / dog) :ARG1 (f / fox) :location (c / city :name (n / name :op1 "Ur")))')
-    flags = "translate", "-m", models[0], "-i", graph, "--output-type", "json"
-    own, repaired = run(*flags, "--no-plan"), run(*flags)
-    assert own.objects[0]["findings"][0]["kind"] == "omitted" and "1 text failed" in own.err
-    assert "Ur" in repaired.objects[0]["translation"] and not repaired.objects[0]["findings"]
+def test_an_amr_gets_the_models_own_text_or_on_request_the_best_that_passes(write, beam, plan, text):
+    [result] = Generator(Beam(beam, plan)).translate(read_graphs(write("(b / bark-01 :polarity - :ARG0 (d / dog))")))
+    assert (result.text, result.is_own, result.verdict.ok) == (text, text == beam[0], text != "Dogs bark.")

@@ -126,7 +126,7 @@ def test_a_data_frame():
 
 def test_a_table_comes_back_as_a_table(write, tmp_path):
     table = write("name,area,text\n=Ur,5,old\nOrsk,,\n")
-    run("translate", "-m", ROOT / "test/models/format-2/graph-transformer", "-i", table, "-o", tmp_path / "out.csv")
+    run("translate", "-m", ROOT / "test/models/unfinished-2/graph-transformer", "-i", table, "-o", tmp_path / "out.csv")
     header, first, second = csv.reader((tmp_path / "out.csv").read_text().splitlines())
     assert header == ["name", "area", "text", "generated_text", "doubtful_facts"]
     assert first[:3] == ["'=Ur", "5", "old"] and "5" in first[3] and not first[3].startswith("=")

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from ...amr_graph import Amr
-from ...errors import InputError
+from ...errors import InputError, Origin
 from ...graph import Graph
 from ...transforms.anonymize import Entity, anonymize
 from ...transforms.simplify import simplify
@@ -13,21 +13,43 @@ from ..base import Format, ReadSettings, Record, attempt
 from ..lines import Lines
 from .branches import Branch, parsed_branches
 from .entries import Entry, split_entries
+from .pointers import as_penman
 
 _JAMR_SPAN = re.compile(r"([0-9]{1,6})-([0-9]{1,6})\|(\S+)")
 _ESCAPE = re.compile(r'\\(["\\])')
 _START = re.compile(r"\(\s*[^\s()/]+\s*/")
+_IN_FIELD = re.compile(
+    r"\s*(?:#\s*::\w|\(\s*[A-Za-z][\w-]*\s*/\s*[^\s()]+\s+:\w|\(\s*(?:[a-z]{1,2}[0-9]*|pointer-0) / [^\s()]{2,}\s*\))"
+)
 _METADATA = re.compile(r"#\s*::\w")
 _CHINESE_ROLE = re.compile(r":[\w-]+\((?:x\d[^()\s]*)?\)\s*\(")
 _BARE_PUNCTUATION = re.compile(r"(?:/|:[\w-]+\s)\s*([^\s()\"/:]+[/:][^\s()]+)")
 
 
 def _recognises(line: str, strictly: bool) -> object:
-    return _METADATA.match(line) or _START.match(line) and (":" in line or not strictly)
+    return _METADATA.match(line) or (_START.match(as_penman(line)) and (":" in line or not strictly))
 
 
 def _read(lines: Lines, settings: ReadSettings) -> Iterator[Record]:
-    return parse_entries(split_entries(lines, lines.name, settings), settings.sentence_key)
+    numbered = ((number, as_penman(line)) for number, line in lines)
+    return parse_entries(split_entries(numbered, lines.name, settings), settings.sentence_key)
+
+
+def is_amr(value: object) -> bool:
+    """Whether a record's field holds an AMR. "(m / f)" is none, though it could be."""
+    return isinstance(value, str) and bool(_IN_FIELD.match(as_penman(value[:5000])))
+
+
+def from_field(text: str, origin: Origin, settings: ReadSettings) -> Amr:
+    """Reads the one AMR of a record's field. Errors point to the record."""
+    numbered = ((origin.line or 1, as_penman(line)) for line in text.splitlines())
+    records = list(parse_entries(split_entries(numbered, origin.file, settings), None))
+    for record in records:
+        if isinstance(record, InputError):
+            raise InputError(record.cause, origin)
+    if len(records) != 1 or not isinstance(graph := records[0], Amr):
+        raise InputError(f"expected one AMR in the field, found {len(records)}", origin)
+    return graph.changed(origin=origin._replace(id=origin.id or (graph.origin and graph.origin.id)))
 
 
 def parse_entries(entries: Iterator[Entry], sentence_key: str | None) -> Iterator[Record]:
@@ -132,6 +154,7 @@ FORMAT = Format(
     _recognises,
     openers="(#",  # a header with nothing below is an empty bank
     flags=("sentence_key",),
+    family="AMR",
     large_preset="amr-large",
     copies=True,
     has_entities=True,

@@ -1,4 +1,4 @@
-"""A graph as a JSON object, in our layout and in those of DART, GEM and the Hugging Face hub.
+"""A graph as a JSON object, in our layout and in those of DART, GEM, JointGT and the Hugging Face hub.
 
 {"nodes": ["want", "boy"], "edges": [[0, 1, ":ARG0"]], "root": 0, "text": "the boy wants"}
 {"triples": [["Tarnwick", "mayor", "Ola_Velmor"]], "text": ["one reference", "another"]}
@@ -7,13 +7,14 @@
 """
 
 from collections import deque
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import islice
 from typing import Any
 
 from ...errors import InputError, Origin
 from ...graph import Graph
 from .. import unread
+from ..amr.fields import amr_key, amr_of
 from ..base import ReadSettings, Record, attempt
 from ..rdf.files import from_json_ld, is_json_ld
 from ..tables.records import NAMING, Records
@@ -23,7 +24,7 @@ from ..triples import build_triples
 EXPECTED = 'JSON object with "nodes" and "edges", with "triples", or of a record'
 _TRIPLES = ("triples", "tripleset", "modifiedtripleset", "input")
 _TEXTS = ("text", "references", "target", "annotations", "lexicalisations", "sent", "sentence")
-GRAPH_KEYS = ("nodes", *_TRIPLES)
+GRAPH_KEYS = ("nodes", "kbs", *_TRIPLES)
 
 
 def by_key(value: Mapping[Any, Any]) -> dict[str, Any]:
@@ -43,25 +44,25 @@ def _is_record(value: Any) -> bool:
 
 
 def read_values(values: Iterable[tuple[Any, Origin] | Record], settings: ReadSettings) -> Iterator[Record]:
-    """An object with none of a graph's keys is a record. The first records decide the types of all."""
-    rest, records = iter(values), None
+    """An object with none of a graph's keys is a record. The first records decide how all are read."""
+    rest, read_record = iter(values), None
     for item in _with_returned(rest, ahead := deque[Any]()):
         if not isinstance(item, tuple):
             yield item
             continue
         value, origin = item
-        if isinstance(value, Mapping) and ("links" in value and "edges" not in value or not is_graph(value)):
+        if isinstance(value, Mapping) and (("links" in value and "edges" not in value) or not is_graph(value)):
             unread.refuse_json(value, origin)
         if is_json_ld(value):
             yield from from_json_ld(value, origin, settings)
         elif not _is_record(value):
             yield attempt(build_graph, value, origin, settings)
         else:
-            if records is None:
+            if read_record is None:
                 ahead.extend(islice(rest, SAMPLE_ROWS))
                 first = [each[0] for each in (item, *ahead) if isinstance(each, tuple) and _is_record(each[0])]
-                records = Records(first, settings, origin)
-            record = attempt(_record_graph, records, value, origin, settings)
+                read_record = _record_reader(first, origin, settings)
+            record = attempt(read_record, value, origin)
             yield record.of(list(value.items())) if isinstance(record, InputError) else record
 
 
@@ -73,8 +74,19 @@ def _with_returned(items: Iterator[Any], ahead: deque[Any]) -> Iterator[Any]:
             yield ahead.popleft()
 
 
-def _record_graph(records: Records, value: Mapping[str, Any], origin: Origin, settings: ReadSettings) -> Any:
-    return records.row(value, origin).as_record(settings)
+def _record_reader(first: list[Any], origin: Origin, settings: ReadSettings) -> Callable[[Any, Origin], Any]:
+    if key := amr_key(first, settings, origin):
+        return lambda record, place: amr_of(record, key, place, settings)
+    records = Records(first, settings, origin)
+    return lambda record, place: records.row(record, place).as_record(settings)
+
+
+def _from_jointgt(entities: Any, origin: Origin) -> list[tuple[Any, Any, Any]]:
+    """Each entity is its name, its mention in the text, and a list of its predicates with their objects."""
+    try:
+        return [(name, predicate, value) for name, _, facts in entities.values() for predicate, value in facts]
+    except (AttributeError, TypeError, ValueError):
+        raise InputError('"kbs" must map keys to [name, mention, [[predicate, object], ...]]', origin) from None
 
 
 def build_graph(value: Any, origin: Origin, settings: ReadSettings) -> Graph:
@@ -93,6 +105,8 @@ def build_graph(value: Any, origin: Origin, settings: ReadSettings) -> Graph:
     extras = {key: fields[key] for key in ("category", "constraints", "avoid") if fields.get(key) is not None}
     text = _text(fields, [sentence_key.lower()] if sentence_key else _TEXTS)
     extras |= {"keys": list(fields)} if text is None else {"text": text}
+    if "kbs" in fields and "nodes" not in fields:
+        return build_triples(_from_jointgt(fields["kbs"], origin), origin, limits, settings.omissions, **extras)
     key = next((key for key in _TRIPLES if key in fields), None)
     if key and "nodes" not in fields:
         return build_triples(list_of(key), origin, limits, settings.omissions, **extras)

@@ -45,7 +45,7 @@ def _read(lines: Lines, settings: ReadSettings) -> Iterator[Record]:
         rows = below_header(workbooks.rows_of(content, origin, settings), origin, settings)
     else:
         delimiter = delimited.layout(lines)[0]
-        rows = sparql.from_tsv(below_header(delimited.rows_of(lines, delimiter), origin, settings))
+        rows = sparql.from_tsv(below_header(delimited.rows_of(lines, delimiter), origin, settings, delimiter in "\t|"))
         has_decimal_commas = delimiter != ","
     if settings.sheet and not (content and not parquet.is_parquet(content)):
         raise InputError("--sheet is for workbooks, and this table is none", origin)

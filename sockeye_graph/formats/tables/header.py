@@ -1,17 +1,19 @@
 """Which of a table's first rows is its header."""
 
+import re
 from collections.abc import Sequence
 from itertools import pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 from ...values.headers import words_of
-from ...values.terms import BOOLEAN, DATE, NUMBER, YEAR, type_of
+from ...values.terms import BOOLEAN, DATE, NAME, NUMBER, YEAR, type_of
 
 Cells = Sequence[Any]
 
 _TELLING = frozenset(("name", "title", "label", "id", "mr", "text", "subject", "subj", "sub"))
 _MOST_ABOVE = 12  # rows
 _BODY = 20
+_IDENTIFIER = re.compile(r"<?\w+://\S+|[/_][\w/.]+|\w+:\w+|P[0-9]+")  # of a predicate, as knowledge graphs have them
 
 
 def plain(header: Any) -> str:
@@ -101,3 +103,37 @@ def value_in_header(rows: Sequence[Cells]) -> str | None:
         if is_typed and all(_type(cell) == _type(name) for cell in cells):
             return name
     return next((name for name, cells in columns[1:] if name in cells and not name.islower()), None)
+
+
+class Sign(NamedTuple):
+    reason: str
+    is_sure: bool
+
+
+def sign_of_triples(rows: Sequence[Cells]) -> Sign | None:
+    """What shows that the first row is a triple like those below it, and no header.
+
+    The middle column must hold predicates, which are no numbers and, unlike names, do not start with one capital.
+    """
+    first, *others = [filled(row) for row in rows]
+    is_bare = len(first) == 3  # a further column may hold a weight or a time
+    others = [row[:3] for row in others if len(row) == len(first) and row != first]
+    if (
+        not (is_bare or (len(first) == 4 and not has_typed_column(rows)))
+        or not others
+        or all(cell.startswith("?") for cell in first)
+    ):
+        return None
+    predicates = [row[1] for row in (first, *others)]
+    if any(_type(word) != NAME or (word[0].isupper() and word != word.upper()) for word in predicates):
+        return None
+    entities = {cell for row in others for cell in row[::2]}
+    recurring = [cell for cell in first[:3:2] if cell in entities] + [
+        word for word in predicates[1:] if word == first[1]
+    ]
+    if recurring and plain(first[0]) not in _TELLING:
+        return Sign(f"its {recurring[0]!r:.40} looks like a value", is_sure=is_bare)
+    if all(map(_IDENTIFIER.fullmatch, predicates)):
+        return Sign(f"its {first[1]!r:.40} looks like a predicate", is_sure=is_bare)
+    is_like_a_triple = is_bare and first[0][0].isupper() and first[1][0].islower() and plain(first[0]) not in _TELLING
+    return Sign(f"its {first[1]!r:.40} looks like a predicate", is_sure=False) if is_like_a_triple else None

@@ -1,22 +1,27 @@
 """From a table's rows to graphs: a record in each row, a triple in each row, or E2E's slots."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice
+from itertools import chain, filterfalse, islice
 
 from ...errors import InputError, NoGraphError, Origin, PassedOver
-from ..base import ReadSettings, Record
+from ..amr.fields import amr_key, amr_of
+from ..amr.graphs import is_amr
+from ..base import ReadSettings, Record, attempt
 from ..triples import PART_KEYS
+from ..unread import refuse_fields
 from .groups import Line, slot_graphs, triple_graphs
-from .header import Cells, header_place, plain, value_in_header
-from .records import Row, sample_of
+from .header import Cells, header_place, plain, sign_of_triples, value_in_header
+from .records import FIRST_FEW, Row, sample_of
 from .schema import SAMPLE_ROWS, Schema, place_of, unwanted
 from .totals import Totals
 
 _MOST_SAMPLED = 2_000_000  # characters
 
 
-def below_header(rows: Iterator[Line], origin: Origin, settings: ReadSettings) -> Iterator[Line]:
-    """The header and the rows below it, without any titles above it."""
+def below_header(
+    rows: Iterator[Line], origin: Origin, settings: ReadSettings, takes_bare_triples: bool = False
+) -> Iterator[Line]:
+    """The header and the rows below it, without any titles above it. Triples that have no header may be given one."""
     first = list(islice(rows, 200))
     place = header_place([cells for _, cells in first])
     if place is None:
@@ -24,7 +29,14 @@ def below_header(rows: Iterator[Line], origin: Origin, settings: ReadSettings) -
             "the table needs a header with two columns or more, between commas, semicolons or TABs", origin
         )
     table = [cells for _, cells in first[place:] if any(cells)]
-    if value := value_in_header(table):
+    refuse_fields(filterfalse(is_amr, table[0]), first[place][0])
+    if not _parts(list(map(plain, table[0])), None) and (doubt := sign_of_triples(table)):
+        if not (takes_bare_triples and doubt.is_sure):
+            cause = f"the first row must name the columns, and {doubt.reason}"
+            raise InputError(f"{cause}; for triples, add the header: subject, predicate, object", first[place][0])
+        settings.omissions.remark("it has no header, so its columns are read as subject, predicate and object")
+        return chain([(first[place][0], [names[0] for names in PART_KEYS])], first[place:], rows)
+    if value := value_in_header(table) or next(filter(is_amr, table[0]), None):
         cause = f"the first row must name the columns, and its {value!r:.40} looks like a value"
         raise InputError(cause, first[place][0])
     for _, cells in first[:place]:
@@ -49,15 +61,28 @@ def read_table(rows: Iterable[Line], settings: ReadSettings, may_have_decimal_co
     )
     text = place_of(header, wanted, "--text-column", origin) if wanted else None
     lines = chain(ahead, body)
+    records = [list(zip(header, line[1], strict=True)) for line in ahead if not isinstance(line, InputError)]
+    if key := amr_key(map(dict, records), settings, origin):
+        yield from (_amr(line, header, key, settings) for line in lines)
+        return
+    for record in records[:FIRST_FEW]:
+        refuse_fields((cell for name, cell in record if plain(name) not in skipped), origin)
     if "mr" in keys and not settings.subject_column:
         yield from slot_graphs(lines, header, keys.index("mr"), text, settings)
     elif (parts := _parts(keys, text)) and not settings.subject_column:
         yield from triple_graphs(lines, parts, text, settings, may_have_decimal_commas)
     else:
-        records = [list(zip(header, line[1], strict=True)) for line in ahead if not isinstance(line, InputError)]
         schema = Schema(header, sample_of(records, settings, may_have_decimal_commas), skipped, settings, origin)
         schema.is_whole_table = True
         yield from _records(lines, schema, settings)
+
+
+def _amr(line: Line | InputError, header: Sequence[str], key: str, settings: ReadSettings) -> Record:
+    if isinstance(line, InputError):
+        return line
+    record = list(zip(header, line[1], strict=True))
+    graph = attempt(amr_of, dict(record), key, line[0], settings)
+    return graph.of(record) if isinstance(graph, InputError) else graph
 
 
 def _ahead(lines: Iterator[Line | InputError]) -> list[Line | InputError]:

@@ -13,9 +13,11 @@ from .. import omissions
 from ..base import ReadSettings, attempt
 from ..labels import Label, is_label, nameless, text_of
 from ..triples import Fact, Triples, graph_of
+from ..unread import refuse_fields
 from .header import Cells, plain
 from .schema import Sample, Schema, unwanted
 
+FIRST_FEW = 20  # records, in which a graph that is kept in a field would show
 NAMING = ("name", "title", "label")
 
 Fields = Sequence[tuple[str, Any]]
@@ -147,6 +149,8 @@ class Records:
         fields = [[(str(key), value) for key, value in record.items()] for record in first]
         sample, names = sample_of(fields, settings), list({name: None for each in fields for name, _ in each})
         skipped = unwanted(names, settings, origin)
+        for record in fields[:FIRST_FEW]:
+            refuse_fields((value for name, value in record if plain(name) not in skipped), origin)
 
         def schema(own: tuple[str, ...]) -> Schema:
             late = set(map(plain, own)) - set(map(plain, names)) if settings.columns else set()

@@ -22,6 +22,7 @@ from ...codec.tokenizers import Words
 from ...codec.vocabulary import EOS, UNK
 from ...counting import plural
 from ...errors import InputError, OptionError
+from ...graph import Graph
 from ...model.folder import ModelFolder
 from ...options.settings import SearchSettings
 from ...system.devices import DeviceSettings, choose_devices
@@ -43,13 +44,19 @@ _ADVICE = "lower --batch-size or --beam-size"
 
 class Ensemble:
     def __init__(self, folders: Sequence[ModelFolder], context: Any, settings: SearchSettings) -> None:
-        info, codec = folders[0].info, folders[0].codec
+        """The members' order changes nothing. Where their defaults for the search differ, the highest holds."""
+        numbers: Sequence[int | None] = settings.checkpoints or [None for _ in folders]
+        ranked = sorted(zip(folders, numbers, strict=True), key=lambda pair: (pair[0].precedence, pair[1] or 0))
+        self.folders = [folder for folder, _ in ranked]
+        codec = self.folders[0].codec
         if settings.join_bpe is not None and not codec.tokenizer.model:
             codec = replace(codec, tokenizer=Words(join_bpe=settings.join_bpe))
         self.codec, self.context = codec, context
         sizes = [folder.info.output_size for folder in folders]
         self._searching = codec.shortened(max(filter(None, sizes))) if all(sizes) else codec
-        defaults: dict[str, Any] = asdict(info.search) | {"batch_size": usual_batch_size(context)}
+        saved = [asdict(folder.info.search) for folder in folders]
+        defaults: dict[str, Any] = {name: max(search[name] for search in saved) for name in saved[0]}
+        defaults["batch_size"] = usual_batch_size(context)
         defaults["beam_size"] = max(settings.nbest_size, min(defaults["beam_size"], len(codec.target_vocab) - 1))
         self.settings = replace(settings, **{k: v for k, v in defaults.items() if getattr(settings, k) is None})
         # A sentence's score is its probability's, whatever the model's search prefers.
@@ -57,13 +64,11 @@ class Ensemble:
         self._scoring = replace(self.settings, beam_size=1, nbest_size=1, sample=None, length_penalty_alpha=alpha)
         if (self.settings.beam_size or 0) >= len(codec.target_vocab):
             raise OptionError(f"--beam-size must be smaller than the target vocabulary ({len(codec.target_vocab)})")
-        checkpoints: Sequence[int | None] = settings.checkpoints or [None for _ in folders]
         with memory_advice("the models do not fit on this device"):
             self.members = [
-                Member(folder, checkpoint, context, settings.softmax_temperature)
-                for folder, checkpoint in zip(folders, checkpoints, strict=True)
+                Member(folder, checkpoint, context, settings.softmax_temperature) for folder, checkpoint in ranked
             ]
-        self.base = self.members[0].base  # for whoever wants a judge
+        self.base = next((member.base for member in self.members if member.base), None)  # for whoever wants a judge
         for member in self.members:
             member.base = None
         is_learned = settings.brevity_penalty_type == C.BREVITY_PENALTY_LEARNED
@@ -92,25 +97,25 @@ class Ensemble:
             seed_rngs(int.from_bytes(os.urandom(4), "big") if settings.seed is None else settings.seed)
         return cls(folders, context, settings)
 
+    def source(self, graph: Graph) -> Example:
+        """What the encoders see of a graph, without its targets."""
+        return self.example(graph.with_texts([]) if graph.references else graph)
+
+    def example(self, graph: Graph) -> Example:
+        self.require_kind(graph)
+        return self.codec.pipeline(graph)
+
+    def require_kind(self, graph: Graph) -> None:
+        for folder in self.folders:
+            folder.require_kind(graph)
+
     def translate(self, examples: Sequence[Example]) -> list[Translation]:
         """The model's own text for each example, with its n-best list."""
         return [self._best(graph, output) for graph, output, _ in self._decode(examples, keeps_all=False)]
 
     def translate_with_drafts(self, examples: Sequence[Example]) -> list[tuple[Translation, Iterator[Translation]]]:
-        """What `translate` and `drafts` give, from one search."""
+        """What `translate` gives, with all of the beam that ended by itself. That is put into words only on demand."""
         return [(self._best(*found[:2]), self._hypotheses(*found)) for found in self._decode(examples, keeps_all=True)]
-
-    def drafts(self, examples: Sequence[Example]) -> list[Iterator[Translation]]:
-        """For each example, all of the beam that ended by itself. Their words are put together only when asked for."""
-        return [self._hypotheses(*found) for found in self._decode(examples, keeps_all=True)]
-
-    def can_write(self, example: Example) -> bool:
-        """Whether a search could meet its constraints."""
-        try:
-            self._constraints(self._searching.encode(example, self.settings.limits, with_new_tokens=self._needs.copies))
-        except InputError:
-            return False
-        return True
 
     @one_thread_pool()
     def _decode(self, examples: Sequence[Example], keeps_all: bool) -> list[tuple[Encoded, Any, int]]:
