@@ -3,27 +3,29 @@
 Usage: SOCKEYE_GRAPH_DATA=corpora python -m benchmarks.verdicts
 """
 
+import csv
 import json
 import os
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from statistics import fmean
 
 from sockeye_graph import check, read_graphs
 from sockeye_graph.checks.verdicts import Verdict
 from sockeye_graph.evaluation.tables import table
 
 _FIRST_HELD_OUT = 50  # the entities below this number chose the thresholds
+_CASES = Path(__file__).parents[1] / "test/cases"
 _BANKS = {
     "amr-silver": "amr-silver/test.amr.gz",
     "The Little Prince": "amr-little-prince/amr-bank-struct-v1.6-test.txt.gz",
 }
 
 
-def row(name: str, right: Sequence[Verdict], wrong: Sequence[Verdict]) -> list[str]:
-    passing, failing = fmean(each.ok for each in right), fmean(not each.ok for each in wrong)
-    return [name, f"{passing:.0%} of {len(right)}", f"{failing:.0%} of {len(wrong)}", f"{(passing + failing) / 2:.2f}"]
+def row(name: str, *groups: Sequence[Verdict]) -> list[str]:
+    counts = [Counter(each.verdict for each in group) for group in groups]
+    return [name, *(", ".join(str(own[verdict]) for verdict in ("right", "unsure", "wrong")) for own in counts)]
 
 
 def language_models(path: Path) -> list[str]:
@@ -38,8 +40,18 @@ def language_models(path: Path) -> list[str]:
 
 
 def plain_cases() -> list[str]:
-    graphs = read_graphs(Path(__file__).parents[1] / "test/cases/plain-verdicts.jsonl")
+    graphs = read_graphs(_CASES / "plain-verdicts.jsonl")
     return row("plain cases", check(graphs[::2]), check(graphs[1::2]))
+
+
+def table_prose(folder: Path) -> list[str]:
+    """Each line has a right text, and the words to replace for a faulty one. The odd lines chose the rules."""
+    with open(_CASES / "table-prose.tsv", newline="") as file:
+        cases = list(csv.DictReader(file, dialect="excel-tab"))[1::2]
+    graphs = [read_graphs(folder / f"{case['table']}.csv")[int(case["row"]) - 1] for case in cases]
+    right = [case["text"] for case in cases]
+    faulty = [case["text"].replace(case["right"], case["faulty"], 1) for case in cases]
+    return row("free prose about tables", *(check(graphs, texts, allow_omissions=True) for texts in (right, faulty)))
 
 
 def changed(verdict: Verdict) -> Iterator[str]:
@@ -62,9 +74,9 @@ def amr(name: str, path: Path) -> list[str]:
 
 def main() -> None:
     data = Path(os.environ["SOCKEYE_GRAPH_DATA"])
-    rows = [language_models(data / "llm-texts/wikidata.jsonl"), plain_cases()]
+    rows = [language_models(data / "llm-texts/wikidata.jsonl"), table_prose(data / "tables"), plain_cases()]
     rows += [amr(name, data / path) for name, path in _BANKS.items()]
-    print(table(["texts", "right ones that pass", "wrong ones that fail", "balanced accuracy"], rows))
+    print(table(["texts", "correct: right, unsure, wrong", "faulty: right, unsure, wrong"], rows))
 
 
 if __name__ == "__main__":

@@ -88,14 +88,14 @@ def applying(setting: Setting) -> Iterator[Row]:
 
 
 def drafting(setting: Setting) -> Iterator[Row]:
-    """The model is asked about each of the 19 columns of numbers."""
-    random, nouns = Random(0), [f"{first}{noun}" for first in ("", "peak ") for noun in _QUANTITIES.split()][:19]
-    rows: list[list[Any]] = [
-        ["name", *nouns],
-        *([f"Terra {n}", *(random.randrange(1, 900) / 4 for _ in nouns)] for n in range(1000)),
-    ]
-    (table := setting.scratch / "wide.csv").write_text("".join(",".join(map(str, row)) + "\n" for row in rows))
-    asked, alone = side_by_side(
-        [partial(run_command, "word", "-i", table, *flags) for flags in ([], ["--no-model"])], setting.rounds
-    )
-    yield Row("drafting for 20 columns, with the ready model", f"{asked:.1f} s", f"{alone:.1f} s with `--no-model`")
+    def drafter(columns: int) -> partial[Any]:
+        random, nouns = Random(0), _QUANTITIES.split()
+        rows: list[list[Any]] = [
+            ["name", *(f"{nouns[n % len(nouns)]} {n}" for n in range(columns - 1))],
+            *([f"Terra {n}", *(random.randrange(1, 900) / 4 for _ in range(columns - 1))] for n in range(20)),
+        ]
+        (table := setting.scratch / f"{columns}.csv").write_text("".join(",".join(map(str, r)) + "\n" for r in rows))
+        return partial(run_command, "word", "-i", table)
+
+    narrow, wide = side_by_side([drafter(20), drafter(2000)], setting.rounds)
+    yield Row("drafting for 20 columns", f"{narrow:.1f} s", f"{wide:.1f} s for 2,000")

@@ -3,14 +3,16 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from decimal import Decimal
 
 from anyascii import anyascii
 
 from ..english.lexicon import FUNCTION_WORDS, WORD, stem
+from ..english.numerals import numerals
 from ..english.places import is_of_place
 from ..graph import Graph
-from ..values.forms import MONTHS, NUMBER_WORDS, spelling
-from ..values.terms import LATIN
+from ..values.forms import MONTHS, spelling
+from ..values.terms import LATIN, NUMBER, Term
 from ..values.units import CURRENCIES, unit_at, unit_named
 from .tagging import TaggedText
 from .verdicts import Span
@@ -19,9 +21,8 @@ DIGITS = re.compile(r"[0-9]+(?:[.,][0-9]+)*")
 FOREIGN_DIGITS = re.compile(rf"[0-9]{{1,3}}(?:\s[0-9]{{3}})+(?![0-9])(?:,[0-9]+)?|{DIGITS.pattern}")
 _CURRENCY = re.compile(rf"[{CURRENCIES}]")
 _BOUND = re.compile(rf"\b((?:more|less|fewer) than) [{CURRENCIES}]?(?=[0-9])", re.IGNORECASE)
+_SPELLED = re.compile(r"[^\W\d]{3,}")
 _INITIAL = re.compile(r"[A-Z]\.[A-Z]\.|(?<=[A-Z]\.)[A-Z]\.")
-_COUNTS = {word: number for number, word in NUMBER_WORDS.items() if number > 1}
-_SCALES = ("hundred", "thousand", "million", "billion")
 
 
 def plain(word: str) -> str:
@@ -54,47 +55,75 @@ def merged(text: str, spans: Iterable[Span]) -> list[Span]:
     return found
 
 
-def additions(graph: Graph, tagged: TaggedText) -> Iterator[Span]:
-    text, predicates, conventions = tagged.text, {predicate for _, _, predicate in graph.edges}, tagged.conventions
-    given = [*predicates, *graph.constraints, *conventions.words]
-    source = " ; ".join([*graph.nodes, *map(spelling, graph.terms), *given])
-    known = {plain(word) for word in WORD.findall(source)}
-    free = [term.label for term in graph.terms if conventions.translated or not term.date]
-    numbers = set(numbers_in(" ; ".join([*free, *given])))
-    counts = set(Counter((subject, predicate) for subject, _, predicate in graph.edges).values())
+def is_rounding(text: str, span: Span, term: Term) -> bool:
+    """Whether the number there may be the term's, rounded or on another scale, as 8.5% is 0.085."""
+    written = DIGITS.match(text, *span) or DIGITS.search(text, *span)
+    if not (written and term.type == NUMBER and term.amount) or written[0].count(".") > 1:
+        return False
+    exact = Decimal(plain_number(term.amount.whole + term.amount.fraction))
+    number = Decimal(re.sub(r",(?=[0-9]{3}\b)", "", written[0]).replace(",", ".", 1).replace(",", "")[:30])
+    number = number if number % 1 or "." in written[0] else number.normalize()
+    is_scaled = written.end() < span[1] or unit_at(text, written.end())
+    scaled = exact.scaleb(number.adjusted() - exact.adjusted()) if is_scaled else exact
+    return scaled != 0 and (scaled, exact) != (number, number) and abs(scaled - number) < _step(number)
 
-    for number in (FOREIGN_DIGITS if conventions.translated else DIGITS).finditer(text):
+
+def _step(number: Decimal) -> Decimal:
+    return Decimal(1).scaleb(int(number.as_tuple().exponent))
+
+
+def _source(graph: Graph, tagged: TaggedText) -> list[str]:
+    """What a text may say besides the graph's values."""
+    return [*{predicate for _, _, predicate in graph.edges}, *graph.constraints, *tagged.conventions.words]
+
+
+def added_numbers(graph: Graph, tagged: TaggedText) -> Iterator[Span]:
+    """In digits or in words. A word may count a predicate's values."""
+    text, is_translated = tagged.text, bool(tagged.conventions.translated)
+    given = " ; ".join(
+        [*(term.label for term in graph.terms if is_translated or not term.date), *_source(graph, tagged)]
+    )
+    numbers = set(numbers_in(given))
+    for number in (FOREIGN_DIGITS if is_translated else DIGITS).finditer(text):
         parts = map(plain_number, re.split(r"[.,\s]", number[0]))  # of a date, as 15.03.1932
-        is_foreign = conventions.translated and (numbers.issuperset(parts) or numbers & readings(number[0]))
+        is_foreign = is_translated and (numbers.issuperset(parts) or numbers & readings(number[0]))
         if not (tagged.mention_at(number.start()) or plain_number(number[0]) in numbers or is_foreign):
             yield number.span()
-    yield from _units(graph, tagged, source)
-    for bound in _BOUND.finditer(text):
+    numbers |= set(map(str, Counter((subject, predicate) for subject, _, predicate in graph.edges).values()))
+    known = set(WORD.findall(given.lower()))
+    for start, end, values, is_sure in () if is_translated else numerals(text):
+        is_spelled = not known.issuperset(_SPELLED.findall(text[start:end].lower()))
         if (
-            bound[1].lower() not in source.lower()
-            and tagged.mention_at(bound.end())
-            and not re.search("[<>≤≥]", source)
+            is_sure
+            and is_spelled
+            and not tagged.mention_at(end - 1)
+            and plain_number(f"{max(values):f}") not in numbers
         ):
-            yield bound.span(1)
+            yield start, end
 
+
+def added_words(graph: Graph, tagged: TaggedText) -> Iterator[Span]:
+    """Units, bounds, months and names. These may be true, or be another way to say a value."""
+    text, conventions = tagged.text, tagged.conventions
+    source = " ; ".join([*graph.nodes, *map(spelling, graph.terms), *_source(graph, tagged)])
+    yield from _units(graph, tagged, source)
+    for bound in () if re.search("[<>≤≥]", source) else _BOUND.finditer(text):
+        if bound[1].lower() not in source.lower() and tagged.mention_at(bound.end()):
+            yield bound.span(1)
+    yield from _names(tagged, {plain(word) for word in WORD.findall(source)}, conventions.is_strict)
+
+
+def _names(tagged: TaggedText, known: set[str], is_strict: bool) -> Iterator[Span]:
     starts, stems = {start for start, _ in tagged.sentences}, set(map(stem, known))
-    has_names = LATIN not in conventions.translated and not text.isupper() and _is_english(tagged)
+    has_names = LATIN not in tagged.conventions.translated and not tagged.text.isupper() and _is_english(tagged)
     places: dict[str, set[str]] = {}  # by their first letter
     for word in known:
         places.setdefault(word[:1], set()).add(word)
     for found in tagged.words:
         if (word := plain(found[0])) in known:
             continue
-        is_count = word in _COUNTS and _COUNTS[word] not in counts and str(_COUNTS[word]) not in numbers
-        if (
-            is_count
-            or word in _SCALES
-            or found[0] in MONTHS
-            and found.start() not in starts
-            or conventions.is_strict
-            and has_names
-            and _INITIAL.match(text, found.start())
-        ):
+        is_month = found[0] in MONTHS and found.start() not in starts
+        if is_month or (is_strict and has_names and _INITIAL.match(tagged.text, found.start())):
             yield found.span()
         elif has_names and found[0][0].isupper() and len(word) > 1 and word not in FUNCTION_WORDS:
             is_first = found.start() in starts or found.start() - 1 in starts
@@ -109,8 +138,10 @@ def _is_english(tagged: TaggedText) -> bool:
 
 
 def _units(graph: Graph, tagged: TaggedText, source: str) -> Iterator[Span]:
-    """Those that the text gives to a number that has none."""
-    text = tagged.text
+    """Those that the text gives to a number that has none, and that no predicate names. `min age` names no minute."""
+    text, predicates = tagged.text, {predicate for _, _, predicate in graph.edges}
+    named = {unit_named(each) for predicate in predicates for each in (predicate.lower(), *predicate.split()[-1:])}
+    named |= {unit_named(w) for w in WORD.findall(" ".join(predicates)) if len(w) > 3}
     for mention in tagged.mentions:
         term = graph.terms[mention.term]
         if not text[mention.end - 1].isdigit() or term.unit_name:
@@ -119,11 +150,7 @@ def _units(graph: Graph, tagged: TaggedText, source: str) -> Iterator[Span]:
             yield mention.start - 1, mention.start
         if (unit := unit_at(text, mention.end)) and not tagged.mention_at(unit.end - 1):
             words = text[mention.end : unit.end].strip(" -")
-            is_implied = unit.name == "year" and re.search(r"\bage\b", source) or unit.name == "percent" in source
-            given = source if len(words) > 3 else " ; ".join(graph.nodes)  # the "min" of `min age` is no minute
-            if (
-                not is_implied
-                and not re.search(rf"(?<!\w){re.escape(words)}(?!\w)", given)
-                and f" {words.lower()} ;" not in f"{source.lower()} ;"
-            ):
+            is_age = unit.name == "year" and re.search(r"\b(?:age|life)\b", source)
+            given = source if len(words) > 3 else " ; ".join(graph.nodes)
+            if not (is_age or unit.name in named or re.search(rf"(?<!\w){re.escape(words)}(?!\w)", given)):
                 yield unit.end - len(words), unit.end

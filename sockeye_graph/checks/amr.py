@@ -23,6 +23,7 @@ _SENSE = re.compile(r"-[0-9]{2,3}$")
 _NOT_SAID = (":wiki", ":li", ":mode", ":polite", ":refer-number", ":refer-person")
 _NOT_ONLY = re.compile(r"\bnot(?= only| just)", re.IGNORECASE)
 _NEGATIVE_PREFIX = re.compile("un|non|dis|in|im|il|ir")
+_TAG_START, _TAG_END = re.compile(r"(?:, \w+ ?(?:\w+ )?|\bor )$"), re.compile(r"(?: \w+)? ?\?")
 _REACH = 4  # words, from a negation to what it negates
 
 
@@ -30,7 +31,8 @@ def check_amr(graph: Amr, text: str, allowed: Collection[str] = ()) -> Verdict:
     check = _Check(graph, text, allowed)
     denials, stray = check.negations()
     facts = [*check.names(), *check.numbers(), *denials]
-    return Verdict(graph.origin.id if graph.origin else None, text, facts, sorted([*check.added_numbers(), *stray]))
+    added = sorted([*check.added_numbers(), *stray])
+    return Verdict(graph.origin.id if graph.origin else None, text, facts, added, added_values=added)
 
 
 class _Check:
@@ -60,7 +62,7 @@ class _Check:
         fact = partial(Fact, self.graph.nodes[node], role, value, span and (0, len(self.text)), value_span=span)
         if span or not checked:
             return fact() if checked else fact(checks=())
-        return fact(reason=reason or f"{value!r} is not in the text", score=0.0, finding=OMITTED)
+        return fact(reason=reason or f"{value!r} is not in the text", score=0.0, finding=OMITTED, is_sure=True)
 
     def names(self) -> Iterator[Fact]:
         parts: dict[int, list[tuple[int, str]]] = defaultdict(list)
@@ -134,7 +136,8 @@ class _Check:
         plain = [found.span() for found in negations(self.text)]
         if not (negated or plain) or not self.is_english:
             return [self._fact(node, POLARITY, "-", None, checked=False) for node in negated], []
-        in_labels = len(negations(" ; ".join([*self.concepts, self.allowed]).replace("-", " "), weak=True))
+        labels = " ; ".join([*(concept for concept in self.concepts if concept != "amr-unknown"), self.allowed])
+        in_labels = len(negations(labels.replace("-", " "), weak=True))
         free = sorted({found.span() for found in negations(self.text, weak=True) if self._is_negative(found)})
         free += [m.span() for m in _NOT_ONLY.finditer(self.text)]
         by_group: dict[int, Span] = {}
@@ -147,9 +150,12 @@ class _Check:
             if span:
                 by_group[group], free = span, [each for each in free if each != span]
             facts.append(self._fact(node, POLARITY, "-", span, "the text does not negate it"))
-        is_asked = "amr-unknown" in self.concepts or "interrogative" in self.concepts
         left = [span for span in free if span in plain and self.text[slice(*span)].lower() != "nor"]
-        return facts, left[in_labels + is_asked :]
+        return facts, [span for span in left if not self._is_tag(span)][in_labels:]
+
+    def _is_tag(self, negation: Span) -> bool:
+        """The AMR of "It is late, isn't it?" has no polarity."""
+        return bool(_TAG_END.match(self.text, negation[1]) and _TAG_START.search(self.text, 0, negation[0]))
 
     def _is_negative(self, word: re.Match[str]) -> bool:
         """A weak negation that is a concept of its own, as `fail-01` is, stands for no polarity."""

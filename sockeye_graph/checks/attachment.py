@@ -40,6 +40,15 @@ class Attachments:
             return f"the text seems to give {other!r} as the {predicate}"
         return None
 
+    def misplaced(self, predicate: str) -> Mention | None:
+        """Another fact's number, of which this predicate's words surely speak, and its own do not."""
+        for mention, is_sure in self._claims[predicate].items():
+            owners = [other for other, values in self.values_of.items() if mention.term in values]
+            is_claimed = any(mention in self._claims[owner] for owner in owners)
+            if is_sure and owners and self.graph.terms[mention.term].type == NUMBER and not is_claimed:
+                return mention
+        return None
+
     def _claimed_by(self, predicate: str) -> dict[Mention, bool]:
         """The values that its words speak of, and whether one of these words is surely about that value."""
         claims: dict[Mention, bool] = {}

@@ -70,9 +70,9 @@ def _judged(fact: Fact, signs: Signs, is_said: bool | None) -> Fact:
     if is_said is not None:
         odds = max(odds, THRESHOLD) if is_said else min(odds, -THRESHOLD)
     if odds < WRONG_BELOW and not fact.doubtful:
-        fact = replace(fact, finding=WRONG, reason="the text seems to say something else of that value")
+        fact = replace(fact, finding=WRONG, reason="T5 doubts that the text says this of that value")
     elif odds < THRESHOLD and not fact.doubtful:
-        fact = replace(fact, finding=OMITTED, reason="the value is there, but the text does not seem to say so")
+        fact = replace(fact, finding=OMITTED, reason="the value is there, but T5 doubts that the text says so")
     score = (fact.score + _chance(signs.entailment) + _chance(odds) * fact.score) / 3
     return replace(fact, score=score, checks=(*fact.checks, MEANING))
 

@@ -58,7 +58,9 @@ def _is_new(negation: re.Match[str], tagged: TaggedText, predicate: str) -> bool
     """The "free" of `gluten free` denies nothing, nor does that of "free parking"."""
     word = negation[0].strip("- ").lower()
     is_adjective = word == "free" == negation[0].lower() and not tagged.text.startswith(" of ", negation.end())
-    return not (word in predicate.lower().split() or is_adjective or tagged.mention_at(negation.start()))
+    mention = tagged.mention_at(negation.start())
+    is_in_name = mention and not is_nothing(tagged.terms[mention.term])
+    return not (word in predicate.lower().split() or is_adjective or is_in_name)
 
 
 class Denials:

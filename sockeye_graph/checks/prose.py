@@ -52,11 +52,15 @@ def suspects(graph: Graph, tagged: TaggedText) -> Iterator[Suspect]:
     given = [*statements, *result, *graph.nodes, *graph.constraints, *tagged.conventions.words, *implied]
     known = licensed(predicate for _, _, predicate in graph.edges)
     known |= {stem(plain(word)) for word in WORD.findall(" ".join(given))}
+    headers = WORD.findall(" ".join(predicate for _, _, predicate in graph.edges).lower())
+    shortened = tuple(word for word in headers if len(word) > 2 and word not in FUNCTION_WORDS)  # `exp` for expectancy
     idle = FUNCTION_WORDS | word_list("light words")
     by_sentence: dict[Span, list[Span]] = {}
     for found in tagged.words:
         word = plain(found[0]).removesuffix("n't")
         if len(word) > 2 and word not in idle and stem(word) not in known and not unit_named(word):
+            if word.startswith(shortened):
+                continue
             by_sentence.setdefault(tagged.sentence_at(found.start()), []).append(found.span())
     edges_of: dict[int, list[int]] = {}
     for edge, (_, object_, _) in enumerate(graph.edges):

@@ -10,6 +10,7 @@ from functools import cache, cached_property
 from ..english.lexicon import WORD, stem
 from ..english.numerals import numerals
 from ..english.places import other_names
+from ..english.sentences import split_sentences
 from ..values.finder import Fit, Mention, Text, find_mentions, says_it
 from ..values.forms import PARTIAL_FORMS, USUAL, spelling
 from ..values.mending import Edit, edited
@@ -19,11 +20,8 @@ from ..values.units import CURRENCIES
 from .conventions import PLAIN, Conventions
 from .verdicts import Span
 
-_SENTENCE_END = re.compile(r"[.!?]+[\"”')]*\s+|[。！？।]\s*")
-_ABBREVIATION = re.compile(r"(?:\b[^\W\d_]|\b(?:Mr|Mrs|Ms|Dr|St|No|Jr|Sr|Inc|Ltd|Co|vs|approx))\.\s+$")
 _CLAUSE_END = re.compile(r"[,;.](?![0-9])|\b(?:and|but|while|although)\b")
 _NEGATIVE_PREFIX = re.compile("un|non")
-_SPELLED = re.compile(r"[^\W\d]{3}")
 _OTHER = "other"  # the form of a mention by another name
 _NEAR = 10  # mentions
 
@@ -43,7 +41,7 @@ class TaggedText:
         self.mentions = find_mentions(text, terms)
         self.inside: dict[int, int] = {}
         if conventions.names or not conventions.is_strict:
-            self._add(list(self._by_other_names()))
+            self._add([*self._by_other_names(), *(() if conventions.is_strict else self._by_value())])
         self._starts = [mention.start for mention in self.mentions]
         self.right: dict[int, list[Mention]] = defaultdict(list)
         for mention in self.mentions:
@@ -51,14 +49,11 @@ class TaggedText:
                 self.right[mention.term].append(mention)
         self.words = [word for word in WORD.finditer(text) if not self.mention_at(word.start())]
         self.stems = {stem(word[0]) for word in self.words}
-        self.sentences = self._split()
+        self.sentences = split_sentences(text, [mention[:2] for mention in self.mentions])
         self._sentence_starts = [start for start, _ in self.sentences]
 
     def _by_other_names(self) -> Iterator[Mention]:
         conventions, prepared = self.conventions, cache(lambda: Text(self.text))
-        in_words = cache(
-            lambda: [n for n in numerals(self.text) if n.is_sure and _SPELLED.search(self.text, n.start, n.end)]
-        )
         words = words_in(self.text) if conventions.translated and conventions.names else []
         for node, term in enumerate(self.terms):
             names = conventions.names.get(term.label, ())
@@ -68,15 +63,18 @@ class TaggedText:
             else:
                 names = (*names, *(() if conventions.is_strict else other_names(spelling(term))))
                 spans = [found[:2] for name in names for found in prepared().find(name) if found[2] != Fit.DAMAGED]
-            if not conventions.is_strict and term.type == NUMBER and (amount := term.amount):  # 2.4 million
-                value, form = (
-                    Decimal(amount.whole.replace(",", "") + amount.fraction),
-                    "short" if amount.after else USUAL,
-                )
-                for each in in_words() if not amount.sign.strip(CURRENCIES) else ():
-                    if max(each.values) == value:
-                        yield Mention(each.start, each.end, node, form, Fit.PARAPHRASED)
             yield from (Mention(start, end, node, _OTHER, Fit.PARAPHRASED) for start, end in spans)
+
+    def _by_value(self) -> Iterator[Mention]:
+        """Numbers in any spelling, such as "2.4 million" and "1.40"."""
+        amounts = {node: term.amount for node, term in enumerate(self.terms) if term.type == NUMBER and term.amount}
+        nodes = defaultdict(list)
+        for node, amount in amounts.items():
+            if not amount.sign.strip(CURRENCIES):
+                nodes[Decimal(amount.whole.replace(",", "") + amount.fraction)].append(node)
+        for start, end, values, is_sure in numerals(self.text) if nodes else ():
+            for node in nodes.get(max(values), ()) if is_sure and not self.text[start:end].isdigit() else ():
+                yield Mention(start, end, node, "short" if amounts[node].after else USUAL, Fit.PARAPHRASED)
 
     def _add(self, others: list[Mention]) -> None:
         """The longest mention wins, and then that of a term which has had fewer."""
@@ -150,18 +148,3 @@ class TaggedText:
 
     def sentence_at(self, place: int) -> Span:
         return self.sentences[max(0, bisect(self._sentence_starts, place) - 1)]
-
-    def _split(self) -> list[Span]:
-        text, spans, start = self.text, [], 0
-        is_cased = text != text.lower()
-        for stop in _SENTENCE_END.finditer(text):
-            inside, following = self.mention_at(stop.start()), text[stop.end() : stop.end() + 1]
-            if inside and (inside.end > stop.end() or not following.isupper()):
-                continue
-            is_short = _ABBREVIATION.search(text, max(0, stop.start() - 7), stop.end()) and not inside
-            if is_short and not self.mention_at(stop.start() - 1):
-                continue
-            if following and not (is_cased and following.islower() and not self.mention_at(stop.end())):
-                spans.append((start, stop.start() + len(stop[0].rstrip())))
-                start = stop.end()
-        return [*spans, (start, len(text))]

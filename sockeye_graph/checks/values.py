@@ -11,9 +11,19 @@ from ..english.words import word_table
 from ..graph import Graph
 from ..values.finder import Fit
 from ..values.forms import spelling
-from ..values.terms import BOOLEAN, LATIN, NAMELESS, Term
+from ..values.terms import BOOLEAN, CODE, LATIN, NAMELESS, NUMBER, Term
 from ..values.units import CURRENCIES, unit_at
-from .additions import DIGITS, FOREIGN_DIGITS, additions, merged, plain, plain_number, readings
+from .additions import (
+    DIGITS,
+    FOREIGN_DIGITS,
+    added_numbers,
+    added_words,
+    is_rounding,
+    merged,
+    plain,
+    plain_number,
+    readings,
+)
 from .attachment import Attachments
 from .conventions import PLAIN, Conventions
 from .negation import Denials, is_nothing, truths
@@ -36,17 +46,21 @@ def check_values(graph: Graph, text: str, conventions: Conventions = PLAIN) -> V
 
 def judge_tagged(graph: Graph, tagged: TaggedText) -> Verdict:
     denials = None if LATIN in tagged.conventions.translated else Denials(graph, tagged)
-    added = list(additions(graph, tagged))
+    numbers = merged(tagged.text, added_numbers(graph, tagged))
+    added = [*numbers, *added_words(graph, tagged)]
     facts = list(_Facts(graph, tagged, denials, merged(tagged.text, added)))
     spans = merged(tagged.text, [*added, *(denials.stray if denials else ())])
     id = graph.origin.id if graph.origin else None
-    return Verdict(id, tagged.text, facts, spans, list(_faults(tagged, len(graph.edges))))
+    amounts = [term for term in graph.terms if term.type == NUMBER]
+    sure = [span for span in numbers if not any(is_rounding(tagged.text, span, term) for term in amounts)]
+    return Verdict(id, tagged.text, facts, spans, list(_faults(tagged, len(graph.edges))), added_values=sure)
 
 
 class _Doubt(NamedTuple):
     finding: str
     reason: str
     span: Span | None = None  # of the words that stand in the value's place
+    is_sure: bool = False
 
 
 class _Facts:
@@ -68,8 +82,12 @@ class _Facts:
                 yield Fact(*labels, (0, len(tagged.text)), checks=())
                 continue
             place, share = self._place(predicate, object_)
-            doubt = self._absence(predicate, object_) if place is None else self._doubt(subject, predicate, object_)
-            if (named := self._named(subject)) < 1 and not (doubt and doubt.finding == WRONG):
+            doubt = (
+                self._absence(predicate, object_, share) if place is None else self._doubt(subject, predicate, object_)
+            )
+            if term.type == NUMBER and not (doubt and doubt.finding == WRONG and doubt.is_sure):
+                doubt = self._misplaced(predicate) or doubt
+            if (named := self._named(subject)) < 1 and not (doubt and (doubt.finding == WRONG or doubt.is_sure)):
                 doubt = _Doubt(OMITTED, f"{labels[0]!r} is not named")
             mention = None if place is None or term.type == BOOLEAN else tagged.mention_at(place)
             value_span = (mention.start, mention.end) if mention and mention.term == object_ else None
@@ -80,7 +98,14 @@ class _Facts:
                 score=(share + named) / 2 * (0.5 if doubt else 1),
                 value_span=doubt.span if doubt and doubt.span else value_span,
                 finding=doubt.finding if doubt else None,
+                is_sure=bool(doubt and doubt.is_sure),
             )
+
+    def _misplaced(self, predicate: str) -> _Doubt | None:
+        if not (mention := self.attachments.misplaced(predicate)):
+            return None
+        written = self.tagged.text[mention.start : mention.end]
+        return _Doubt(WRONG, f"the text gives {written!r} as the {predicate}", (mention.start, mention.end), True)
 
     def _named(self, subject: int) -> float:
         term = self.graph.terms[subject]
@@ -108,11 +133,11 @@ class _Facts:
             return (None, 0.0) if is_strict or node not in self.tagged.inside else (self.tagged.inside[node], 1.0)
         if term.kind in self.conventions.translated or self.conventions.translated and term.amount:
             return self._digits(term)
-        if not term.is_words:
-            return None, 0.5 * any(mention.term == node for mention in self.tagged.mentions)
         words = [word for word in WORD.findall(spelling(term)) if word.lower() not in FUNCTION_WORDS]
+        if not (term.is_words and words):
+            return None, 0.5 * any(mention.term == node for mention in self.tagged.mentions)
         places = [place for word in words if (place := self._word(word)) is not None]
-        share = len(places) / max(1, len(words))
+        share = len(places) / len(words)
         inside = re.search(rf", {re.escape(spelling(term))}\b", self.tagged.text, re.IGNORECASE)  # Abilene, Texas
         if inside and not is_strict:
             return inside.end() - 1, 1.0
@@ -146,12 +171,12 @@ class _Facts:
         is_signed = not amount or amount.sign in self.tagged.text
         return (places[0], 1.0) if places and len(places) == len(wanted) and is_signed else (None, 0.0)
 
-    def _absence(self, predicate: str, node: int) -> _Doubt:
+    def _absence(self, predicate: str, node: int, share: float) -> _Doubt:
         """The fact is wrong if something else stands in its value's place."""
         tagged, term = self.tagged, self.graph.terms[node]
         if term.type == BOOLEAN:
             for place, _ in truths(tagged, predicate):
-                return _Doubt(WRONG, "the text says the opposite", tagged.clause_at(place))
+                return _Doubt(WRONG, "the text says the opposite", tagged.clause_at(place), True)
             return _Doubt(OMITTED, "the text does not speak of it")
         spans = []
         for mention in (m for m in tagged.mentions if m.term == node):
@@ -161,21 +186,27 @@ class _Facts:
                     OMITTED, f"the text has only {tagged.text[mention.start : mention.end]!r} for {term.label!r}"
                 )
             spans.append((mention.start - has_sign, unit.end if unit else mention.end))
-        ways = cue_stems(predicate)
+        for span in () if spans else self.added:
+            if is_rounding(tagged.text, span, term):
+                return _Doubt(OMITTED, f"the text has only {tagged.text[slice(*span)]!r} for {term.label!r}")
+        is_sure, ways = bool(spans), cue_stems(predicate)
         clauses = {tagged.clause_at(word.start()) for way in ways for word, _ in tagged.uses_of(way)}
         for start, end in self.added:
             if tagged.clause_at(start) in clauses and bool(DIGITS.search(tagged.text, start, end)) != term.is_words:
                 spans.append((start, end))
         if spans:
-            return _Doubt(WRONG, f"the text has {tagged.text[slice(*spans[0])]!r} for {term.label!r}", spans[0])
-        return _Doubt(OMITTED, f"{term.label!r} is not in the text")
+            return _Doubt(
+                WRONG, f"the text has {tagged.text[slice(*spans[0])]!r} for {term.label!r}", spans[0], is_sure
+            )
+        has_other_words = term.is_words and (term.type == CODE or term.label.islower() or term.label.isupper())
+        return _Doubt(OMITTED, f"{term.label!r} is not in the text", None, not (share or has_other_words))
 
     def _doubt(self, subject: int, predicate: str, node: int) -> _Doubt | None:
         term, mentions = self.graph.terms[node], self.tagged.right.get(node, ())
         if term.type == BOOLEAN:
             return None
         if not self.denied.isdisjoint(mentions):
-            return _Doubt(WRONG, "the text denies it")
+            return _Doubt(WRONG, "the text denies it", None, True)
         is_short = len(mentions) < self.uses[node] > 1 and not self.conventions.translated
         if is_short and not share_expressed(predicate, self.tagged.stems):
             return _Doubt(OMITTED, f"{term.label!r} is there only for another fact")

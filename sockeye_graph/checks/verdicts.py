@@ -1,7 +1,7 @@
 """What the checks find."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
 from statistics import fmean
 from typing import Any, NamedTuple
@@ -10,6 +10,7 @@ from ..counting import plural
 
 VALUES, MEANING = "values", "meaning"
 OMITTED, WRONG, UNSUPPORTED, BROKEN = "omitted", "wrong", "unsupported", "broken"
+RIGHT, UNSURE = "right", "unsure"
 Span = tuple[int, int]
 
 _COST_OF_FAULT = 0.1  # the share of the score that each unsupported item or fault takes
@@ -27,8 +28,9 @@ class Fact:
         checks: Those that could be applied to it. A name that a model translates cannot be looked for.
         value_span: That of its value alone. None if other words say it, as for a boolean. If the fact is wrong,
             that of the words in the value's place.
-        source: Of its words: "model", or for a wording "examples", "shipped", "frame" or "file".
+        source: Of its words: "model", or for a wording "shipped", "frame" or "file".
         finding: If it is doubtful, "omitted" or "wrong".
+        is_sure: Whether values show that finding. Otherwise it is a suspicion.
     """
 
     subject: str
@@ -42,6 +44,7 @@ class Fact:
     value_span: Span | None = None
     source: str | None = None
     finding: str | None = None
+    is_sure: bool = False
 
     @property
     def doubtful(self) -> bool:
@@ -68,6 +71,7 @@ class Verdict:
         faults: "breaks off" and "loops", where it does.
         checks: "values", and "meaning" if that ran too.
         allows_omissions: Whether a text passes although it leaves some facts out.
+        added_values: The spans of what is surely unsupported, such as a number.
     """
 
     id: str | None
@@ -77,6 +81,7 @@ class Verdict:
     faults: Sequence[str] = ()
     checks: tuple[str, ...] = (VALUES,)
     allows_omissions: bool = False
+    added_values: Sequence[Span] = ()
 
     @property
     def unsupported(self) -> list[str]:
@@ -86,21 +91,31 @@ class Verdict:
     def _counted(self) -> Sequence[Fact]:
         """A text that states no fact at all is no summary."""
         stated = [fact for fact in self.facts if fact.finding != OMITTED]
-        return stated if self.allows_omissions and stated else self.facts
+        hinted = [fact for fact in self.facts if fact.span]
+        return (stated or hinted or self.facts) if self.allows_omissions else self.facts
+
+    def _weighed(self) -> Iterator[tuple[Finding, bool]]:
+        """Each finding, and whether it is sure."""
+        for fact in self._counted:
+            if fact.doubtful:
+                message = f"{fact.subject} | {fact.predicate} | {fact.object}: {fact.reason}"
+                yield Finding(fact.finding or WRONG, fact.value_span or fact.span, message), fact.is_sure
+        for start, end in self.unsupported_spans:
+            is_sure = any(start <= place < end for place, _ in self.added_values)
+            yield Finding(UNSUPPORTED, (start, end), f"the graph lacks {self.text[start:end]!r}"), is_sure
+        for fault in self.faults:
+            yield Finding(BROKEN, None, f"the text {fault}"), False
 
     @property
     def findings(self) -> list[Finding]:
         """All that counts against the text."""
-        facts = [
-            Finding(f.finding or WRONG, f.value_span or f.span, f"{f.subject} | {f.predicate} | {f.object}: {f.reason}")
-            for f in self._counted
-            if f.doubtful
-        ]
-        added = [
-            Finding(UNSUPPORTED, span, f"the graph lacks {self.text[slice(*span)]!r}")
-            for span in self.unsupported_spans
-        ]
-        return [*facts, *added, *(Finding(BROKEN, None, f"the text {fault}") for fault in self.faults)]
+        return [finding for finding, _ in self._weighed()]
+
+    @property
+    def verdict(self) -> str:
+        """It is "right" with no finding, "wrong" on the evidence of values, and "unsure" on suspicion alone."""
+        sure = {is_sure for _, is_sure in self._weighed()}
+        return WRONG if True in sure else UNSURE if sure else RIGHT
 
     @property
     def ok(self) -> bool:
@@ -113,12 +128,14 @@ class Verdict:
         return stated * (1 - _COST_OF_FAULT) ** (len(self.unsupported) + len(self.faults))
 
     def reasons(self) -> list[str]:
-        return list(dict.fromkeys(f"{finding.kind}: {finding.message}" for finding in self.findings))
+        lines = (f"{'' if is_sure else 'perhaps '}{kind}: {message}" for (kind, _, message), is_sure in self._weighed())
+        return list(dict.fromkeys(lines))
 
     def to_json(self) -> dict[str, Any]:
-        summary = {"id": self.id, "text": self.text, "ok": self.ok, "score": round(self.score, 4)}
+        summary: dict[str, Any] = {"id": self.id, "text": self.text, "verdict": self.verdict, "ok": self.ok}
+        summary["score"] = round(self.score, 4)
         lists = {name: getattr(self, name) for name in ("unsupported", "faults", "checks")}
-        findings = [finding._asdict() for finding in self.findings]
+        findings = [finding._asdict() | {"is_sure": is_sure} for finding, is_sure in self._weighed()]
         return summary | {"findings": findings, "facts": [fact.to_json() for fact in self.facts]} | lists
 
 
@@ -131,6 +148,7 @@ class Tally:
 
     def add(self, verdict: Verdict) -> None:
         self.counts.update(texts=1, failing=int(not verdict.ok), facts=len(verdict.facts))
+        self.counts[verdict.verdict] += 1
         for fact in verdict.facts:
             self.counts.update(literal=fact.literal, doubtful=fact.doubtful, unchecked=not fact.checks)
         self.checks |= dict.fromkeys(verdict.checks)
@@ -145,5 +163,6 @@ class Tally:
         return (
             f"{plural(counts['facts'], 'fact')} in {plural(counts['texts'], 'text')}: "
             f"{', '.join(f'{counts[kind]} {kind}' for kind in kinds)}; "
-            f"{plural(counts['failing'], 'text')} failed the check of {' and '.join(self.checks)}."
+            f"by the check of {' and '.join(self.checks)}, texts: "
+            f"{', '.join(f'{counts[verdict]} {verdict}' for verdict in (RIGHT, UNSURE, WRONG))}."
         )

@@ -25,7 +25,9 @@ def main(argv: Arguments) -> int:
     settings = parse(argv)
     wording = Wording.load(settings.wording) if settings.wording else None
     allowances = Allowances(settings.allow_omissions, settings.allow or (), wording, statistics_of(settings.model))
-    graphs = list(Corpus(settings.source, settings.reading, settings.input))
+    graphs = list(
+        Corpus(settings.source, wording.reading(settings.reading) if wording else settings.reading, settings.input)
+    )
     for graph in filter(None, graphs):
         require_checkable(graph)
     tally = Tally()
@@ -43,7 +45,10 @@ def main(argv: Arguments) -> int:
                     print(json.dumps(verdict.to_json(), ensure_ascii=False))
                 elif not verdict.ok:
                     name = f"{number} ({verdict.id})" if verdict.id else number
-                    lines = f"text {name}, score {verdict.score:.2f}: {verdict.text}", *verdict.reasons()
+                    lines = (
+                        f"text {name} is {verdict.verdict}, score {verdict.score:.2f}: {verdict.text}",
+                        *verdict.reasons(),
+                    )
                     print(*("".join(c if c.isprintable() else " " for c in line) for line in lines), sep="\n  - ")
     logger.info("%s", tally.line(with_literal=False))
     return _FINDINGS if settings.exit_code and tally.counts["failing"] else 0

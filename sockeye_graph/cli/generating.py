@@ -19,7 +19,7 @@ from sockeye import constants as C
 
 from ..checks.verdicts import Tally
 from ..counting import plural
-from ..formats.tables.writing import result_table, split
+from ..formats.tables.writing import result_table
 from ..graph import Graph
 from ..inference.batching import CPU_BATCH, LARGEST_BATCH
 from ..inference.generating import Generator
@@ -55,7 +55,7 @@ def translate(settings: TranslateSettings) -> None:
     ):
         table = None
         if is_table(settings, corpus, first):
-            table = stack.enter_context(result_table(str(settings.output), corpus.has_one_header))
+            table = stack.enter_context(result_table(str(settings.output), corpus.table_form))
         else:
             output = stack.enter_context(open_output(settings.output))
         journal, job = stack.enter_context(journal_for(settings.output)), _identity(settings, folders, pictures)
@@ -85,11 +85,7 @@ def translate(settings: TranslateSettings) -> None:
                 tally.merge(Counter(counts), checks)
                 gap = corpus.gaps.pop(number, None)
                 if table:
-                    table(
-                        *split(graph.record if graph else gap.record if gap else ()),
-                        printed[:-1],
-                        gap.cause if gap else doubts,
-                    )
+                    table(graph or gap, printed[:-1], gap.cause if gap else doubts)
                 else:
                     print(end=printed, file=output, flush=True)
             done += len(chunk)

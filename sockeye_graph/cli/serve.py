@@ -22,7 +22,7 @@ def main(argv: Arguments) -> None:
         import uvicorn
 
         from ..service.app import create_app
-        from ..service.guard import is_loopback
+        from ..service.guard import PatientProtocol, is_loopback
         from ..service.models import Models
     except ImportError:
         raise SetupError("serving needs the extra `serve`; install it with: pip install fastapi uvicorn") from None
@@ -36,4 +36,6 @@ def main(argv: Arguments) -> None:
         listener = stack.enter_context(socket.create_server((host, port), family=family))
         logger.info("Serving on http://%s:%d", f"[{host}]" if ":" in host else host, listener.getsockname()[1])
         with suppress(KeyboardInterrupt):  # uvicorn raises the signal again, once it has stopped
-            uvicorn.Server(uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=_GRACE)).run([listener])
+            uvicorn.Server(
+                uvicorn.Config(app, http=PatientProtocol, log_level="warning", timeout_graceful_shutdown=_GRACE)
+            ).run([listener])

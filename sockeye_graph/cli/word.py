@@ -4,8 +4,7 @@ import logging
 
 from ..counting import plural
 from ..formats.corpus import Corpus
-from ..inference.proposing import Proposer
-from ..inference.worded import Wording, drafted
+from ..inference.worded import Wording, drafted_with_suggestions
 from ..options.groups import check_reading
 from ..options.wording import parse
 from ..system.files import open_output
@@ -21,8 +20,7 @@ def main(argv: Arguments) -> None:
     old = Wording.load(settings.wording) if settings.wording else None
     corpus = Corpus(settings.input, settings.reading)
     check_reading(vars(settings.reading) | {"language": None}, corpus)
-    proposer = None if settings.no_model else Proposer(settings.models, settings.devices)
-    wording = drafted(progress_bar("reading", unit="rows", iterable=corpus), settings.reading, old, proposer)
+    wording = drafted_with_suggestions(progress_bar("reading", unit="rows", iterable=corpus), settings.reading, old)
     with open_output(settings.output) as output:
         output.write(wording.text)
     for note in wording.notes:

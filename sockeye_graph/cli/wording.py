@@ -2,12 +2,10 @@
 
 import json
 import logging
-import pickle
-import tempfile
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from itertools import chain, islice
-from typing import IO, Any
+from typing import Any
 
 from ..errors import InputError, Origin
 from ..formats.corpus import Corpus
@@ -17,6 +15,7 @@ from ..inference.worded import Application, Wording, add_row, drafted, translati
 from ..options.groups import check_reading
 from ..options.translation import TranslateSettings
 from ..system.files import open_output
+from ..system.spool import Spool
 from ..wording.realizer import Worded
 from .batches import is_table, progress, up_to_a_graph
 from .command import set_verbosity
@@ -36,15 +35,8 @@ def translate(settings: TranslateSettings) -> None:
     with ExitStack() as stack:
         items: Iterator[Any] = iter(corpus)
         if not wording:
-            from ..inference.proposing import Proposer
-
-            spool = _Spool(stack.enter_context(tempfile.TemporaryFile()))
-            wording = drafted(
-                spool.keep(progress(settings, "reading", items)),
-                settings.reading,
-                None,
-                Proposer(devices=settings.devices),
-            )
+            spool = _Kept(stack.enter_context(Spool()))
+            wording = drafted(spool.keep(progress(settings, "reading", items)), settings.reading)
             items = iter(spool)
         run, first = Application(wording, settings.reading, corpus.name), up_to_a_graph(items)
         write = _table(settings, corpus, stack) if is_table(settings, corpus, first) else _lines(settings, stack)
@@ -61,7 +53,7 @@ def translate(settings: TranslateSettings) -> None:
 
 
 def _table(settings: TranslateSettings, corpus: Corpus, stack: ExitStack) -> Write:
-    add = stack.enter_context(result_table(str(settings.output), corpus.has_one_header))
+    add = stack.enter_context(result_table(str(settings.output), corpus.table_form))
 
     return lambda number, item, result: add_row(add, item, result)
 
@@ -80,17 +72,16 @@ def _lines(settings: TranslateSettings, stack: ExitStack) -> Write:
     return lambda number, item, result: output.write(f"{result.text}\n" if isinstance(result, Worded) else "\n")
 
 
-class _Spool:
-    """Keeps what drafting has read, since a pipe cannot be read twice and RDF is slow to."""
+class _Kept:
+    """What drafting has read, since a pipe cannot be read twice and RDF is slow to."""
 
-    def __init__(self, file: IO[bytes]) -> None:
-        self._file = file
-        self._schemas: dict[int, Any] = {}
+    def __init__(self, spool: Spool) -> None:
+        self._spool, self._schemas = spool, dict[int, Any]()
 
     def keep(self, items: Iterable[Any]) -> Iterator[Any]:
         items = iter(items)
         while batch := list(islice(items, _BATCH)):
-            pickle.dump(list(map(self._packed, batch)), self._file)
+            self._spool.append(list(map(self._packed, batch)))
             yield from batch
 
     def _packed(self, item: Any) -> Any:
@@ -100,8 +91,5 @@ class _Spool:
         return [tuple(item.origin), id(item.schema), item.cells]
 
     def __iter__(self) -> Iterator[Any]:
-        self._file.seek(0)
-        with suppress(EOFError):
-            while True:
-                for each in pickle.load(self._file):
-                    yield Row(Origin(*each[0]), self._schemas[each[1]], each[2]) if type(each) is list else each
+        for item in chain.from_iterable(self._spool):
+            yield Row(Origin(*item[0]), self._schemas[item[1]], item[2]) if type(item) is list else item

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 
-from .words import word_list
+from .words import word_list, word_table
 
 WORD = re.compile(r"[^\W_]+(?:['’]t\b)?")
 
@@ -78,7 +78,10 @@ def cues(predicate: str) -> dict[str, set[str]]:
     """For each word of the predicate that carries its meaning, the stems that can stand for it."""
     words = [word for word in WORD.findall(predicate.lower()) if word not in FUNCTION_WORDS]
     telling = [word for word in words if word not in _GENERIC] or words or WORD.findall(predicate.lower())
-    return {word: _OTHER_WORDS.get(stem(word), {stem(word)}) for word in telling}
+    meant = {word: [word, *word_table("abbreviations").get(word, ())] for word in telling}
+    return {
+        word: {way for each in map(stem, own) for way in _OTHER_WORDS.get(each, [each])} for word, own in meant.items()
+    }
 
 
 def cue_stems(predicate: str) -> set[str]:

@@ -39,7 +39,8 @@ def numerals(text: str) -> Iterator[Numeral]:
             continue
         if run:
             last, before, was_scale = run[-1]
-            follows = word in scales or not is_digits and value < before and (was_scale or value < 10 and before >= 20)
+            is_after_tens = value < 10 and before >= 20 and last[0].isalpha()
+            follows = word in scales or (not is_digits and value < before and (was_scale or is_after_tens))
             if not (follows and _JOINT.fullmatch(text, last.end(), token.start()) and len(run) < 20):
                 yield _numeral(run, others)
                 run = []

@@ -4,7 +4,7 @@
 codes: >
   code id identifier number no nr num version release model isbn issn zip zipcode postcode phone telephone tel fax
   mobile sku ean upc gtin iban vin serial part ref reference key uuid guid iata icao iso fips ticker symbol plate pin
-  url uri link website homepage doi email e-mail handle slug
+  url uri link website homepage doi email e-mail handle slug barcode firmware # isbn10 isbn13 ean13
 ids: id identifier uuid guid key index idx row rownames number no nr num sku ref reference code
 years: >
   year yr season vintage founded established built born died opened closed released published inception since
@@ -32,7 +32,8 @@ short units: km cm mm kg mg lb oz ft mi ml ha hp cc kW MW Hz kJ m2 m² m3 m³ °
 unsure units:
   m: &lengths >
     length width height depth distance elevation altitude diameter radius wingspan span thickness size area range
-    rainfall precipitation level
+    rainfall precipitation level rain snow snowfall altitude circumference perimeter girth wheelbase clearance stature
+    mileage volume capacity displacement surface space land lot floor
   in: *lengths
   s: &durations time duration runtime length delay latency period interval age life lifespan warranty tenure term wait
   h: *durations
@@ -48,14 +49,16 @@ unsure units:
   second: *durations
   minute: *durations
   hour: *durations
-  l: volume capacity displacement tank size
-  g: weight mass fat protein proteins sugar sugars carbs carbohydrate carbohydrates fibre fiber salt size dose serving
+  l: &volumes volume capacity displacement tank size engine dose
+  g: &masses >
+    weight mass fat protein proteins sugar sugars carbs carbohydrate carbohydrates fibre fiber salt size dose serving
+    sodium cholesterol caffeine calcium iron potassium load payload
   bar: pressure
   degree: angle slope
   C: &temperatures temperature temp high low max min point
   F: *temperatures
   K: *temperatures
-  W: power output wattage consumption
+  W: &powers power output wattage consumption capacity
   V: voltage
   A: current
   N: force thrust
@@ -66,6 +69,14 @@ unsure units:
   TB: *storage
   ms: *durations
   J: energy
+
+# Units that may as well end a rate or be a scale, by the end of their names, each with the quantities that it measures.
+measured in: {
+  metre: *lengths, foot: *lengths, inch: *lengths, yard: *lengths, mile: *lengths, acre: *lengths, hectare: *lengths,
+  gram: *masses, pound: *masses, ounce: *masses, ton: *masses, tonne: *masses, litre: *volumes, gallon: *volumes,
+  byte: *storage, watt: *powers, watt hour: energy battery capacity consumption, second: *durations,
+  minute: *durations, hour: *durations}
+money: price cost rent sales revenue revenues income fee fare rate tariff wage salary pay value profit budget
 
 # Which column names a table's rows.
 names: name full_name display_name
@@ -85,7 +96,6 @@ attributes: >
 things: product item company film movie book game song album car model app course event project drug
 places: city town country state county region province location place venue continent
 sides: home away from to origin destination source target winner loser sender recipient
-rivals: home away team opponent visitor for against won lost our their red blue white black a b 1 2 before after
 totals: total totals subtotal grand_total sum
 
 # Grammar.
@@ -165,6 +175,7 @@ abbreviations:
   lon: longitude
   lng: longitude
   dept: department
+  pop: population
 
 # What a thing's predicates show of it, and what a predicate shows of its value.
 only of people: >

@@ -20,6 +20,7 @@ from .parsing import parse_sentences
 from .paths import Paths, list_files
 from .prose import prose_lines
 from .registry import FORMATS, detect, format_of
+from .tables.header import TableForm
 from .tables.records import Row
 
 logger = logging.getLogger(__name__)
@@ -112,15 +113,11 @@ class Corpus:
         return sheet_names(content, Origin(self.name))
 
     @property
-    def has_one_header(self) -> bool:
-        """Whether every graph is a row of one table."""
+    def table_form(self) -> TableForm | None:
+        """That of the one table whose rows all the graphs are, if there is such a table."""
         row = getattr(self._first.first, "row", self._first.first)
-        return (
-            len(self._sources) == 1
-            and isinstance(row, Row)
-            and row.schema.is_whole_table
-            and not self._sources[0].binary().startswith(b"PAR1")
-        )
+        form = row.schema.form if len(self._sources) == 1 and isinstance(row, Row) else None
+        return form if form and form.top else None
 
     @property
     def container(self) -> Format:

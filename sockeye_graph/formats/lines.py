@@ -43,6 +43,7 @@ class Lines:
         self.name = "<stdin>" if path == "-" else os.fspath(path)
         self.limits = limits
         self._binary, self._has_begun = b"", False
+        self.encoding, self.newline = "utf-8", "\n"  # as its first line shows them
         self._hash = hashlib.sha256()
         raw = (
             io.StringIO(content, newline="\n") if isinstance(content, str) else self._read(path, cr_ends_lines, content)
@@ -109,6 +110,9 @@ class Lines:
         try:
             for number, line in enumerate(lines, 1):
                 is_fragment = type(line) is _Fragment
+                if number == 1:
+                    self.newline = "\r\n" if line.endswith("\r\n") else "\n"
+                    self.encoding = "utf-8-sig" if line.startswith("\ufeff") else self.encoding
                 line = line if is_fragment else line.rstrip("\r\n")
                 if not line.isascii():
                     if _UNDECODED.search(line):
@@ -143,8 +147,8 @@ class Lines:
                 self._hash.update(self._binary)
                 return
             utf16 = data.peek(2)[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
-            encoding, errors = ("utf-16", "surrogatepass") if utf16 else ("utf-8", "surrogateescape")
-            text = stack.enter_context(io.TextIOWrapper(data, encoding, errors, newline="\n"))
+            self.encoding, errors = ("utf-16", "surrogatepass") if utf16 else ("utf-8", "surrogateescape")
+            text = stack.enter_context(io.TextIOWrapper(data, self.encoding, errors, newline="\n"))
             for number, line in enumerate(iter(lambda: text.readline(longest + 1), ""), 1):
                 if len(line) > longest:
                     if not self._allows_fragments:

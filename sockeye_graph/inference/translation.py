@@ -61,5 +61,5 @@ class Translation:
         """The graph's id and what the checks found, for JSON."""
         found = self.verdict.to_json() if self.verdict else {}
         return {"id": self.id, "is_own": self.is_own} | {
-            key: found[key] for key in ("facts", "findings", "unsupported", "faults", "checks") if found
+            key: found[key] for key in ("verdict", "facts", "findings", "unsupported", "faults", "checks") if found
         }

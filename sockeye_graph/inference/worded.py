@@ -2,9 +2,11 @@
 
 import logging
 import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from difflib import get_close_matches
+from itertools import starmap
 from pathlib import Path
 from typing import Any
 
@@ -20,18 +22,24 @@ from ..formats.lines import Lines
 from ..formats.objects import listed
 from ..formats.registry import format_of
 from ..formats.tables.records import Row
-from ..formats.tables.writing import AddRow, split
+from ..formats.tables.writing import AddRow
+from ..formats.text import Sentence
 from ..graph import Graph
 from ..system.files import PathLike, open_output
-from ..wording import file
+from ..wording import editing, file
+from ..wording.drafting import draft
 from ..wording.realizer import Realizer, Worded
 from ..wording.rules import FRAME
-from ..wording.templates import key_of
+from ..wording.suggesting import Suggestion, suggestions
+from ..wording.survey import Survey
+from ..wording.templates import key_of, slots_of
 from ..wording.things import keys_of
 from .translation import Translation
 
 logger = logging.getLogger(__name__)
 
+Example = tuple[int, Row | Graph, str]  # a row's number, the row, and a text for it
+_MOST_EXAMPLES = 100
 _MOST_NAMED = 6  # of the phrases that need a look
 
 
@@ -46,9 +54,9 @@ class Wording:
         WordingError: It has a mistake, whose line `origin` gives.
     """
 
-    def __init__(self, text: str, name: str = "<wording>") -> None:
-        self.text, self.name = text, name
-        self.rules = file.load(text, name)
+    def __init__(self, text: str, name: str = "<wording>", *, is_draft: bool = False) -> None:
+        self.text, self.name, self._is_draft = text, name, is_draft
+        self.rules = file.load(text, name, is_draft)
 
     @classmethod
     def load(cls, path: PathLike) -> "Wording":
@@ -65,6 +73,25 @@ class Wording:
     def notes(self) -> list[str]:
         """What needs a look, as the file's comments say."""
         return [f"{place}: {reason}" if place else reason for _, place, reason in file.looks_in(self.text)]
+
+    def suggestions(self, examples: Iterable[Example], settings: ReadSettings) -> list[Suggestion]:
+        realizer, worded = Realizer(self.rules, settings), []
+        for number, item, text in examples:
+            with suppress(InputError):  # which applying the wording will report
+                worded.append((number, realizer(item), text))
+        return suggestions(worded)
+
+    def suggesting(self, suggested: Iterable[Suggestion]) -> "Wording":
+        """The same wording, with the sentences as comments."""
+        text = editing.with_suggestions(self.text, self.name, [(one.sentence, one.advice) for one in suggested])
+        return self if text == self.text else Wording(text, self.name, is_draft=self._is_draft)
+
+    def reading(self, settings: ReadSettings) -> ReadSettings:
+        """The settings, with the column that names the wording's rows as their subject."""
+        columns = [slot.column for slot in slots_of(self.rules.name or ())]
+        return (
+            replace(settings, subject_column=settings.subject_column or columns[0]) if len(columns) == 1 else settings
+        )
 
     def apply(self, data: Any, **options: Any) -> list[Translation]:
         """A text for each row or graph of a file, a DataFrame or a list. The options are those of `read_graphs`."""
@@ -84,47 +111,40 @@ def corpus_of(data: Any, options: dict[str, Any]) -> Corpus:
     return Corpus(data, settings) if is_named else Corpus(None, settings, graphs=listed(data))
 
 
-def draft_wording(
-    data: Any, *, wording: Wording | None = None, model: PathLike | bool = True, **options: Any
-) -> Wording:
-    """Drafts a wording for a file, a DataFrame or a list. Rows whose `text` is filled are its examples.
+def draft_wording(data: Any, *, wording: Wording | None = None, **options: Any) -> Wording:
+    """Drafts a wording for a file, a DataFrame or a list. A row's `text` gives suggested sentences, as comments.
 
     Args:
         wording: One to add to. Its lines are kept.
-        model: The model that may suggest phrases: True for the ready one, and False for none.
         options: Those of `read_graphs`.
     """
-    from .proposing import Proposer
-
     corpus = corpus_of(data, options)
-    return drafted(corpus, corpus.settings, wording, Proposer(None if model is True else [model]) if model else None)
+    return drafted_with_suggestions(corpus, corpus.settings, wording)
 
 
-def drafted(
-    items: Iterable[Row | Graph | None],
-    settings: ReadSettings,
-    old: Wording | None,
-    proposer: Any,
-    examples: Mapping[int, str] | None = None,
-) -> Wording:
-    """`examples` are texts for some rows, by their numbers from 1."""
-    from ..wording.drafting import draft
-    from ..wording.survey import Survey
-
-    survey = Survey(settings, old.rules if old else None)
-    for number, item in enumerate(items, 1):
-        if item:
-            survey.add(require_facts(item), examples.get(number, "") if examples else "")
+def drafted(items: Iterable[Row | Graph | None], settings: ReadSettings, old: Wording | None = None) -> Wording:
+    survey = Survey(settings, old.rules if old else None, map(require_facts, filter(None, items)))
     name = old.name if old else "<wording>"
-    wording = Wording(draft(survey, old.text if old else "", name, proposer, settings.language or ""), name)
-    wording.rules = file.load(wording.text, name, is_draft=not old)
-    return wording
+    return Wording(draft(survey, old.text if old else "", name, settings.language or ""), name, is_draft=not old)
+
+
+def drafted_with_suggestions(items: Iterable[Any], settings: ReadSettings, old: Wording | None) -> Wording:
+    examples: list[Example] = []
+
+    def noted(number: int, item: Any) -> Any:
+        if item and len(examples) < _MOST_EXAMPLES and isinstance(text := item.text, str) and text.strip():
+            examples.append((number, item, text))
+        return item
+
+    wording = drafted(starmap(noted, enumerate(items, 1)), settings, old)
+    return wording.suggesting(wording.suggestions(examples, settings))
 
 
 def require_facts(item: Row | Graph) -> Row | Graph:
     if type(item) is not Row and not format_of(item).has_facts:  # type: ignore[arg-type]
         cause = "a wording is for tables, triples and RDF; AMR, trees and text need a model of their own"
-        raise InputError(f"{cause}, which sockeye-graph-train makes and -m names", item.origin)
+        hint = "; if this is a table, --source-format table shows what is wrong" if isinstance(item, Sentence) else ""
+        raise InputError(f"{cause}, which sockeye-graph-train makes and -m names{hint}", item.origin)
     return item
 
 
@@ -143,13 +163,14 @@ class Application:
             self._is_steered |= bool(item.constraints or item.avoid)  # type: ignore[union-attr]
         elif row.schema is not self._checked:
             self._checked = schema = row.schema
-            if schema.is_whole_table:
+            if schema.form:
                 places = (*schema.subject, *schema.facts, *schema.unused)
                 names = {
                     key: schema.names[p] or schema.columns[p].words
                     for p in places
                     for key in keys_of(schema.columns[p].words, schema.names[p])
                 }
+                names |= {key_of(name): name for name in schema.left_out}
                 self._has_tables = True
                 for mistake, is_fault in self._mistakes(names):
                     if is_fault:
@@ -205,8 +226,9 @@ class Application:
         """Of the file as a whole, of the lines that were used, and of the values."""
         looks = [reason for _, place, reason in file.looks_in(self.wording.text) if not place]
         looks += [f"{place} ({reason})" for place, reason in self.realizer.looks.items()]
-        odd = self.realizer.counts["odd"]
-        return looks + [f"{plural(odd, 'text')} with a value unlike its column's"] * bool(odd)
+        counts, framed = self.realizer.counts, ", ".join(self.realizer.framed)
+        kinds = {"odd": "a value unlike its column's", "framed": f"a plain frame, as no phrase fits {framed:.200}"}
+        return [f"{plural(counts[kind], 'text')} with {what}" for kind, what in kinds.items() if counts[kind]] + looks
 
     def summary(self, remedy: str) -> str:
         """Nothing has checked a wording's words, so it is never an all-clear."""
@@ -218,13 +240,11 @@ class Application:
 
 
 def add_row(add: AddRow, item: Any, result: Worded | InputError | None) -> None:
-    """To the table that is written."""
-    if not isinstance(result, Worded):
-        add(*split(result.record if result else ()), "", result.cause if result else "")
-    elif type(item) is Row:
-        add(item.schema.names, item.cells, result.text, "; ".join(result.doubts()) if result.plan.odd else "")
+    """Adds it to the table that is written."""
+    if isinstance(result, Worded):
+        add(item, result.text, "; ".join(result.doubts()) if result.plan.odd else "")
     else:
-        add(*split(item.record), result.text, "; ".join(result.doubts()))
+        add(result, "", result.cause if result else "")
 
 
 def translation_of(worded: Worded) -> Translation:

@@ -38,6 +38,10 @@ _OF_A_MODEL = {field.name for field in fields(SearchSettings)} | {
 _OF_A_MODEL |= {"chunk_size", "skip_topk", "parser", "pretokenized", "edge_vocab"}
 _WORDED_TYPES = (C.OUTPUT_HANDLER_TRANSLATION, C.OUTPUT_HANDLER_JSON)
 _TABLE = re.compile(r"\.(?:[ct]sv(?:\.gz)?|xlsx)$", re.IGNORECASE)
+_JSON = re.compile(r"\.(?:jsonl?|ndjson)(?:\.gz)?$", re.IGNORECASE)
+_NOT_WRITTEN = re.compile(
+    r"\.(?:ya?ml|parquet|feather|arrow|xls[mb]?|xlsx\.gz|od[st]|xml|html?|docx?|pdf|zip|sqlite)$", re.I
+)
 _MODELS = "A model folder or an exported archive, or several for an ensemble."
 
 
@@ -232,6 +236,10 @@ def _translate_settings(parser: Parser, args: Namespace, chosen: set[str]) -> Tr
         args.batch_size = 1  # in a batch, the search would go on for as long as any other graph needs
     if (args.output or "").lower().endswith(".xlsx") and args.output_type != C.OUTPUT_HANDLER_TRANSLATION:
         raise OptionError("a workbook takes no --output-type or --nbest-size; give the output another name")
+    if ending := _NOT_WRITTEN.search(args.output or ""):
+        raise OptionError(f"{ending[0]} is not written; name the output .txt, .csv, .tsv or .xlsx")
+    if _JSON.search(args.output or "") and args.output_type not in (C.OUTPUT_HANDLER_JSON, C.OUTPUT_HANDLER_BEAM_STORE):
+        raise OptionError(f"{args.output} would not hold JSON; add --output-type json, or give it another name")
     args.keeps_places = args.output_type == C.OUTPUT_HANDLER_TRANSLATION and bool(_TABLE.search(args.output or ""))
     args.source, args.source_graphs = args.input, args.input_graphs
     return _settings(

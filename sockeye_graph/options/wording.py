@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 from ..errors import OptionError
 from ..formats.base import ReadSettings
-from ..system.devices import DeviceSettings
 from ..system.files import Inputs
 from . import groups
 from .parser import Parser
@@ -19,17 +18,14 @@ class WordSettings:
     input: Sequence[str]
     output: str | None
     wording: str | None
-    models: Sequence[str] | None
-    no_model: bool
     reading: ReadSettings
-    devices: DeviceSettings
 
 
 def build_parser() -> Parser:
     parser = Parser(
         "word",
         "Draft a wording: a short file that says how each column or predicate is put into words. "
-        "Rows whose text is filled are its examples.",
+        "A row's text gives suggested sentences, as comments.",
         "%(prog)s [-i DATA] [-o FILE] [--wording OLD] [options]",
     )
     add = parser.add_argument
@@ -41,10 +37,7 @@ def build_parser() -> Parser:
     )
     add("--output", "-o", metavar="FILE", help="Default: standard output. It may be the file of --wording.")
     add("--wording", metavar="OLD", help="Keep this file's lines, and add what the data needs.")
-    add("--models", "-m", help="The model that may suggest phrases. Default: the ready model.")
-    add("--no-model", action="store_true", help="Use only the examples, the shipped phrases and plain frames.")
-    add("--use-cpu", action="store_true", help="Even if there is a GPU.")
-    parser.collect("input", "models")
+    parser.collect("input")
     group = groups.add_reading(parser, parses=False)
     group.add_argument("--skip-invalid", action="store_true", help="Warn of a bad row and go on, instead of stopping.")
     parser.adjust("language", help="The wording's, and that of the labels to take from RDF. Default: en.")
@@ -53,10 +46,8 @@ def build_parser() -> Parser:
 
 def parse(argv: Sequence[str] | None) -> WordSettings:
     args, _ = build_parser().parse(argv)
-    if args.models and args.no_model:
-        raise OptionError("--no-model does not go with --models")
     groups.inputs_from(args, "input", "wording")
-    groups.inputs_from(args, "input", "models").protect(args.output)
+    groups.inputs_from(args, "input").protect(args.output)
     if (
         args.output
         and os.path.isfile(args.output)
@@ -65,4 +56,4 @@ def parse(argv: Sequence[str] | None) -> WordSettings:
     ):
         raise OptionError(f"{args.output} may hold corrections; add to it with --wording {args.output}, or delete it")
     reading = groups.reading_from(args, as_rows=True, needs_texts=False)
-    return groups.settings_from(WordSettings, args, reading=reading, devices=groups.settings_from(DeviceSettings, args))
+    return groups.settings_from(WordSettings, args, reading=reading)

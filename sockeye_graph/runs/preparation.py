@@ -2,14 +2,13 @@
 
 import json
 import logging
-import pickle
-import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import cached_property
+from itertools import starmap
 from pathlib import Path
-from typing import IO, TextIO
+from typing import TextIO
 
 from ..codec.codec import Codec, Pair
 from ..codec.fitting import Fitter
@@ -28,6 +27,7 @@ from ..planning.style import StyleCounter
 from ..pretrained.checkpoint import Checkpoint
 from ..system.files import damage_to
 from ..system.progress import progress_bar
+from ..system.spool import Spool
 from .store import Format1Store, Store, write_store
 
 logger = logging.getLogger(__name__)
@@ -64,7 +64,7 @@ def prepare(
     tokenizer = T5Pieces(checkpoint.pieces) if checkpoint else Words(join_bpe=info.join_bpe)
     fitter = Fitter(info.pipeline, info.codec, tokenizer, settings.vocabulary, base.codec if base else None)
     style = StyleCounter() if training.format.has_facts else None
-    with tempfile.TemporaryFile(dir=folder) as training_spool, tempfile.TemporaryFile(dir=folder) as validation_spool:
+    with Spool(folder) as training_spool, Spool(folder) as validation_spool:
         with _validation_examples(validation, settings, folder) as examples:
             _spool(examples, fitter.expect, validation_spool)
         _spool(_examples(training, settings, "--target", style=style), fitter.add, training_spool)
@@ -72,9 +72,11 @@ def prepare(
             logger.warning("%s: with no --target, each tree's own `# text` is its target", training.name)
         codec = fitter.codec()
         write_store(
-            folder / TRAINING, _pairs(_spooled(training_spool), codec, settings, training), settings.shares_encodings
+            folder / TRAINING,
+            _pairs(starmap(Example, training_spool), codec, settings, training),
+            settings.shares_encodings,
         )
-        write_store(folder / VALIDATION, _pairs(_spooled(validation_spool), codec, settings, validation))
+        write_store(folder / VALIDATION, _pairs(starmap(Example, validation_spool), codec, settings, validation))
 
     pretrained = Pretrained(checkpoint.name, checkpoint.revision, checkpoint.shape) if checkpoint else info.pretrained
     info = replace(info, edge_types=list(codec.edge_types), tokenizer=codec.tokenizer.name, pretrained=pretrained)
@@ -141,18 +143,11 @@ def _examples(
         tally.warn(corpus.name)
 
 
-def _spool(examples: Iterator[Example], count: Callable[[Example], None], spool: IO[bytes]) -> None:
-    """Keeps the examples until the codec is known. The file has no name, so nobody else can write to it."""
+def _spool(examples: Iterator[Example], count: Callable[[Example], None], spool: Spool) -> None:
+    """Keeps the examples until the codec is known."""
     for example in examples:
         count(example)
-        pickle.dump(tuple(example), spool)
-
-
-def _spooled(spool: IO[bytes]) -> Iterator[Example]:
-    end = spool.tell()
-    spool.seek(0)
-    while spool.tell() < end:
-        yield Example(*pickle.load(spool))
+        spool.append(tuple(example))
 
 
 def _pairs(examples: Iterator[Example], codec: Codec, settings: DataSettings, corpus: Corpus) -> Iterator[Pair]:

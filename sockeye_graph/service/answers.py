@@ -16,16 +16,15 @@ from ..formats.corpus import Corpus
 from ..formats.tables.writing import result_table
 from ..graph import Graph
 from ..inference.checking import Allowances
-from ..inference.worded import Application, Wording, add_row, drafted, require_facts, translation_of
+from ..inference.worded import Application, Wording, add_row, drafted, translation_of
 from ..values.terms import TYPES
 from ..wording.realizer import Worded
 from ..wording.revising import Changes, revise
-from ..wording.rules import Rules
 from ..wording.survey import Survey
 from .asking import Question, StoppedError
 from .models import ROOM, Models
 from .notices import collected_warnings
-from .previews import Samples, preview
+from .previews import Samples, preview, trial
 
 MOST_RESULTS = 10_000  # rows, in a reply that gives each one's facts
 _FILES = {"csv": "text/csv; charset=utf-8", "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"}
@@ -39,37 +38,21 @@ class Answers:
     def _rows(self, question: Question, **changes: Any) -> Corpus:
         return question.corpus(self.models.settings.reading, as_rows=True, needs_texts=False, **changes)
 
-    def _draft(self, question: Question, corpus: Corpus, items: list[Any], old: Wording | None) -> Wording:
-        given = question.get("examples", dict, str) or {}
-        examples = {number: given.pop(str(number)) for number in range(1, len(items) + 1) if str(number) in given}
-        if given:
-            raise InputError(f'each key of "examples" must be the number of a row, from 1 to {len(items)}')
-        proposer = (
-            None if question.get("model", bool) is False else partial(self.models.propose, stopped=question.stopped)
-        )
-        return drafted(question.while_wanted(items), corpus.settings, old, proposer, examples)
-
     def word(self, question: Question) -> dict[str, Any]:
-        corpus, wording = self._rows(question), question.wording()
-        items = question.items(corpus)
-        if not any(items):
-            raise InputError("the data has no rows")
+        corpus, wording = self._rows(question, keeps_places=bool(question.get("blank_rows", bool))), question.wording()
+        items = question.facts(corpus)
         changes = Changes(
             question.get("subject", str), question.get("types", dict, str) or {}, question.get("said", dict, bool) or {}
         )
         if not set(changes.types.values()) <= set(TYPES):
             raise InputError(f'each of "types" must be one of {", ".join(TYPES)}')
-
-        def survey_by(rules: Rules) -> Survey:
-            survey = Survey(corpus.settings, rules, learns=False)
-            for item in filter(None, question.while_wanted(items)):
-                survey.add(require_facts(item))
-            return survey
-
         if not (wording and changes):
-            wording = self._draft(question, corpus, items, wording)
+            wording = drafted(question.while_wanted(items), corpus.settings, wording)
         if changes:
+            survey_by = partial(Survey, corpus.settings, items=list(filter(None, items)))
             wording = Wording(revise(survey_by, wording.text, wording.name, changes))
+        examples = question.examples(dict(enumerate(items, 1)))
+        wording = wording.suggesting(wording.suggestions(examples, corpus.settings))
         reply = {"wording": wording.text, "notes": wording.notes, "rows": sum(map(bool, items))}
         if question.get("keep", bool):
             reply |= {"sample": self.samples.keep(items, corpus.settings), "sheets": corpus.sheets}
@@ -78,7 +61,10 @@ class Answers:
     def preview(self, question: Question) -> dict[str, Any]:
         if not (sample := self.samples.find(question.get("sample", str) or "")):
             raise HTTPException(410, "the sample is no longer kept")
-        return preview(sample, question.wording() or Wording(""), question.get("rows", list, int) or [])
+        wording = question.wording() or Wording("")
+        for example in question.examples(sample.items):
+            return trial(sample, wording, example)
+        return preview(sample, wording, question.get("rows", list, int) or [])
 
     def translate(self, question: Question) -> dict[str, Any] | Response:
         wording, output = question.wording(), question.get("output", str) or "json"
@@ -92,13 +78,15 @@ class Answers:
             )
             written = iter(self.models.translate(list(filter(None, graphs)), question.stopped))
             return _results([graph and next(written) for graph in graphs])
-        corpus = self._rows(question, keeps_places=output in _FILES)
+        corpus = self._rows(question, keeps_places=output in _FILES or bool(question.get("blank_rows", bool)))
         items = (
             question.items(corpus, MOST_RESULTS, '"output": "stream" or "csv" takes more')
             if output == "json"
             else question.items(corpus)
         )
-        run = Application(wording or self._draft(question, corpus, items, None), corpus.settings, corpus.name)
+        run = Application(
+            wording or drafted(question.while_wanted(items), corpus.settings), corpus.settings, corpus.name
+        )
         results = run.over(question.while_wanted(items), corpus.gaps)
         if output == "json":
             return _results([isinstance(result, Worded) and translation_of(result) for _, result in results]) | {
@@ -107,23 +95,25 @@ class Answers:
         if output == "stream":
             return StreamingResponse(_stream(results, len(items), run), media_type="application/x-ndjson")
         with tempfile.TemporaryDirectory() as folder:
-            with result_table(str(path := Path(folder, f"texts.{output}")), corpus.has_one_header) as add:
+            with result_table(str(path := Path(folder, f"texts.{output}")), corpus.table_form) as add:
                 for item, result in results:
                     add_row(add, item, result)
             disposition = {"Content-Disposition": f'attachment; filename="{path.name}"'}
             return Response(path.read_bytes(), headers=disposition, media_type=_FILES[output])
 
     def check(self, question: Question) -> dict[str, Any]:
-        texts, first = question.get("texts", list), question.get("first", bool)
-        corpus = question.corpus(self.models.reading, needs_texts=texts is None)
-        graphs = question.items(islice(corpus, len(texts) if first and texts else None), ROOM, "a check takes no more")
+        texts, first = question.get("texts", list), question.get("first", int)
+        wording, keeps_places = question.wording(), bool(question.get("blank_rows", bool))
+        reading = wording.reading(self.models.reading) if wording else self.models.reading
+        corpus = question.corpus(reading, needs_texts=texts is None, keeps_places=keeps_places)
+        graphs = question.items(islice(corpus, first and max(0, first)), ROOM, "a check takes no more")
         if texts is not None and len(texts) != len(graphs):
             raise InputError(f"there are {len(graphs)} rows, but {len(texts)} texts; each row needs one")
         if texts is not None:
             given = (Graph(["text"], text=text, origin=Origin("texts")).references for text in texts)
             graphs = [graph and graph.with_texts(own) for graph, own in zip(graphs, given, strict=True)]
         words = question.get("allow", list, str) or ()
-        allowances = Allowances(bool(question.get("allow_omissions", bool)), words, question.wording())
+        allowances = Allowances(bool(question.get("allow_omissions", bool)), words, wording)
         verdicts = iter(self.models.check(list(filter(None, graphs)), allowances, question.stopped))
         return {"results": [graph and next(verdicts).to_json() for graph in graphs]}
 

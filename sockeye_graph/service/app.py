@@ -12,7 +12,7 @@ from fastapi import FastAPI, HTTPException, Request, Response
 from ..errors import InputError, OptionError, SockeyeGraphError
 from .answers import Answers, describe
 from .asking import Question, StoppedError
-from .guard import Guard, Json, content_of
+from .guard import Guard, Json, announced_size, content_of
 from .models import Models
 from .notices import collected_warnings
 
@@ -38,13 +38,18 @@ class _Runner:
     """Answers each request in a thread of its own, which does not keep the server from stopping."""
 
     def __init__(self) -> None:
-        self._sizes: list[int] = []  # of the bodies that are being worked on
+        self._sizes: list[int] = []  # of the bodies that are arriving or being worked on
 
     async def __call__(self, request: Request, answer: Callable[[Question], Any]) -> Response:
-        content, stopped, loop = await content_of(request), threading.Event(), asyncio.get_running_loop()
-        large = sum(size > _LARGE for size in self._sizes)
-        if len(self._sizes) >= _MOST_AT_ONCE or len(content) > _LARGE and large >= _MOST_LARGE:
+        size, large = announced_size(request), sum(other > _LARGE for other in self._sizes)
+        if len(self._sizes) >= _MOST_AT_ONCE or (size > _LARGE and large >= _MOST_LARGE):
             raise HTTPException(503, "the server is busy", {"Retry-After": "5"})
+        self._sizes.append(size)
+        try:
+            content, stopped, loop = await content_of(request), threading.Event(), asyncio.get_running_loop()
+        except BaseException:
+            self._sizes.remove(size)
+            raise
         reply: asyncio.Future[Any] = loop.create_future()
 
         def settle(outcome: Any) -> None:
@@ -56,11 +61,10 @@ class _Runner:
                 outcome: Any = _response(answer, content, stopped)
             except Exception as error:
                 outcome = error
-            self._sizes.remove(len(content))
+            self._sizes.remove(size)
             if not loop.is_closed():
                 loop.call_soon_threadsafe(settle, outcome)
 
-        self._sizes.append(len(content))
         threading.Thread(target=work, daemon=True).start()
         gone = asyncio.ensure_future(request.receive())  # after the body, only a hang-up can come
         try:
@@ -124,6 +128,7 @@ def create_app(models: Models, token: str | None) -> FastAPI:
     async def preview(request: Request) -> Response:
         return await run(request, answers.preview)
 
+    @app.head("/health", include_in_schema=False)
     @app.get("/health")
     async def health() -> dict[str, str]:
         return {"status": "ok"}

@@ -9,7 +9,7 @@ import threading
 import zipfile
 import zlib
 from base64 import b64decode
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -21,7 +21,7 @@ from ..formats.corpus import Corpus
 from ..formats.labels import WrittenNumber
 from ..formats.lines import Lines
 from ..formats.registry import FORMATS
-from ..inference.worded import Wording
+from ..inference.worded import Example, Wording, require_facts
 
 MOST_ROWS = 200_000
 _MOST_UNPACKED = 200_000_000  # bytes, of a workbook or a gzip file
@@ -83,6 +83,22 @@ class Question:
             items.append(item)
             self.require_at_most(len(items), most, remedy)
         return items
+
+    def facts(self, corpus: Corpus) -> list[Any]:
+        """Its rows or graphs, of which at least one can be worded. Otherwise the error gives the cause."""
+        if not (corpus.container.has_facts or corpus.container.name == "jsonl"):  # it may be a table that is broken
+            self.items(self.corpus(corpus.settings, source_format="table", skip_invalid=False))
+            raise InputError("the data is no table with a header, and no JSON or RDF")
+        if not any(items := self.items(corpus)):
+            self.items(self.corpus(corpus.settings, skip_invalid=False))
+            raise InputError("the data has no rows")
+        return [item and require_facts(item) for item in items]
+
+    def examples(self, items: Mapping[int, Any]) -> list[Example]:
+        given, rows = self.get("examples", dict, str) or {}, {str(n): n for n, item in items.items() if item}
+        if not given.keys() <= rows.keys():
+            raise InputError(f'each key of "examples" must be the number of a row, from 1 to {len(items)}')
+        return [(rows[key], items[rows[key]], text) for key, text in given.items()]
 
     def while_wanted(self, items: Any) -> Iterator[Any]:
         for item in items:

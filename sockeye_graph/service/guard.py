@@ -4,15 +4,18 @@ import asyncio
 import ipaddress
 import json
 import secrets
+import socket
 from typing import Any
 
 from fastapi import HTTPException, Request, Response
 from starlette.datastructures import Headers
 from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp, Receive, Scope, Send
+from uvicorn.protocols.http.h11_impl import H11Protocol
 
 MOST_BYTES = 32_000_000
-_LONGEST_STALL = 30  # seconds, between two parts of a body
+_TOO_LARGE = f"the body is larger than {MOST_BYTES:,} bytes"
+_LONGEST_STALL = 30  # seconds, for a header, and between two parts of a body
 
 
 class Json(Response):
@@ -60,14 +63,46 @@ class Guard:
         return Json({"detail": f"the token is {'wrong' if given else 'missing'}"}, 401, {"WWW-Authenticate": "Bearer"})
 
 
-async def content_of(request: Request) -> bytes:
-    """Another site's page cannot send JSON's content type without asking first, and is not answered then."""
+class PatientProtocol(H11Protocol):
+    """Closes a connection whose header takes too long. uvicorn limits only the silence after a reply."""
+
+    _deadline: asyncio.TimerHandle | None = None
+
+    def connection_made(self, transport: Any) -> None:
+        super().connection_made(transport)
+        transport.get_extra_info("socket").setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        self._await_header()
+
+    def on_response_complete(self) -> None:
+        self._await_header()
+        super().on_response_complete()
+
+    def connection_lost(self, error: Exception | None) -> None:
+        super().connection_lost(error)
+        if self._deadline:
+            self._deadline.cancel()
+
+    def _await_header(self) -> None:
+        if self._deadline:
+            self._deadline.cancel()
+        self._deadline = self.loop.call_later(_LONGEST_STALL, self._close_if_still, self.cycle)
+
+    def _close_if_still(self, cycle: object) -> None:
+        if self.cycle is cycle:
+            self.transport.close()
+
+
+def announced_size(request: Request) -> int:
+    """A body in chunks may be as large as any. Another site's page cannot send JSON's content type unasked."""
     if request.headers.get("content-type", "").partition(";")[0].strip().lower() != "application/json":
         raise HTTPException(415, "the Content-Type must be application/json")
-    too_large, content = HTTPException(413, f"the body is larger than {MOST_BYTES:,} bytes"), bytearray()
-    if int(request.headers.get("content-length", 0)) > MOST_BYTES:
-        raise too_large
-    parts = request.stream()
+    if (size := int(request.headers.get("content-length", MOST_BYTES))) > MOST_BYTES:
+        raise HTTPException(413, _TOO_LARGE)
+    return size
+
+
+async def content_of(request: Request) -> bytes:
+    content, parts = bytearray(), request.stream()
     while True:
         try:
             content += await asyncio.wait_for(anext(parts), _LONGEST_STALL)
@@ -76,4 +111,4 @@ async def content_of(request: Request) -> bytes:
         except asyncio.TimeoutError:
             raise HTTPException(408, f"the body stalled for {_LONGEST_STALL} seconds") from None
         if len(content) > MOST_BYTES:
-            raise too_large
+            raise HTTPException(413, _TOO_LARGE)

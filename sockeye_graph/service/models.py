@@ -15,12 +15,10 @@ from ..errors import SetupError
 from ..graph import Graph
 from ..inference.checking import Allowances, judge_texts
 from ..inference.generating import Generator
-from ..inference.proposing import propose
 from ..model.folder import open_ensemble
 from ..model.storage import READY
 from ..options.translation import TranslateSettings
 from ..system.threads import planned_threads
-from ..wording.survey import Profile
 from .asking import StoppedError
 from .queue import Queue, QueueFullError, Work, size_of
 
@@ -87,9 +85,3 @@ class Models:
             if self.writes:
                 raise
             return judge_texts(graphs, None, allowances)
-
-    def propose(self, profiles: Sequence[Profile], stopped: Event) -> dict[str, str]:
-        try:
-            return propose(lambda graphs: self.translate(graphs, stopped), profiles)
-        except SetupError:
-            return {}

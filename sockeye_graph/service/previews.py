@@ -4,12 +4,14 @@ import secrets
 import threading
 import time
 from collections.abc import Sequence
+from itertools import combinations
 from typing import Any, NamedTuple
 
-from ..errors import InputError, WordingError
+from ..errors import InputError
 from ..formats.base import ReadSettings
 from ..formats.tables.records import Row
-from ..inference.worded import Application, Wording
+from ..inference.worded import Application, Example, Wording
+from ..wording.editing import Addition, with_additions
 from ..wording.file import looks_in
 from ..wording.realizer import Worded
 from ..wording.survey import Survey
@@ -17,7 +19,7 @@ from ..wording.things import keys_of
 
 MOST_KEPT, KEPT_SECONDS = 16, 1800
 _MOST_ROWS, _MOST_CHARACTERS = 1000, 2_000_000  # of a sample
-_SHOWN, _FEWEST_SHOWN = 8, 4
+_SHOWN, _FEWEST_SHOWN, _MOST_COMPARED = 8, 4, 10
 
 
 class Sample(NamedTuple):
@@ -54,32 +56,57 @@ class Samples:
             self._samples = {key: each for key, each in self._samples.items() if each.kept_until > time.monotonic()}
 
 
-def preview(sample: Sample, wording: Wording, wanted: Sequence[int]) -> dict[str, Any]:
-    """The texts of the `wanted` rows, and of others that differ: by empty cells, by their lines, or by odd values."""
+def _worded(sample: Sample, wording: Wording) -> dict[int, Worded]:
     run, worded = Application(wording, sample.settings, "the data"), {}
     for number, item in sample.items.items():
         try:
             worded[number] = run(item)
-        except WordingError:
-            raise
         except InputError as error:
             if not error.record:  # the wording's fault, and not the row's
                 raise
+    return worded
+
+
+def preview(sample: Sample, wording: Wording, wanted: Sequence[int]) -> dict[str, Any]:
+    """The texts of the `wanted` rows, and of others that differ: by empty cells, by their lines, or by odd values."""
+    worded = _worded(sample, wording)
     numbers, seen = [number for number in wanted if number in worded], set[object]()
-    for number, each in worded.items():
-        if len(numbers) < _SHOWN and not (traits := _traits(each)) <= seen:
+    for number, row in worded.items():
+        if len(numbers) < _SHOWN and not (traits := _traits(row)) <= seen:
             numbers.append(number)
             seen |= traits
     numbers += [number for number in worded if number not in numbers][: max(0, _FEWEST_SHOWN - len(set(numbers)))]
     looks = [{"line": line, "about": about, "reason": reason} for line, about, reason in looks_in(wording.text)]
-    survey = Survey(sample.settings, wording.rules)
-    for item in list(sample.items.values())[:200]:
-        survey.add(item)
+    survey = Survey(sample.settings, wording.rules, list(sample.items.values())[:200])
+    rows = [_shown(number, worded[number]) for number in sorted(set(numbers))]
+    return {"rows": rows, "looks": looks, **_understood(survey, wording)}
+
+
+def trial(sample: Sample, wording: Wording, example: Example) -> dict[str, Any]:
+    """The wording as it would be with an example's sentences, and its texts for the rows least like that example."""
+    suggested = wording.suggestions([example], sample.settings)
+    additions = [Addition(None, suggestion.sentence) for suggestion in suggested]
+    accepted = Wording(with_additions(wording.text.rstrip("\n") + "\n", wording.name, "sentences", additions))
+    worded = _worded(sample, accepted)
+    features = {number: _features(row) for number, row in worded.items()}
+    numbers, seen = [example[0]], features.pop(example[0], set())
+    while features and len(numbers) < _FEWEST_SHOWN:
+        numbers.append(max(features, key=lambda number: len(features[number] - seen)))
+        seen |= features.pop(numbers[-1])
     return {
-        "rows": [_shown(number, worded[number]) for number in sorted(set(numbers))],
-        "looks": looks,
-        **_understood(survey, wording),
+        "wording": accepted.text,
+        "sentences": [suggestion.sentence for suggestion in suggested],
+        "doubts": [doubt for suggestion in suggested for doubt in suggestion.doubts],
+        "rows": [_shown(number, worded[number]) for number in numbers if number in worded],
     }
+
+
+def _features(worded: Worded) -> set[object]:
+    """What a sentence's plain words may restate: a cell that is no number, or which of two numbers is larger."""
+    ranks = {entry.words: worded.values[entry.place].rank for entry in worded.plan.main.entries}
+    numbers = [(words, rank) for words, rank in ranks.items() if isinstance(rank, float)][:_MOST_COMPARED]
+    orders = {(one, other, a < b, a == b) for (one, a), (other, b) in combinations(numbers, 2)}
+    return {*orders, *(cell for cell in ranks.items() if isinstance(cell[1], str))}
 
 
 def _traits(worded: Worded) -> set[object]:
@@ -118,4 +145,5 @@ def _understood(survey: Survey, wording: Wording) -> dict[str, Any]:
         is_said = rules.skip.isdisjoint(keys) and (profile.is_fact or any(key in rules.phrases for key in keys))
         example = next((term.label for term in profile.terms), "")
         columns.append({"header": profile.header, "type": profile.type, "said": is_said, "example": f"{example:.60}"})
-    return {"columns": columns, "subject": [each.header for each in naming], "is_table": bool(survey.schema)}
+    headers = list(filter(None, survey.schema.names)) if survey.schema else []
+    return {"columns": columns, "subject": [profile.header for profile in naming], "headers": headers}

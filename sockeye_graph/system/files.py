@@ -54,15 +54,15 @@ def whole_file(path: PathLike) -> Iterator[Path]:
 
 
 @contextmanager
-def open_output(path: PathLike | None) -> Iterator[TextIO]:
-    """Opens a file for UTF-8 text, compressed if its name ends in .gz. None and "-" mean standard output."""
+def open_output(path: PathLike | None, encoding: str = "utf-8") -> Iterator[TextIO]:
+    """Opens a file for text, compressed if its name ends in .gz. None and "-" mean standard output."""
     if path is None or path == "-":
         yield sys.stdout
         return
     opener = gzip.open if str(path).endswith(".gz") else open
     with (
         whole_file(path) as partial,
-        opener(partial, "wt", encoding="utf-8", errors="backslashreplace", newline="\n") as stream,
+        opener(partial, "wt", encoding=encoding, errors="backslashreplace", newline="\n") as stream,
     ):
         yield stream
 

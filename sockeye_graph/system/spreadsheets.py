@@ -1,7 +1,9 @@
 """Rows for a spreadsheet, in which nobody's text can become a formula."""
 
 import csv
+import io
 import re
+import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from datetime import datetime
@@ -15,19 +17,29 @@ WriteRow = Callable[[Sequence[Any]], object]
 # In cells that each follow a NUL. A figure such as -3% or +47 22 00 00 computes nothing.
 _FORMULA = re.compile(r"\0(?=\s*[-=+@])(?!(?:-+|[-+][$€£¥₹]?[0-9][0-9 .,]*%?)(?:\0|$))")
 _NUMBER = re.compile(r"-?(?:0|[1-9][0-9]{0,10})(?:\.[0-9]{0,9}[1-9])?")
-_MOST_ROWS, _MOST_COLUMNS, _LONGEST_CELL = 1_048_576, 16_384, 32_767
+_MOST_ROWS, MOST_COLUMNS, LONGEST_CELL = 1_048_576, 16_384, 32_767
 
 
-def row_writer(path: PathLike) -> AbstractContextManager[WriteRow]:
-    """A workbook if the name ends in .xlsx. Otherwise commas part the cells if it ends in .csv, and else TABs."""
-    return _workbook(path) if str(path).lower().endswith(".xlsx") else _delimited(path)
+def is_workbook(path: PathLike) -> bool:
+    return str(path).lower().endswith(".xlsx")
+
+
+def row_writer(
+    path: PathLike, delimiter: str = "", encoding: str = "utf-8", newline: str = "\n"
+) -> AbstractContextManager[WriteRow]:
+    """A workbook if the name ends in .xlsx. In .csv, commas or the `delimiter` part the cells, and elsewhere TABs."""
+    is_csv = str(path).lower().removesuffix(".gz").endswith(".csv")
+    return (
+        _workbook(path)
+        if is_workbook(path)
+        else _delimited(path, (delimiter or ",") if is_csv else "\t", encoding, newline)
+    )
 
 
 @contextmanager
-def _delimited(path: PathLike) -> Iterator[WriteRow]:
-    is_csv = str(path).lower().removesuffix(".gz").endswith(".csv")
-    with open_output(path) as stream:
-        write = csv.writer(stream, delimiter="," if is_csv else "\t", lineterminator="\n").writerow
+def _delimited(path: PathLike, delimiter: str, encoding: str, newline: str) -> Iterator[WriteRow]:
+    with open_output(path, encoding) as stream:
+        write = csv.writer(stream, delimiter=delimiter, lineterminator=newline).writerow
         yield lambda row: write(_as_text(row))
 
 
@@ -50,14 +62,15 @@ def _as_text(row: Sequence[Any]) -> Sequence[Any]:
 def _workbook(path: PathLike) -> Iterator[WriteRow]:
     """A cell is a number only if it would be shown as it was written."""
     from xlsxwriter import Workbook
+    from xlsxwriter.exceptions import FileCreateError
 
     count = 0
 
     def write(row: Sequence[Any]) -> None:
         nonlocal count
         cells = ["" if cell is None else str(cell) for cell in row]
-        if count == _MOST_ROWS or len(cells) > _MOST_COLUMNS or max(map(len, cells), default=0) > _LONGEST_CELL:
-            limits = f"{_MOST_ROWS:,} rows, {_MOST_COLUMNS:,} columns and {_LONGEST_CELL:,} characters in a cell"
+        if count == _MOST_ROWS or len(cells) > MOST_COLUMNS or max(map(len, cells), default=0) > LONGEST_CELL:
+            limits = f"{_MOST_ROWS:,} rows, {MOST_COLUMNS:,} columns and {LONGEST_CELL:,} characters in a cell"
             raise InputError(f"a workbook holds at most {limits}; write .csv instead", Origin(str(path), count + 1))
         for column, cell in enumerate(cells):
             if count and len(cell) < 12 and cell != "-0" and _NUMBER.fullmatch(cell):
@@ -68,8 +81,14 @@ def _workbook(path: PathLike) -> Iterator[WriteRow]:
                 sheet.write_string(count, column, cell.encode(errors="backslashreplace").decode())
         count += 1
 
-    with whole_file(path) as partial, Workbook(str(partial), {"constant_memory": True}) as book:
+    with whole_file(path) as partial, tempfile.TemporaryDirectory() as scratch:
+        book = Workbook(content := io.BytesIO(), {"constant_memory": True, "tmpdir": scratch})
         book.set_properties({"created": datetime(1980, 1, 1)})  # the same rows give the same bytes
         sheet = book.add_worksheet("texts")
         sheet.freeze_panes(1, 0)
         yield write
+        try:
+            book.close()
+        except FileCreateError as error:
+            raise error.args[0] from None
+        partial.write_bytes(content.getbuffer())

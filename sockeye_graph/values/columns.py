@@ -7,7 +7,8 @@ from functools import cached_property
 
 from . import spellings
 from .headers import Header, read_header
-from .spellings import DAY_FIRST, DECIMAL_COMMA, DIGITS, LETTERS, MONTH_FIRST, NEW_YEAR, YEAR_FIRST
+from .notation import Notation, notation_of
+from .spellings import DAY_FIRST, DECIMAL_COMMA, DIGITS, LETTERS, NEW_YEAR, YEAR_FIRST
 from .terms import BOOLEAN, CODE, DATE, NAME, NUMBER, PROSE, TRUTH, YEAR, Term, parse_amount, type_of
 from .units import CURRENCIES, unit_named
 
@@ -15,11 +16,11 @@ from .units import CURRENCIES, unit_named
 _EXCELS_ERRORS = ("#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#CALC!")
 MISSING = frozenset(("N/A", "n/a", "N/a", "NaN", "nan", "NAN", "NULL", "null", "\\N", "<NA>", "NaT", *_EXCELS_ERRORS))
 _DASHES = frozenset(("-", "--", "–", "—"))
-# These say something among names ("allergens: none"), and nothing among numbers, dates or booleans.
+# These say something among names ("rating: ?"), and nothing among numbers, dates or booleans.
+_SIGNS_FOR_NOTHING = frozenset(("na", "NA", "Na", "n.a.", "N.A.", "N.a.", "Null", "?", ".", ".."))
+# These are values wherever they stand, but tell nothing of their column's type.
 _WORDS_FOR_NOTHING = frozenset(
-    spelling
-    for word in ("na", "n.a.", "none", "null", "nil", "unknown", "missing", "?", ".", "..")
-    for spelling in (word, word.upper(), word.capitalize())
+    spelling for word in ("none", "nil", "unknown", "missing") for spelling in (word, word.upper(), word.capitalize())
 )
 _MOST = 0.6  # of a column's values, for their type to be the column's
 _PROSE_WORDS = 8
@@ -79,6 +80,12 @@ class Column:
             return self.header.quantity, Term(value if amount.unit else with_unit(value, self.unit), NUMBER)
         return self.header.words, Term(value, self.type)
 
+    def is_contradicted_by(self, cell: str) -> bool:
+        """Whether a cell that is not of the column's type needs a look. A date may well be just a month."""
+        return self.type in (NUMBER, BOOLEAN) or bool(
+            self.type == DATE and self.spelling and _EITHER_WAY.fullmatch(cell)
+        )
+
     def doubt_of_dates(self, values: Sequence[str]) -> str:
         """Why its values stay as they are written, if they look like dates."""
         if self.type == DATE and not self.spelling and (date := next(filter(_EITHER_WAY.fullmatch, values), None)):
@@ -90,7 +97,7 @@ class Column:
 
 def missing_marks(type: str) -> frozenset[str]:
     """Those of a column whose values give no reason to keep one."""
-    return MISSING | _DASHES | ({"NA"} if type in (NAME, CODE, PROSE) else _WORDS_FOR_NOTHING)
+    return MISSING | _DASHES | ({"NA"} if type in (NAME, CODE, PROSE) else _SIGNS_FOR_NOTHING)
 
 
 def with_unit(number: str, unit: str) -> str:
@@ -103,24 +110,25 @@ def with_unit(number: str, unit: str) -> str:
     return f"{number}{'' if unit in ('%', '°') else ' '}{unit}"
 
 
-def column_of(words: str, cells: Sequence[str], may_have_decimal_commas: bool = False) -> Column:
-    """
+def column_of(words: str, cells: Sequence[str], notation: Notation | None = None) -> Column:
+    """Decides a column's type. With no `notation` of its file, its own cells tell the order of day and month.
+
     >>> [column_of("x", cells).type for cells in (["Y", "N"], ["1", "0"], ["007", "12"], ["3", "NA"], ["no", "sv"])]
     ['boolean', 'number', 'code', 'number', 'name']
     """
     header, distinct = read_header(words), set(cells) - {""}
     missing = MISSING | (frozenset() if "+" in distinct else _DASHES)
-    values = distinct - missing - _WORDS_FOR_NOTHING
+    values = distinct - missing - _SIGNS_FOR_NOTHING - _WORDS_FOR_NOTHING
     if "NA" not in distinct and not header.is_region or not _may_hold_namibia(header, values):
         missing |= {"NA"}
     counted = [cell for cell in cells if cell in values]
-    for column in _candidates(Column(words), counted, may_have_decimal_commas):
+    for column in _candidates(Column(words), counted, notation or notation_of([counted], False)):
         fitting = {value for value in values if column.value(value)}
         if _is_most(fitting.__contains__, counted) or column.type == BOOLEAN:
-            return replace(column, missing=missing | _WORDS_FOR_NOTHING)
+            return replace(column, missing=missing | _SIGNS_FOR_NOTHING)
     is_named_so = header.is_date and all(re.search("[0-9]{4}", value) for value in values)
     if not header.is_code and (is_named_so or _is_most(_MOMENT.fullmatch, counted)):
-        return Column(words, DATE, missing=missing | _WORDS_FOR_NOTHING)  # of which some or all stay as written
+        return Column(words, DATE, missing=missing | _SIGNS_FOR_NOTHING)  # of which some or all stay as written
     return Column(words, _type_of_words(header, list(values)), missing=missing)
 
 
@@ -133,7 +141,7 @@ def _is_long_number(value: str) -> bool:
 
 
 def _may_hold_namibia(header: Header, values: Collection[str]) -> bool:
-    """Or North America."""
+    """Whether NA may be a code among these, for Namibia or North America."""
     if not all(value.isalpha() and value.isupper() and len(value) <= 5 for value in values):
         return False
     if header.is_region or not values:
@@ -143,7 +151,7 @@ def _may_hold_namibia(header: Header, values: Collection[str]) -> bool:
     return all(value in Locale("en").territories for value in values)
 
 
-def _candidates(plain: Column, values: Sequence[str], may_have_decimal_commas: bool) -> list[Column]:
+def _candidates(plain: Column, values: Sequence[str], notation: Notation) -> list[Column]:
     """The typed columns that the header and the values do not rule out, in order."""
     header, found = plain.header, []
     if _are_booleans(header, values):
@@ -157,12 +165,11 @@ def _candidates(plain: Column, values: Sequence[str], may_have_decimal_commas: b
     if header.is_surely_date and _is_most(_is_long_number, values):
         return [*found, replace(plain, type=DATE, spelling=YEAR_FIRST)]
     if header.is_date or not header.is_code:
-        found.append(replace(plain, type=DATE, spelling=_order_of_dates(values)))
+        has_stops = any(value.count(".") == 2 for value in values)  # with which the day comes first everywhere
+        found.append(replace(plain, type=DATE, spelling=notation.dates or (DAY_FIRST if has_stops else "")))
     if not header.is_code and not any(map(_NO_QUANTITY.fullmatch, values)):
-        has_commas = may_have_decimal_commas and any(
-            spellings.number(value, DECIMAL_COMMA) and not spellings.number(value) for value in values if "," in value
-        )
-        found.append(Column(plain.words, NUMBER, _unit_of(header, values), spelling=DECIMAL_COMMA * has_commas))
+        spelling = DECIMAL_COMMA if notation.decimals == DECIMAL_COMMA else ""
+        found.append(Column(plain.words, NUMBER, _unit_of(header, values), spelling=spelling))
     return found
 
 
@@ -174,16 +181,6 @@ def _are_booleans(header: Header, cells: Collection[str]) -> bool:
     if header.is_region and words <= {"no"} or not values or len(others) > (len(words) > 1 or is_asked):
         return False
     return bool(words or is_asked and not others or values in ({"y", "n"}, {"t", "f"}))
-
-
-def _order_of_dates(values: Collection[str]) -> str:
-    """That in which more of them are dates. With full stops, the day comes first everywhere."""
-    day_first, month_first = (
-        sum(bool(spellings.day(value, order)) for value in values) for order in (DAY_FIRST, MONTH_FIRST)
-    )
-    if day_first == month_first:
-        return DAY_FIRST if any(value.count(".") == 2 for value in values) else ""
-    return DAY_FIRST if day_first > month_first else MONTH_FIRST
 
 
 def _unit_of(header: Header, values: Collection[str]) -> str:
@@ -201,8 +198,8 @@ def _type_of_words(header: Header, values: Sequence[str]) -> str:
 
 
 def is_missing(label: str, predicate: str) -> bool:
-    """For a triple's object. "None" or a dash may be its value, unless that should be a date or a measure."""
-    if label in _DASHES or label in _WORDS_FOR_NOTHING:
+    """For a triple's object. A dash may be its value, unless that should be a date or a measure."""
+    if label in _DASHES or label in _SIGNS_FOR_NOTHING:
         header = read_header(predicate)
         return header.is_date or header.is_year or bool(header.unit)
     return label in MISSING

@@ -1,6 +1,7 @@
 """What a column's header, or a predicate, says about its values."""
 
 import re
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -50,7 +51,7 @@ def read_header(words: str) -> Header:
     """
     >>> [read_header(words)[1:3] for words in ("dose mg per kg", "length (in)", "height in feet", "price eur")]
     [('dose', 'mg per kg'), ('length', 'in'), ('height', 'feet'), ('price', 'EUR')]
-    >>> {read_header(words).unit for words in ("cost per km", "calories per 100 g", "temp min", "made in", "age(s)")}
+    >>> {read_header(words).unit for words in ("cost per km", "calories per 100 g", "temp min", "made in", "price kg")}
     {''}
     """
     is_asked, words = words.endswith("?"), words.translate(_BRACKETS).rstrip("?: ") or words
@@ -81,7 +82,7 @@ def _unit_in(words: str) -> tuple[str, str]:
     """The unit is the header's whole ending, or there is none: the "km" of "cost per km" measures no cost."""
     if found := _BRACKETED.fullmatch(words):
         unit = _unit(found[1], found[2], is_marked=True)
-        return (found[1], unit) if unit else (words, "")
+        return (found[1], unit) if unit and _measures(unit, found[1].split(), is_marked=True) else (words, "")
     parts = words.split()
     for start in range(max(1, len(parts) - _MOST_UNIT_WORDS), len(parts)):
         before, is_marked = parts[:start], start > 1 and parts[start - 1] == "in"
@@ -90,9 +91,20 @@ def _unit_in(words: str) -> tuple[str, str]:
             is_counted = not is_marked and unit.isalpha() and len(unit) > 3 and unit.islower()  # "car hours"
             if is_counted and last not in word_list("quantities"):
                 break
+            if not _measures(unit, before, is_marked):
+                break
             is_part = last in ("per", "of", "to", "by") or last[-1].isdigit() or _unit("", last, False)
             return (words, "") if is_part else (" ".join(before[:-1] if is_marked else before).rstrip(",:"), unit)
     return words, ""
+
+
+def _measures(unit: str, quantity: Sequence[str], is_marked: bool) -> bool:
+    """Whether the unit is the quantity's own. In `price_kg` it is a rate's, and in `sales_mm` a scale."""
+    name, words = unit_named(unit) or "", {word.lower().strip(",:") for word in quantity}
+    measured = [own for base, own in word_table("measured in").items() if name.endswith(base) and " per " not in name]
+    if not measured or any(not words.isdisjoint(own) for own in measured):
+        return True
+    return is_marked and words.isdisjoint(word_list("money"))
 
 
 def _unit(quantity: str, text: str, is_marked: bool) -> str:

@@ -2,7 +2,8 @@
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 
-from ..values.terms import BOOLEAN
+from ..errors import InputError
+from ..values.terms import BOOLEAN, parse_amount
 from .formatting import Value, as_boolean, rank_of
 from .templates import OPERATORS, Condition, key_of
 from .things import Entry
@@ -12,15 +13,21 @@ Index = Mapping[str, Sequence[Entry]]  # a thing's facts, by the keys of their c
 
 def compare(left: Value | None, sign: str, right: Value | str | None) -> bool:
     """With an empty cell it is false, unless it asks for one. A number and a word are only ever unequal."""
-    if isinstance(right, str) and not right:
+    if right == "":
         return sign == ("==" if left is None else "!=")
     if left is None or right is None:
         return False
-    one = left.rank
+    label = right if isinstance(right, str) else right.label
+    if left.shape.has_unit and len({unit_of(left.label), unit_of(label)} - {None}) > 1:
+        raise InputError(f"a condition compares {left.label} with {label}, and no unit is converted to another")
     other = (
-        right.rank if isinstance(right, Value) else as_boolean(right) if left.shape.type == BOOLEAN else rank_of(right)
+        as_boolean(label) if left.shape.type == BOOLEAN else rank_of(label) if isinstance(right, str) else right.rank
     )
-    return OPERATORS[sign](one, other) if type(one) is type(other) else sign == "!="
+    return OPERATORS[sign](left.rank, other) if type(left.rank) is type(other) else sign == "!="
+
+
+def unit_of(label: str) -> str | None:
+    return amount.unit if (amount := parse_amount(label)) else None
 
 
 def is_constant(condition: Condition, index: Collection[str], columns: Collection[str]) -> bool:

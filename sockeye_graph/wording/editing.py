@@ -2,8 +2,8 @@
 
 import json
 import re
-from collections.abc import Callable, Collection, Mapping, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any, NamedTuple, cast
 
 from yaml import CollectionNode, MappingNode, Node, ScalarNode
 
@@ -45,15 +45,9 @@ def flow(value: Data, always_quoted: bool = False) -> str:
     return f"[{', '.join(flow(item, always_quoted) for item in value)}]"
 
 
-def _block(addition: Addition, section: str) -> list[str]:
-    key, value = addition[:2]
-    if key is not None:
-        return [f"{flow(key)}: {flow(value, section == 'phrases')}{addition.comment}"]
-    if not isinstance(value, Mapping):
-        return [f"- {flow(value, section == 'sentences')}{addition.comment}"]
-    when = value["when"]
-    is_plain = isinstance(when, str) and re.fullmatch(r"\w[\w ./()-]* [=!<>]+ [\w ./()-]*\w", when)
-    return [f"- when: {when if is_plain else flow(when)}", f"  say: {flow(value['say'], True)}{addition.comment}"]
+def _line(addition: Addition, section: str) -> str:
+    value = flow(addition.value, always_quoted=section in ("phrases", "sentences"))
+    return f"{'-' if addition.key is None else flow(addition.key) + ':'} {value}{addition.comment}"
 
 
 def _section(text: str, name: str, section: str) -> tuple[Node, Node] | None:
@@ -76,10 +70,10 @@ def with_setting(text: str, name: str, key: str, value: Data) -> str:
     return f"{key}: {flow(value)}\n{text}" if not text.startswith("---") else f"{text}{key}: {flow(value)}\n"
 
 
-def with_additions(text: str, name: str, section: str, additions: Sequence[Addition], on_top: bool = False) -> str:
+def with_additions(text: str, name: str, section: str, additions: Sequence[Addition]) -> str:
     if not additions:
         return text
-    lines = [line for addition in additions for line in _block(addition, section)]
+    lines = [_line(addition, section) for addition in additions]
     if not (found := _section(text, name, section)):
         return f"{text}\n{section}:\n" + "".join(f"  {line}\n" for line in lines)
     key, node = found
@@ -91,12 +85,26 @@ def with_additions(text: str, name: str, section: str, additions: Sequence[Addit
         new = ", ".join(
             flow(each.value) if each.key is None else flow({each.key: each.value})[1:-1] for each in additions
         )
-        items = (new, old) if on_top else (old, new)
-        return replaced(text, node, brackets[0] + ", ".join(filter(str.strip, items)) + brackets[1])
+        return replaced(text, node, brackets[0] + ", ".join(filter(str.strip, (old, new))) + brackets[1])
     indent = node.start_mark.column if node.value else key.start_mark.column + 2
-    place = 1 + (key.start_mark.line if on_top or not node.value else _last_line(node))
+    place = 1 + (key.start_mark.line if not node.value else _last_line(node))
     old_lines = text.splitlines(keepends=True)
     return "".join([*old_lines[:place], *(f"{' ' * indent}{line}\n" for line in lines), *old_lines[place:]])
+
+
+def with_suggestions(text: str, name: str, suggested: Sequence[tuple[str, Sequence[str]]]) -> str:
+    """Adds sentences, each below its advice, as comments. Taking a line's # away accepts it."""
+    if not (suggested := [(sentence, advice) for sentence, advice in suggested if quoted(sentence) not in text]):
+        return text
+    found = _section(text, name, "sentences")
+    if not found or (found[1].value == []):
+        text = replaced(text, found[1], "") if found else f"{text}\nsentences:\n"
+    key, node = cast(tuple[Node, Node], _section(text, name, "sentences"))
+    indent, lines = " " * (node.start_mark.column if node.value else 2), text.splitlines(keepends=True)
+    place = 1 + (_last_line(node) if node.value else key.start_mark.line)
+    for sentence, advice in reversed(suggested):
+        lines[place:place] = [*(f"# {printable(line)}\n" for line in advice), f"#{indent}- {quoted(sentence)}\n"]
+    return "".join(lines)
 
 
 def replaced(text: str, node: Node, new: str) -> str:
@@ -129,42 +137,17 @@ def _end_of(node: Node) -> int:
     )
 
 
-def _without(text: str, name: str, section: str, is_unwanted: Callable[[Node, Node], bool], reason: str = "") -> str:
-    """An entry is given by its first node and its last. With a `reason`, its lines stay as comments."""
+def without_entries(text: str, name: str, section: str, keys: Collection[str]) -> str:
+    """Takes the lines of some columns out of a section."""
     if not (found := _section(text, name, section)):
         return text
     node = found[1]
-    entries = (
-        [(node, node)]
-        if isinstance(node, ScalarNode)
-        else [each if isinstance(each, tuple) else (each, each) for each in node.value]
-    )
-    if not (unwanted := [entry for entry in entries if is_unwanted(*entry)]):
-        return text
-    if isinstance(node, ScalarNode) or getattr(node, "flow_style", False):
-        kept = ", ".join(
-            text[first.start_mark.index : last.end_mark.index]
-            for first, last in entries
-            if (first, last) not in unwanted
-        )
-        return replaced(text, node, f"{{{kept}}}" if isinstance(node, MappingNode) else f"[{kept}]")
-    lines = text.splitlines(keepends=True)
-    for first, last in unwanted:
-        for place in range(first.start_mark.line, _last_line(last) + 1):
-            lines[place] = f"  # ({reason}) {lines[place].lstrip()}" * bool(reason)
-    return "".join(lines)
-
-
-def without_entries(text: str, name: str, section: str, is_unwanted: Callable[[str], bool]) -> str:
-    """By the column that each is for."""
-    return _without(text, name, section, lambda first, _: is_unwanted(first.value))
-
-
-def without_lines(text: str, name: str, section: str, numbers: Collection[int], reason: str = "") -> str:
-    return _without(
-        text,
-        name,
-        section,
-        lambda first, last: any(first.start_mark.line < each <= _last_line(last) + 1 for each in numbers),
-        reason,
-    )
+    items = [node] if isinstance(node, ScalarNode) else node.value
+    entries = [item if isinstance(item, tuple) else (item, item) for item in items]  # each one's first and last node
+    unwanted = [entry for entry in entries if key_of(entry[0].value) in keys]
+    if unwanted and (isinstance(node, ScalarNode) or getattr(node, "flow_style", False)):
+        kept = (entry for entry in entries if entry not in unwanted)
+        words = ", ".join(text[first.start_mark.index : last.end_mark.index] for first, last in kept)
+        return replaced(text, node, f"{{{words}}}" if isinstance(node, MappingNode) else f"[{words}]")
+    dropped = {place for first, last in unwanted for place in range(first.start_mark.line, _last_line(last) + 1)}
+    return "".join(line for place, line in enumerate(text.splitlines(keepends=True)) if place not in dropped)

@@ -14,12 +14,11 @@ from ..values.spellings import DAY_FIRST, DECIMAL_COMMA, MONTH_FIRST, NEW_YEAR, 
 from ..values.terms import TYPES
 from .formatting import CASES, branch_of, check_format
 from .pronouns import is_pronoun
-from .rules import FILE, NOBODY, Line, Mention, PronounColumn, Rules, Style
+from .rules import FILE, NOBODY, VERSION, Line, Mention, PronounColumn, Rules, Style
 from .templates import IT, ITS, NAME, Template, key_of, parse, parse_condition, slots_of
 
 T = TypeVar("T")
 
-VERSION = 1
 MOST_CHARACTERS = 1_000_000
 _LONGEST, _MOST_SENTENCES, _MOST_SLOTS, _DEEPEST = 2000, 500, 40, 6
 _COMMENT = re.compile(r"(?:^|\s)# (?:(examples|shipped|model|frame)(?:; |\s*$))?(?:look: (.*)|(?<=\S)\s*)$")
@@ -63,7 +62,9 @@ def looks_in(text: str) -> Iterator[tuple[int, str, str]]:
     """Each line that asks for a look: its number, what it is about unless that is the whole file, and why."""
     lines = text.splitlines()
     for number, line in enumerate(lines, 1):
-        if (reason := comment_in(lines, number)[1]) and not line.lstrip().startswith("# ("):
+        if (reason := comment_in(lines, number)[1]) and not line.lstrip().startswith(
+            "# ("
+        ):  # a line that was set aside
             about = re.match(r'\s*(?:say: |- "\S+ |(?:- )?"?(.*?)"?(?:: [{"]|  #))', line)
             yield number, "" if line.startswith("#") else about and about[1] or f"line {number}", reason
 
@@ -150,11 +151,13 @@ class _Reader:
 
     def _line(self, node: Node, template: Template, **fields: Any) -> Line:
         source, look = comment_in(self.lines, min(node.end_mark.line + 1, len(self.lines)))
-        return Line(template, self.is_draft and source or FILE, look, number=node.start_mark.line + 1, **fields)
+        fields |= {"number": node.start_mark.line + 1, "heeds_skip": bool(source) and self.rules.version == 1}
+        return Line(template, source if self.is_draft and source else FILE, look, **fields)
 
     def _version(self, node: Node) -> None:
-        if self._text(node) != str(VERSION):
-            raise self._error(node, f"this release reads version {VERSION} of a wording; upgrade sockeye-graph")
+        if self._text(node) not in map(str, range(1, VERSION + 1)):
+            raise self._error(node, f"this release reads wordings up to version {VERSION}; upgrade sockeye-graph")
+        self.rules.version = int(self._text(node))
 
     def _language(self, node: Node) -> None:
         try:
@@ -195,6 +198,7 @@ class _Reader:
                     each, (DECIMAL_COMMA, DAY_FIRST, MONTH_FIRST, YEAR_FIRST, NEW_YEAR)
                 ),
                 "keep": lambda each: tuple(map(self._text, self._items(each))),
+                "missing": lambda each: tuple(map(self._text, self._items(each))),
                 "format": lambda each: each.value and self._parsed(each, check_format),
                 "case": lambda each: each.value and self._one_of(each, list(CASES)),
                 "codes": lambda each: {branch_of(code.value): self._text(words) for code, words in self._pairs(each)},
@@ -225,12 +229,12 @@ class _Reader:
 
     def _phrases(self, node: Node) -> None:
         for key, value in self._pairs(node, key_of):
-            is_branched = isinstance(value, MappingNode) and any(each.value for _, each in value.value)
+            is_branched = isinstance(value, MappingNode) and any(each.value or each.style for _, each in value.value)
             branches = (
                 {branch_of(code.value): each for code, each in self._pairs(value)} if is_branched else {"": value}
             )
             lines = {code: self._line(each, self._template(each, is_phrase=True)) for code, each in branches.items()}
-            if "" in lines and all(slot.column for slot in slots_of(lines[""].template)):
+            if "" in lines and lines[""].template and all(slot.column for slot in slots_of(lines[""].template)):
                 raise self._error(
                     value, "the phrase lacks {} for its value; a column that is not to be said goes under skip"
                 )

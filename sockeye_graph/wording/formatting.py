@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection
+from dataclasses import replace
 from datetime import date
 from decimal import Decimal
 from functools import cache, lru_cache
@@ -10,18 +11,19 @@ from typing import Any
 from babel import Locale, dates, numbers
 
 from ..english import grammar
-from ..values.columns import MISSING, Column, column_of, missing_marks, with_unit
+from ..values.columns import Column, column_of, missing_marks, with_unit
 from ..values.forms import spelling
 from ..values.headers import read_header
-from ..values.spellings import boolean
+from ..values.notation import Notation
+from ..values.spellings import DECIMAL_COMMA, boolean
 from ..values.terms import BOOLEAN, CODE, DATE, NAME, NUMBER, TRUTH, Amount, Term, is_year, parse_amount
-from ..values.units import CURRENCIES
+from ..values.units import CURRENCIES, unit_named
 from .rules import Style
 from .templates import ON, A
 
 # The forms of a value, beside A and ON. With START after it, a form begins a sentence.
 TEXT, THE, OWNING, BARE, START = "text", "the", "owning", "bare", "^"
-PLAIN, COMPACT = "plain", "compact"
+PLAIN, GROUPED, COMPACT = "plain", "grouped", "compact"
 CASES: dict[str, Callable[[str], str]] = {
     "lower": str.lower,
     "upper": str.upper,
@@ -30,6 +32,7 @@ CASES: dict[str, Callable[[str], str]] = {
 }
 _DATE_WIDTHS = ("short", "medium", "long", "full")
 _SIMPLE_NUMBER = re.compile(r"(-?)([1-9][0-9]{0,17}|0)(\.[0-9]+)?").fullmatch
+_CALENDAR = re.compile("'[^']*'|Y+|D+")
 _CACHED = 16_384  # values of a column
 
 
@@ -102,7 +105,7 @@ class Shape:
 
 
 def check_format(format: str) -> str:
-    if format in (PLAIN, *_DATE_WIDTHS) or re.fullmatch(f"{COMPACT}(?: [0-3])?", format):
+    if format in (PLAIN, GROUPED, *_DATE_WIDTHS) or re.fullmatch(f"{COMPACT}(?: [0-3])?", format):
         return format
     try:
         if len(format) > 60 or not re.search("[0#dMy]", format):
@@ -112,8 +115,13 @@ def check_format(format: str) -> str:
         else:
             dates.format_date(date.min, format, locale="en")
     except (ValueError, KeyError, AttributeError, NotImplementedError):
-        raise ValueError('expected plain, compact, long or a pattern such as "#,##0.0", "0%" or "d MMMM y"') from None
-    return format
+        raise ValueError('expected grouped, compact, long or a pattern such as "#,##0.0", "0%" or "d MMMM y"') from None
+    return format if "w" in format or re.search("[0#]", format) else _CALENDAR.sub(_as_calendar, format)
+
+
+def _as_calendar(field: re.Match[str]) -> str:
+    """To Babel, YYYY is the year of the week and DD the day of the year, which nobody means beside a month."""
+    return field[0] if field[0].startswith("'") else field[0].lower()
 
 
 @cache
@@ -124,122 +132,144 @@ def _symbols(language: str) -> dict[int, str]:
 class Formatter(dict[Any, Value | None]):
     """One column's values, by cell or by term. It has None for a cell that is empty or missing."""
 
-    def __init__(self, words: str, style: Style, language: str, branches: Collection[str] = ()) -> None:
-        self.words, self.style, self._branches = words, style, branches
-        self._language = language
+    def __init__(
+        self, words: str, style: Style, language: str, branches: Collection[str] = (), notation: Notation | None = None
+    ) -> None:
+        """`branches` are the values that a phrase or a pronoun goes by, and `notation` is that of the data's file."""
+        self.words, self.style, self._branches, self._notation = words, style, branches, notation or Notation()
+        self._language, self._shape, header = language, cache(Shape), read_header(words)
         self._symbols = None if language == "en" else _symbols(language)
-        self._shape = cache(Shape)
-        type = style.type or BOOLEAN * bool({*branches, *style.codes} & {"yes", "no"})
-        self._unit = read_header(words).unit if style.unit is None else style.unit
+        self._unit = header.unit if style.unit is None else style.unit
+        keys = {*branches, *style.codes}
+        type = style.type or (BOOLEAN if keys and keys <= {"yes", "no"} and not header.is_region else "")
+        usual = {NUMBER: self._notation.decimals, DATE: self._notation.dates}.get(type, "")
         missing = missing_marks(type) - set(style.keep)
-        self.column = Column(words, type, self._unit, missing, style.written) if type else None
-        is_simple = not (style.format or style.case or style.codes or style.written or branches or self._symbols)
-        self._is_simple_number, self._is_simple_words = is_simple and type == NUMBER, is_simple and type in (NAME, CODE)
+        self.column = Column(words, type, self._unit, missing, style.written or usual) if type else None
+        is_simple = not (
+            style.case or style.written or style.missing or keys or self._symbols or usual == DECIMAL_COMMA
+        )
+        self._is_simple_number = is_simple and type == NUMBER and style.format in ("", GROUPED)
+        self._is_simple_words = is_simple and type in (NAME, CODE)
 
     def __missing__(self, given: str | Term) -> Value | None:
         if len(self) == _CACHED:
             self.clear()
-        value = self[given] = self.of_term(given) if isinstance(given, Term) else self._of_cell(given)
+        value = self[given] = self.of_term(given) if isinstance(given, Term) else self._of_cell(str.strip(given))
         return value
 
     def _of_cell(self, cell: str) -> Value | None:
         if self._is_simple_number and (found := _SIMPLE_NUMBER(cell)):  # by far the commonest cell that is new
             sign, whole, fraction = found.groups("")
-            text = sign + self._digits(whole, fraction, True)
-            value = Value({TEXT: with_unit(text, self._unit) if self._unit else text})
-            value.label = with_unit(cell, self._unit) if self._unit else cell
-            value.shape = self._shape(NUMBER, bool(self._unit), text == "1", False, False, False, "")
-            return value
-        if not (cell := " ".join(cell.split())):
+            text = sign + _grouped(whole, fraction) if self.style.format else cell
+            label, text = (with_unit(cell, self._unit), with_unit(text, self._unit)) if self._unit else (cell, text)
+            is_one = cell in ("1", "1.0")
+            return _value(text, label, self._shape(NUMBER, bool(self._unit), is_one, False, False, False, ""))
+        cell = " ".join(cell.split())
+        if not cell or cell in self.style.missing:
             return None
-        column = self.column or (None if cell in MISSING else column_of(self.words, [cell]))
-        if column is None or cell in column.missing and cell not in self.style.keep:
+        column = self.column or replace(column_of(self.words, [cell], self._notation), unit=self._unit)
+        if cell in column.missing and cell not in self.style.keep:
             return None
         if self._is_simple_words:
-            value = Value({TEXT: cell})
-            value.label, value.shape = (
-                cell,
-                self._shape(column.type, False, False, ", " in cell, cell[-1] in ".!?", False, ""),
+            return _value(
+                cell, cell, self._shape(column.type, False, False, ", " in cell, cell[-1] in ".!?", False, "")
             )
-            return value
-        if not self.column and self.style.unit is not None:
-            column = Column(self.words, column.type, self.style.unit)
         term = column.fact(cell)[1]
-        is_odd = term.type != column.type and column.type in (NUMBER, BOOLEAN)
-        return self.of_term(term, is_odd or bool(self._unit) and term.type != NUMBER)
-
-    def of_term(self, term: Term, is_odd: bool = False) -> Value:
-        style, branch, amount = self.style, branch_of(term.label), term.amount if term.type == NUMBER else None
-        unit = style.unit or term.unit
-        if branch in style.codes:
-            text, amount = style.codes[branch], None
-        elif amount:
-            text = self._number(amount, bool(unit) or style.type == NUMBER)
-            text = with_unit(text, unit) if unit and not amount.unit and not term.label.endswith(unit) else text
-        elif term.type == DATE and (day := term.date) and style.format != PLAIN:
-            text = self._date(term.label, day)
+        is_odd = term.type != column.type and column.is_contradicted_by(cell)
+        if self._stands(term, cell):
+            cell = with_unit(cell, column.unit) if term.type == NUMBER and term.label != column.value(cell) else cell
         else:
-            text = branch if term.type == BOOLEAN else spelling(term) if term.may_tidy and term.is_words else term.label
-        value = Value({TEXT: CASES[style.case](text) if style.case else text})
-        value.label = term.label
-        has_unit = bool(amount and (amount.unit or unit))
-        is_one = amount is not None and amount.whole == "1" and amount.fraction in ("", ".0")
-        is_odd = is_odd or bool(style.codes) and branch not in style.codes
+            cell = ""
+        return self.of_term(term, is_odd or (bool(self._unit) and term.type != NUMBER), cell)
+
+    def _stands(self, term: Term, cell: str) -> bool:
+        """Whether no line of the wording asks for another spelling than the cell's."""
+        style = self.style
+        if term.type != NUMBER:
+            return not (style.type or style.format or style.written)
+        is_kept = style.format == GROUPED and bool(re.search("[0-9][eE]", cell))
+        return is_kept or not (style.format or style.written or self._symbols)
+
+    def of_term(self, term: Term, is_odd: bool = False, as_written: str = "") -> Value | None:
+        if term.label in self.style.missing:
+            return None
+        style, branch, amount = self.style, branch_of(term.label), term.amount if term.type == NUMBER else None
         type = NAME if branch in style.codes else term.type
-        branch = branch if branch in self._branches or term.type == BOOLEAN else ""
-        has_comma = ", " in text and type != DATE
-        value.shape = self._shape(type, has_unit, is_one, has_comma, text[-1:] in (".", "!", "?"), is_odd, branch)
-        return value
+        text = style.codes[branch] if branch in style.codes else as_written or self._text(term)
+        amount = amount if type == NUMBER else None
+        shape = self._shape(
+            type,
+            bool(amount and (amount.unit or style.unit or term.unit)),
+            amount is not None and amount.whole == "1" and amount.fraction in ("", ".0"),
+            ", " in text and type != DATE,
+            text.endswith((".", "!", "?")),
+            is_odd or (bool(style.codes) and branch not in style.codes),
+            branch if branch in self._branches or term.type == BOOLEAN else "",
+        )
+        return _value(CASES[style.case](text) if style.case else text, term.label, shape)
 
-    def _digits(self, whole: str, fraction: str, is_sure: bool) -> str:
-        """A number keeps its value. It gets no separator if it may be a year, and nothing says that it is none."""
-        if (
-            len(whole) > 3
-            and whole.isdecimal()
-            and whole[0] != "0"
-            and (is_sure or len(whole) > 4 or not is_year(whole) or fraction not in ("", ".0"))
-        ):
-            whole = f"{int(whole):,}"
-        return whole if fraction == ".0" else whole + fraction
+    def _text(self, term: Term) -> str:
+        style, unit = self.style, self.style.unit or term.unit
+        if term.type == NUMBER and (amount := term.amount):
+            is_bare = unit and not amount.unit and not term.label.endswith(unit)
+            amount = (is_bare and parse_amount(with_unit(term.label, unit))) or amount
+            text = self._number(amount, may_be_year=not (unit or amount.unit or style.type == NUMBER))
+            return with_unit(text, unit) if is_bare and not amount.unit else text
+        if term.date and style.format != PLAIN and (style.type or style.format or style.written):
+            return self._date(term.label)
+        if term.type == BOOLEAN:
+            return branch_of(term.label)
+        return spelling(term) if term.may_tidy and term.is_words else term.label
 
-    def _number(self, amount: Amount, is_sure: bool) -> str:
-        sign, whole, fraction, after, unit = amount
-        format = self.style.format
-        if format == PLAIN:
-            return sign + whole + fraction + after
-        if not re.search(f"[0#]|{COMPACT}", format):
-            digits = self._digits(whole, fraction, is_sure or bool(unit))
-            return sign + (digits.translate(self._symbols) if self._symbols else digits) + after
+    def _number(self, amount: Amount, may_be_year: bool) -> str:
+        (sign, whole, fraction, after, _), format = amount, self.style.format
         number = Decimal(whole.replace(",", "") + fraction)
         if format.startswith(COMPACT):
             places = int(format.removeprefix(COMPACT) or 1)
-            return (
-                sign
-                + numbers.format_compact_decimal(
-                    number, format_type="long", locale=self._language, fraction_digits=places
-                )
-                + after
+            digits = numbers.format_compact_decimal(
+                number, format_type="long", locale=self._language, fraction_digits=places
             )
-        if "%" in format and unit == "percent":
-            number, after = number / 100, ""
-        text = numbers.format_decimal(_rounded(number, format), format, locale=self._language)
-        sign = sign.rstrip(CURRENCIES) if re.search(rf"[{CURRENCIES}]", format) else sign
-        return sign + text + after
+        elif re.search("[0#]", format):
+            return _by_pattern(number, amount, format, self._language)
+        else:
+            is_year_like = may_be_year and is_year(whole) and fraction in ("", ".0")
+            digits = _grouped(whole, fraction) if format == GROUPED and not is_year_like else whole + fraction
+            digits = digits.translate(self._symbols) if self._symbols and format != PLAIN else digits
+        return sign + digits + after
 
-    def _date(self, label: str, day: Any) -> str:
+    def _date(self, label: str) -> str:
+        format = self.style.format
+        format = "long" if re.search(f"^$|[0#]|{COMPACT}|{GROUPED}", format) else format
         try:
-            moment = date(int(day.year), day.month, day.day)
+            return dates.format_date(date.fromisoformat(label), format, locale=_locale(self._language))
         except ValueError:  # the 30th of February
             return label
-        format = self.style.format
-        format = format if format and not re.search(f"[0#]|{COMPACT}", format) else "long"
-        return dates.format_date(moment, format, locale=_locale(self._language))
 
 
-def _rounded(number: Decimal, format: str) -> Decimal:
-    """Half up, as a spreadsheet does, where Babel would round to an even digit."""
-    places = numbers.parse_pattern(format).frac_prec[1] + 2 * ("%" in format)
-    return number.quantize(Decimal(10) ** -places, "ROUND_HALF_UP") if number.adjusted() + places < 27 else number
+def _value(text: str, label: str, shape: Shape) -> Value:
+    value = Value({TEXT: text})
+    value.label, value.shape = label, shape
+    return value
+
+
+def _grouped(whole: str, fraction: str) -> str:
+    whole = f"{int(whole):,}" if len(whole) > 3 and whole.isdecimal() and whole[0] != "0" else whole
+    return whole if fraction == ".0" else whole + fraction
+
+
+def _by_pattern(number: Decimal, amount: Amount, format: str, language: str) -> str:
+    """Applies one of Babel's patterns. Its own sign, currency or percent takes the place of the value's."""
+    pattern, sign, after = numbers.parse_pattern(format), amount.sign, amount.after
+    if "%" in format and amount.unit == "percent":
+        number, after = number / 100, ""
+    if re.search(f"[{CURRENCIES}]", format) and amount.unit in map(unit_named, CURRENCIES):
+        sign, after = sign.rstrip(CURRENCIES), ""
+    if not sign.endswith(tuple(CURRENCIES)) or ";" in format:
+        number, sign = -number if re.search("[-−]", sign) else number, re.sub("[-−+]", "", sign)
+    places = pattern.frac_prec[1] + pattern.scale
+    if not pattern.exp_prec and number.adjusted() + places < 27:  # half up, as a spreadsheet rounds
+        number = number.quantize(Decimal(10) ** -places, "ROUND_HALF_UP")
+    return sign + numbers.format_decimal(number, pattern, locale=language) + after
 
 
 @cache

@@ -4,9 +4,10 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import groupby
 from typing import NamedTuple
 
-from ..english.grammar import is_participle, is_plural
+from ..english.grammar import is_participle, is_plural, listed
 from ..errors import InputError
 from ..values.headers import read_header
 from ..values.terms import BOOLEAN, PROSE
@@ -46,7 +47,7 @@ class _Clause:
     kind: str
     items: list[Item]
     relative: list["_Clause"] = field(default_factory=list)  # about its value
-    joined: "_Clause | None" = None  # a second one, whose words its items include
+    joined: list["_Clause"] = field(default_factory=list)  # others, whose words its items include
 
 
 def lay_out(things: Sequence[Thing], values: Sequence[Value | None], rules: Rules) -> Layout:
@@ -128,21 +129,23 @@ class _Layouter:
         )
         return pronouns.PRONOUNS[pronouns.guess(name, [entry.words for entry in thing.entries], kinds, thing.given_by)]
 
-    def _filled(self, template: Template, thing: Thing, own: Sequence[Entry] | None) -> list[Item] | None:
+    def _filled(
+        self, template: Template, thing: Thing, own: Sequence[Entry] | None, heeds_skip: bool = False
+    ) -> list[Item] | None:
         """None if a slot outside brackets is empty. `own` are a phrase's facts."""
         items: list[Item] = []
         for piece in template:
             if isinstance(piece, Part):
-                items += self._filled(piece.pieces, thing, own) or []
+                items += self._filled(piece.pieces, thing, own, heeds_skip) or []
             elif not isinstance(piece, Slot):
                 items.append(piece)
-            elif (item := self._slot(piece, thing, own)) is None:
+            elif (item := self._slot(piece, thing, own, heeds_skip)) is None:
                 return None
             else:
                 items.append(item)
         return items
 
-    def _slot(self, slot: Slot, thing: Thing, own: Sequence[Entry] | None) -> Item | None:
+    def _slot(self, slot: Slot, thing: Thing, own: Sequence[Entry] | None, heeds_skip: bool) -> Item | None:
         index, whole, word = self.indexes[thing], key_of(slot.written), slot.written.lower()
         if own is not None and not slot.column:
             return Values(own, slot.form)
@@ -150,8 +153,8 @@ class _Layouter:
         if word in (IT, ITS, NAME) and not is_column:
             return Subject(self._referent(thing), word == ITS, word == NAME) if thing in self.referents else None
         entries = index.get(whole if is_column else key_of(slot.column))
-        is_skipped = entries and thing in self.referents and not self.rules.skip.isdisjoint(entries[0].keys)
-        entries = None if is_skipped and entries and entries[0] not in self.naming[thing] else entries
+        if entries and heeds_skip and not self.rules.skip.isdisjoint(entries[0].keys):
+            entries = entries if entries[0] in self.naming[thing] else None
         return Values(entries, "" if is_column else slot.form) if entries else None
 
     def _describe(self, thing: Thing) -> None:
@@ -191,14 +194,14 @@ class _Layouter:
         gender = self.genders.get(thing)
         if gender and gender not in self.statements and self._is_due(gender):
             if (at := referent.pronoun_at) is None:
-                self._phrases(thing, [self._clause(thing, [gender])])
+                self._phrases(thing, [clause for clause in [self._clause(thing, [gender])] if clause.items])
             else:
                 self.statements[gender] = Statement(thing, gender, Line((), FRAME), at, at + 1, at)
 
     def _sentences(self, thing: Thing) -> Iterator[tuple[Line, list[Item]]]:
         """A row has the wording's sentences. Any other thing has those that say one of its facts."""
         for line in self.rules.sentences:
-            items = self._filled(line.template, thing, None)
+            items = self._filled(line.template, thing, None, line.heeds_skip)
             if not items or not all(
                 holds(each, self.indexes[thing], thing.columns, self.writer.values) for each in line.when
             ):
@@ -234,7 +237,8 @@ class _Layouter:
             shape = self.writer.value(entry.place).shape
             groups.setdefault((entry.words, shape.is_odd, self._branch(entry)), []).append(entry)
         ordered = sorted(groups.values(), key=lambda own: first_of(own[0].keys, self.rules.ranks) or math.inf)
-        return _with_events([self._clause(thing, entries) for entries in ordered])
+        clauses = [clause for entries in ordered if (clause := self._clause(thing, entries)).items]
+        return _with_lists(_with_events(clauses)) if self.rules.is_english else clauses
 
     def _name_by_owner(self, entry: Entry, owner: Thing) -> None:
         """A thing with no name is "Ur's address", which also says whose it is."""
@@ -259,7 +263,7 @@ class _Layouter:
         first, referent = entries[0], self._referent(thing)
         shape, lines = self.writer.value(first.place).shape, first_of(first.keys, self.rules.phrases) or {}
         line = lines.get(self._branch(first))
-        if line is None or shape.is_odd and not _may_be_odd(line):
+        if line is None or (shape.is_odd and line.template and not _may_be_odd(line)):
             header = read_header(first.words)
             words = header.quantity if shape.has_unit else header.words
             english = frames.frame(
@@ -289,7 +293,12 @@ class _Layouter:
     def _weight(self, clause: _Clause) -> int:
         """The share of a sentence that it takes."""
         shapes = [self.writer.value(entry.place).shape for entry in clause.entries]
-        is_alone = clause.kind == WHOLE or not self.rules.is_english or any(each.type == PROSE for each in shapes)
+        is_alone = (
+            clause.kind == WHOLE
+            or len(clause.joined) > 1
+            or not self.rules.is_english
+            or any(each.type == PROSE for each in shapes)
+        )
         has_and = (
             len(shapes) > 1 or clause.joined or any(isinstance(item, str) and " and " in item for item in clause.items)
         )
@@ -366,7 +375,7 @@ class _Layouter:
                 writer.words(", and " if is_last else ", ")
             start = writer.start if not index and not is_relative else len(writer.segments)
             writer.write(items)
-            for each in filter(None, (clause, clause.joined)):
+            for each in (clause, *clause.joined):
                 self._note(thing, each.entries, each.line, start)
             if clause.relative and (child := clause.entries[0].thing):
                 self._joined(child, clause.relative, f", {self._referent(child).pronoun.relative} ", is_relative=True)
@@ -381,12 +390,33 @@ def _with_events(clauses: list[_Clause]) -> list[_Clause]:
         verb, *time = last.items if last else [""]
         is_timed = isinstance(verb, str) and len(time) == 1 and isinstance(time[0], Values) and time[0].form == ON
         if last and is_timed and clause.items[0] == f"{verb}in ":
-            last.items, last.joined = [*last.items, " in ", *clause.items[1:]], clause
+            last.items, last.joined = [*last.items, " in ", *clause.items[1:]], [clause]
         elif last and all(_says_a_kind(each) for each in (last, clause)):
-            last.items, last.joined = ["is ", Values([*last.entries, *clause.entries], A)], clause
+            last.items, last.joined = ["is ", Values([*last.entries, *clause.entries], A)], [clause]
         else:
             kept.append(clause)
     return kept
+
+
+def _with_lists(clauses: list[_Clause]) -> list[_Clause]:
+    """Joins phrases that have one verb and no value: "has a pool, a garage and a cellar"."""
+    kept = []
+    for verb, run in groupby(clauses, _listing_verb):
+        first, *others = run
+        if verb and others:
+            first.items = [verb + listed([str(clause.items[0]).removeprefix(verb) for clause in (first, *others)])]
+            first.joined, others = others, []
+        kept += [first, *others]
+    return kept
+
+
+def _listing_verb(clause: _Clause) -> str:
+    """The verb that a clause can share, with its space. "Is not new and cheap" would be misread."""
+    if clause.kind != VERB or len(clause.items) > 1 or not isinstance(clause.items[0], str):
+        return ""
+    verb, second, *_ = *clause.items[0].split(), "", ""
+    is_denied = second in ("", "no", "not", "never", "to") or verb.endswith(("n't", "n’t", "not"))
+    return "" if is_denied or (verb == "has" and is_participle(second)) else f"{verb} "
 
 
 def _says_a_kind(clause: _Clause) -> bool:

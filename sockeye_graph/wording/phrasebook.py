@@ -1,4 +1,4 @@
-"""A column's phrase with no model and no examples: one that comes with the package, or else the plain frame."""
+"""A column's phrase: one that comes with the package, or else the plain frame."""
 
 import re
 from collections import Counter
@@ -47,6 +47,12 @@ def _entries() -> dict[str, tuple[int, dict[str, str]]]:
 def rank_of(words: str) -> int | None:
     """Its place among the shipped phrases."""
     return _entries().get(read_header(words).quantity.lower(), (None,))[0]
+
+
+def is_known_quantity(words: str) -> bool:
+    """Whether a shipped phrase takes the column's values for numbers that count or measure."""
+    entry = _entries().get(read_header(words).quantity.lower(), (0, {}))[1]
+    return any(kind.split()[0] in (NUMBER, COUNT, MEASURE) for kind in entry)
 
 
 def is_housekeeping(predicate: str) -> bool:

@@ -16,10 +16,12 @@ from ..formats.omissions import MISSING, NO_FACT, Omissions
 from ..formats.tables.records import Row, walk
 from ..formats.tables.schema import Schema
 from ..graph import Graph
-from ..values.spellings import DAY_FIRST, MONTH_FIRST
+from ..values.headers import read_header
+from ..values.notation import Notation, notation_of
+from ..values.spellings import DAY_FIRST, DECIMAL_COMMA, MONTH_FIRST
 from ..values.terms import NAME, NAMELESS, Term
 from .conditions import compare
-from .formatting import TEXT, Formatter, Value
+from .formatting import GROUPED, TEXT, Formatter, Value
 from .layout import Layout, lay_out
 from .rules import AUTO, PronounColumn, Rules, Style, first_of
 from .templates import key_of, slots_of
@@ -47,8 +49,10 @@ class Plan:
     """A layout, made quick to fill."""
 
     layout: Layout
+    main: Thing
     fill: Callable[..., str] = field(init=False)
     odd: list[Entry] = field(init=False)
+    is_framed: bool = False  # whether a fact has no phrase that fits, and so gets a plain frame
 
     def __post_init__(self) -> None:
         parts = (
@@ -99,7 +103,8 @@ def _doubt(entry: Entry, value: Value) -> str:
 class Realizer:
     """
     Attributes:
-        counts: Of texts, of facts, and of texts with an odd value.
+        counts: Of texts, of facts, and of texts with an odd value or a plain frame.
+        framed: The columns that got one.
         looks: Why a line that was used needs a look, by the column that it is for.
         seen: The columns and predicates that it has met, by key.
     """
@@ -108,13 +113,14 @@ class Realizer:
         self.rules, self.settings, self.omissions = rules, settings, omissions or Omissions()
         self.counts: Counter[str] = Counter()
         self.looks: dict[str, str] = {}
+        self.framed: dict[str, None] = {}
         self.seen: dict[str, str] = {}
         self.formatter = lru_cache(maxsize=2048)(self._formatter)
         self._table = lru_cache(maxsize=256)(lambda schema: _Table(self, schema))
         self._looked: set[int] = set()  # the numbers of those lines
         self._names = Formatter("name", Style(NAME), rules.language)
 
-    def _formatter(self, words: str, header: str = "") -> Formatter:
+    def _formatter(self, words: str, header: str = "", notation: Notation | None = None) -> Formatter:
         rules, keys = self.rules, keys_of(words, header)
         self.seen |= dict.fromkeys(keys, header or words) if len(self.seen) < 10_000 else {}
         branches = set(first_of(keys, rules.phrases) or ()) - {""}
@@ -122,7 +128,10 @@ class Realizer:
             branches |= rules.pronoun.pronouns.keys()
         elif rules.pronoun == AUTO and is_gender_column(words):
             branches |= word_list("he") | word_list("she")
-        return Formatter(words, first_of(keys, rules.styles) or Style(), rules.language, branches)
+        style = first_of(keys, rules.styles) or Style()
+        if rules.version == 1 and not (style.format or read_header(words).is_code):  # it needed no line for that
+            style = style._replace(format=GROUPED)
+        return Formatter(words, style, rules.language, branches, notation)
 
     def __call__(self, item: Row | Graph) -> Worded:
         row = item if isinstance(item, Row) else item.row
@@ -137,19 +146,33 @@ class Realizer:
         self.counts["facts"] += len(worded.plan.layout.statements)
         if worded.plan.odd:
             self.counts["odd"] += 1
+        if worded.plan.is_framed:
+            self.counts["framed"] += 1
         return worded
 
     def plan(self, things: Sequence[Thing], values: Sequence[Any], origin: Origin | None) -> Plan:
         try:
-            plan = Plan(lay_out(things, values, self.rules))
+            plan = Plan(lay_out(things, values, self.rules), things[0])
         except InputError as error:
             raise InputError(error.cause, origin) from None
         plan.odd = [each.entry for each in plan.layout.statements if values[each.entry.place].shape.is_odd]
         for _, entry, line, *_ in plan.layout.statements:
+            if line.template and not line.number:
+                plan.is_framed = True
+                self.framed[entry.words] = None
             if line.look and len(self.looks) < _MOST_LOOKS and (not line.number or line.number not in self._looked):
                 self._looked.add(line.number)
                 self.looks.setdefault(entry.words, line.look)
         return plan
+
+
+def _require_written(written: str, schema: Schema, place: int) -> None:
+    """Refuses a column that is written otherwise than the wording says, as its unclear cells would be misread."""
+    own = notation_of([schema.sample.values(schema.columns[place].words)])
+    found = {DECIMAL_COMMA: own.decimals, DAY_FIRST: own.dates, MONTH_FIRST: own.dates}.get(written)
+    if found and found != written:
+        cause = f"the wording has `written: {written}` for {schema.names[place]}, but its cells have the {found}"
+        raise InputError(cause, schema.origin)
 
 
 _shape_of = attrgetter("shape")
@@ -160,13 +183,18 @@ class _Table:
 
     def __init__(self, realizer: Realizer, schema: Schema) -> None:
         rules, self.realizer, self.schema = realizer.rules, realizer, schema
-        asked = {*map(key_of, rules.slot_names()), *rules.phrases}
+        self.asked = asked = {*map(key_of, rules.slot_names()), *rules.phrases}
         keys = [keys_of(column.words, name) for name, column in zip(schema.names, schema.columns, strict=True)]
-        extras = [place for place in schema.unused if not asked.isdisjoint(keys[place]) and place != schema.text]
+        extras = [
+            place
+            for place in schema.unused
+            if not (asked | rules.skip).isdisjoint(keys[place]) and place != schema.text
+        ]
         self.places = sorted([*schema.subject, *schema.facts, *extras])
         self.keys = [keys[place] for place in self.places]
         self.formatters = [
-            realizer.formatter(schema.columns[place].words, schema.names[place]) for place in self.places
+            realizer.formatter(schema.columns[place].words, schema.names[place], schema.sample.notation)
+            for place in self.places
         ]
         self.columns = frozenset(key for own in self.keys for key in own)
         self.is_fact = [place not in extras for place in self.places]
@@ -185,7 +213,7 @@ class _Table:
         self.plans: dict[tuple[Any, ...], Plan] = {}
         self.is_whole = self.places == list(range(len(schema.names)))
         for place in schema.unused:
-            if place not in extras and rules.skip.isdisjoint(keys[place]) and place != schema.text:
+            if place not in extras and place != schema.text:
                 realizer.omissions.add_once(NO_FACT, schema.names[place] or "the numbers of the rows")
         unsettled = (
             place
@@ -195,6 +223,9 @@ class _Table:
             and rules.skip.isdisjoint(keys[place])
         )
         schema.tell_of_dates(unsettled, realizer.omissions)
+        for place, formatter in zip(self.places, self.formatters, strict=True):
+            if written := formatter.style.written:
+                _require_written(written, schema, place)
 
     def _at(self, key: str) -> list[int]:
         return sorted(
@@ -217,11 +248,11 @@ class _Table:
         else:
             key = list(map(_shape_of, values))
         for left, sign, right in self.conditions:
-            key.append(
-                compare(
-                    None if left is None else values[left], sign, right if isinstance(right, str) else values[right]
-                )
-            )
+            try:
+                other = right if isinstance(right, str) else values[right]
+                key.append(compare(None if left is None else values[left], sign, other))
+            except InputError as error:
+                raise InputError(error.cause, row.origin).of(row.record) from None
         if (plan := self.plans.get(shapes := tuple(key))) is None:
             if len(self.plans) == _MOST_LAYOUTS:
                 self.plans.clear()
@@ -259,13 +290,17 @@ class _Table:
         things = {top: self._thing(row, values)}
         for index, cell in enumerate(cells):
             words = self.schema.columns[self.places[index]].words
-            is_read = not isinstance(cell, str) and realizer.rules.skip.isdisjoint(self.keys[index])
-            for owner, path, given in walk(top, words, cell, numbers, row.origin, realizer.settings) if is_read else ():
+            is_skipped = not realizer.rules.skip.isdisjoint(self.keys[index])
+            if isinstance(cell, str) or (is_skipped and self.asked.isdisjoint(self.keys[index])):
+                continue
+            for owner, path, given in walk(top, words, cell, numbers, row.origin, realizer.settings):
+                if is_skipped and (owner, path) != (top, words):
+                    continue
                 child = None
                 if isinstance(given, Label):
                     is_named = given.type != NAMELESS
                     values.append(realizer.formatter(path)[Term(given.words, NAME) if is_named else UNNAMED])
-                    child = things.setdefault(given, Thing([len(values) - 1] * is_named, given_by=[path]))
+                    child = things.setdefault(given, Thing([len(values) - 1] if is_named else [], given_by=[path]))
                 else:
                     values.append(realizer.formatter(path)[given])
                     self._count_missing([given], values[-1:])

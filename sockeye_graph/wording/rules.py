@@ -9,19 +9,21 @@ from .templates import Condition, Template, slots_of
 
 T = TypeVar("T")
 
+VERSION = 2
 # Where a phrase came from.
-EXAMPLES, SHIPPED, MODEL, FRAME, FILE = "examples", "shipped", "model", "frame", "file"
+SHIPPED, MODEL, FRAME, FILE = "shipped", "model", "frame", "file"
 NOBODY: Template = ()  # the name of rows that have none
 AUTO = "auto"
 
 
 class Style(NamedTuple):
-    """How a column is read and written. With no `type`, each cell goes by itself and the header."""
+    """How a column is read and written. A cell stays as it stands, but for what is set here."""
 
     type: str = ""
     unit: str | None = None
     written: str = ""
     keep: Sequence[str] = ()
+    missing: Sequence[str] = ()
     format: str = ""
     case: str = ""
     codes: Mapping[str, str] = {}
@@ -35,6 +37,7 @@ class Line(NamedTuple):
     look: str = ""  # why a person should read it
     when: Sequence[Condition] = ()
     number: int = 0
+    heeds_skip: bool = False  # a sentence that a draft of version 1 wrote is not the user's own
 
 
 class PronounColumn(NamedTuple):
@@ -55,6 +58,7 @@ class Mention(NamedTuple):
 class Rules:
     """Columns go by their `key_of`. A phrase has one line under "", or one for each value, in lower case."""
 
+    version: int = VERSION
     language: str = "en"
     name: Template | None = None  # None leaves it to the reader
     pronoun: str | PronounColumn = AUTO

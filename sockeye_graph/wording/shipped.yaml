@@ -97,7 +97,7 @@ phrases:
   has part, has parts, has part(s): {name: "includes {}"}
   elevation, altitude, elevation above the sea level, elevation above sea level:
     {measure: "is {} above sea level", number: "{its} elevation above sea level is {}"}
-  population, population total, total population: {number: "has a population of {}"}
+  population, pop, population total, total population: {number: "has a population of {}"}
   population density: {number: "has a population density of {}"}
   area, area total, total area: {measure: "has an area of {}"}
   runway length: {number: "has a runway length of {}"}
@@ -182,12 +182,6 @@ nouns:
   url: URL
   homepage: home page
   mbox: email address
-
-# For the columns of a table that belong together. Each slot stands for any one of its headers, and each
-# sentence is used only after the one before it.
-sentences:
-  - "{its} location is {city,town}[, {state,province,region}][, {country}]."
-  - "{its} coordinates are {latitude,lat}, {longitude,lon,lng,long}."
 
 # What a knowledge graph says of its own pages.
 skip:

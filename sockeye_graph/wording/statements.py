@@ -1,12 +1,12 @@
 """One plain sentence for a fact: for what a model cannot say, and for asking whether a text says it."""
 
 from collections.abc import Collection, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ..values.forms import USUAL, forms, spelling
 from ..values.headers import read_header
 from ..values.terms import NAME, NAMELESS, Term
-from .formatting import Formatter, Value
+from .formatting import GROUPED, Formatter
 from .layout import lay_out
 from .phrasebook import phrase_for
 from .rules import Line, Rules, Style
@@ -32,13 +32,13 @@ def state(subject: Term, predicate: str, objects: Sequence[Term], others: Collec
     Ur is not open.
     """
     words, is_named = read_header(predicate).words, subject.type != NAMELESS
-    profile = Profile(words, words, is_list=len(objects) > 1, facts=[(subject, term) for term in objects])
+    profile = Profile(words, words, is_list=len(objects) > 1, terms=list(objects))
     phrase = phrase_for(profile, kind_of(subject.label, [*others, words], without=words), is_named)
     texts = phrase.text if isinstance(phrase.text, dict) else {"": phrase.text}
     rules = Rules(pronoun="name", phrases={key_of(words): {key: Line(parse(text)) for key, text in texts.items()}})
-    formatter = Formatter(words, Style(), "en")
+    formatter = Formatter(words, Style(format="" if read_header(words).is_code else GROUPED), "en")
     name = subject._replace(type=NAME) if subject.is_words else subject
-    values: list[Value] = [
+    values: list[Any] = [
         formatter.of_term(UNNAMED if term.type == NAMELESS else term)
         for term in (name if is_named else subject, *objects)
     ]

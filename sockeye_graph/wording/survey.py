@@ -1,10 +1,10 @@
-"""What drafting needs to know of the data: each column or predicate with a few values, and the examples."""
+"""What drafting needs to know of the data: each column or predicate with a few values."""
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import count
-from typing import NamedTuple
 
 from ..english.words import word_list
 from ..errors import InputError
@@ -22,7 +22,7 @@ from .templates import key_of, slots_of
 from .things import keys_of
 
 PEOPLE, PLACES, WORKS, THINGS, UNCLEAR = "people", "places", "works", "things", ""
-_MOST_VALUES, _MOST_EXAMPLES, _MOST_COLUMNS = 200, 100, 3000
+_MOST_VALUES, _MOST_COLUMNS = 200, 3000
 
 
 @dataclass(eq=False)
@@ -32,8 +32,8 @@ class Profile:
     Attributes:
         header: What the wording calls it.
         column: None for a predicate, whose values bring their types with them.
-        facts: The first subjects, each with its value.
-        subjects: What kinds of thing those are.
+        terms: Its first values.
+        subjects: What kinds of thing those are said of.
     """
 
     header: str
@@ -42,8 +42,7 @@ class Profile:
     is_fact: bool = True
     is_list: bool = False
     is_acronym: bool = False  # its header is in capitals, and not all are
-    count: int = 0
-    facts: list[tuple[Term, Term]] = field(default_factory=list)
+    terms: list[Term] = field(default_factory=list)
     subjects: Counter[str] = field(default_factory=Counter)
 
     @property
@@ -51,21 +50,22 @@ class Profile:
         return key_of(self.words)
 
     @property
-    def terms(self) -> list[Term]:
-        return [term for _, term in self.facts]
-
-    @property
     def type(self) -> str:
         types = Counter(term.type for term in self.terms)
         return self.column.type if self.column else types.most_common(1)[0][0] if types else NAME
 
+    def add(self, term: Term, is_another: bool, subject: str | None) -> None:
+        """Notes a value, which may be another of one subject's, and the kind of that subject if it is no row."""
+        self.is_list |= is_another
+        if len(self.terms) < _MOST_VALUES:
+            self.terms.append(term)
+            self.subjects.update([] if subject is None else [subject])
 
-class Item(NamedTuple):
-    """A row, or the main subject of a graph."""
 
-    source: Row | Graph
-    cells: dict[str, list[str | Term]]  # by key
-    text: str
+def _term(text: str, column: Column | None) -> Term | None:
+    if column is None:
+        return Term(text, NAME)
+    return column.fact(text)[1] if text and text not in column.missing else None
 
 
 def kind_of(name: str, predicates: Collection[str], values: Iterable[str] = (), without: str = "") -> str:
@@ -80,53 +80,28 @@ def kind_of(name: str, predicates: Collection[str], values: Iterable[str] = (), 
 
 
 class Survey:
-    """
+    """The columns or predicates of some data.
+
     Attributes:
         schema: The first table's, or None if there are only triples.
-        items: The first ones.
-        examples: Those that have a text.
+        left_out: The headers that the reading's flags left out.
     """
 
-    def __init__(self, settings: ReadSettings, rules: Rules | None = None, learns: bool = True) -> None:
+    def __init__(self, settings: ReadSettings, rules: Rules | None = None, items: Iterable[Row | Graph] = ()) -> None:
         """What `rules` say of the rows' name and the columns' types outranks what the reader found."""
-        self.settings, self._rules, self._learns = settings, rules or Rules(), learns
+        self.settings, self._rules = settings, rules or Rules()
         self.profiles: dict[str, Profile] = {}
         self.schema: Schema | None = None
-        self.items: list[Item] = []
-        self._examples: list[Item] = []
-        self._given: list[Item] = []
-        self._count = self._with_texts = 0
-        self._previous: Schema | None = None
-
-    @property
-    def examples(self) -> list[Item]:
-        """Triples that mostly have texts are a corpus, whose references must not be copied into what is scored."""
-        is_corpus = not self.schema and 2 * self._with_texts > self._count
-        return [*self._given, *(() if is_corpus else self._examples)]
-
-    def add(self, source: Row | Graph, example: str = "") -> None:
-        """An `example` takes the place of its own text."""
-        row = source if isinstance(source, Row) else source.row
-        own = (
-            source.text if isinstance(source, Graph) else "" if row.schema.text is None else row.cells[row.schema.text]
-        )
-        text = example or (own if isinstance(own, str) else next(iter(own), "") if isinstance(own, list) else "")
-        text = " ".join(str(text).split()) if text and self._learns else ""
-        self._count += 1
-        self._with_texts += bool(text) and not example
-        examples = self._given if example else self._examples
-        is_example = bool(text) and len(examples) < _MOST_EXAMPLES
-        is_sampled = is_example or len(self.items) < SAMPLE_ROWS
-        if row and not is_sampled and row.schema is self._previous:
-            return
-        try:
-            cells = self._add_row(row) if row else self._add_graph(source)  # type: ignore[arg-type]
-        except InputError:  # which applying the wording will report
-            return
-        if len(self.items) < SAMPLE_ROWS:
-            self.items.append(Item(row or source, cells, text))
-        if is_example:
-            examples.append(Item(row or source, cells, text))
+        self.left_out: dict[str, None] = {}
+        previous = None
+        for number, item in enumerate(items):
+            row = item if isinstance(item, Row) else item.row
+            with suppress(InputError):  # which applying the wording will report
+                if row is None and isinstance(item, Graph):
+                    self._add_graph(item)
+                elif number < SAMPLE_ROWS or row.schema is not previous:
+                    self._add_row(row)
+            previous = row and row.schema
 
     def _profile(self, header: str, words: str, column: Column | None = None) -> Profile:
         """Past a limit, columns get the plain frame."""
@@ -135,61 +110,46 @@ class Survey:
         profile = Profile(header, words, column)
         return self.profiles.setdefault(key, profile) if len(self.profiles) < _MOST_COLUMNS else profile
 
-    def _add_row(self, row: Row) -> dict[str, list[str | Term]]:
-        schema, cells = row.schema, defaultdict[str, list[str | Term]](list)
-        self.schema, self._previous = self.schema or schema, schema
-        name = " ".join(str(row.cells[place]) for place in schema.subject)
-        subject, top, numbers = Term(name, NAME if name else NAMELESS), Label(""), count()
+    def _add_row(self, row: Row) -> None:
+        schema, top, numbers = row.schema, Label(""), count()
+        self.schema = self.schema or schema
+        self.left_out |= dict.fromkeys(schema.left_out)
         has_lower_case = any(name and not name.isupper() for name in schema.names)
-        for place in (*schema.subject, *schema.facts, *(each for each in schema.unused if each == schema.id)):
-            words, seen = schema.columns[place].words, Counter[tuple[Label, str]]()
+        for place in (*schema.subject, *schema.facts, *([schema.id] if schema.id in schema.unused else [])):
+            words, seen = schema.columns[place].words, set()
             header = schema.names[place] if key_of(schema.names[place]) == key_of(words) else words
             for owner, path, given in walk(top, words, row.cells[place], numbers, row.origin, self.settings):
-                is_own = owner == top and path == words
-                text = given.words if isinstance(given, Label) else " ".join(given.split())
-                column = (
-                    schema.columns[place]
-                    if is_own and words in schema.sample.cells or not schema.names[place]
-                    else schema.sample.column(path, text)
-                )
-                column, is_thing = self._declared(column, path), isinstance(given, Label)
                 if isinstance(given, Label) and given.type == NAMELESS:
                     continue
-                profile = self._profile(header if is_own else path, path, None if is_thing else column)
+                is_own, text = (owner, path) == (top, words), given.words if isinstance(given, Label) else given
+                column = None if isinstance(given, Label) else self._column(schema, place, path, is_own, text)
+                profile = self._profile(header if is_own else path, path, column)
                 profile.is_fact = place not in schema.unused
-                profile.is_acronym = profile.header.isupper() and profile.header.isalnum() and has_lower_case
-                if not text or text in column.missing:
-                    continue
-                seen[owner, path] += 1
-                profile.count += 1
-                profile.is_list |= seen[owner, path] > 1
-                cells[profile.key] += [text] * (owner == top)
-                if len(profile.facts) < _MOST_VALUES:
-                    profile.facts.append((subject, Term(text, NAME) if is_thing else column.fact(text)[1]))
-                    profile.subjects.update([UNCLEAR] * (owner != top))
-        return {key: own for key, own in cells.items() if own}
+                profile.is_acronym = has_lower_case and profile.header.isupper() and profile.header.isalnum()
+                if term := _term(" ".join(text.split()), column):
+                    profile.add(term, (owner, path) in seen, None if owner == top else UNCLEAR)
+                    seen.add((owner, path))
 
-    def _declared(self, column: Column, words: str) -> Column:
-        style = first_of(keys_of(words), self._rules.styles)
+    def _column(self, schema: Schema, place: int, path: str, is_own: bool, text: str) -> Column:
+        is_flat = (is_own and path in schema.sample.cells) or not schema.names[place]
+        column = schema.columns[place] if is_flat else schema.sample.column(path, text)
+        style = first_of(keys_of(path), self._rules.styles)
         if not style or style.type in ("", column.type):
             return column
-        return Column(column.words, style.type, column.header.unit * (style.type == NUMBER), missing_marks(style.type))
+        unit = column.header.unit if style.type == NUMBER else ""
+        return Column(column.words, style.type, unit, missing_marks(style.type))
 
-    def _add_graph(self, graph: Graph) -> dict[str, list[str | Term]]:
+    def _add_graph(self, graph: Graph) -> None:
         said: dict[int, dict[str, list[Term]]] = defaultdict(lambda: defaultdict(list))
         for subject, object_, predicate in graph.edges:
             said[subject][read_header(predicate).words].append(graph.terms[object_])
         for subject, facts in said.items():
             for words, terms in facts.items():
                 profile = self._profile(words, words)
-                profile.count += 1
                 profile.is_list |= len(terms) > 1
-                if len(profile.facts) < _MOST_VALUES and terms[0].type != NAMELESS:
-                    profile.facts.append((graph.terms[subject], terms[0]))
-                    values = (term.label for own in facts.values() for term in own)
-                    profile.subjects[kind_of(graph.nodes[subject], facts, values, words)] += 1
-        first = next(iter(said), 0)
-        return {NAME: [graph.terms[first]], **{key_of(words): list(terms) for words, terms in said[first].items()}}
+                if len(profile.terms) < _MOST_VALUES and terms[0].type != NAMELESS:
+                    values = (term.label for listed in facts.values() for term in listed)
+                    profile.add(terms[0], False, kind_of(graph.nodes[subject], facts, values, words))
 
     def naming(self) -> list[Profile]:
         """The columns that name a table's rows."""
@@ -207,7 +167,7 @@ class Survey:
             return PEOPLE
         names = [term.label for each in naming[:1] for term in each.terms]
         are_personal = 4 * sum(map(pronouns.is_personal, names)) >= 3 * len(names) > 0
-        kind = kind_of("Ola Velmor" * are_personal, headers, without=without)
+        kind = kind_of(next(filter(pronouns.is_personal, names)) if are_personal else "", headers, without=without)
         has_people, has_things = (
             any(pronouns.has_cue(each, cue) for each in headers) for cue in ("of people", "of things")
         )

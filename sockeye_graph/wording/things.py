@@ -67,18 +67,19 @@ def told_apart(terms: Sequence[Term], in_order: Sequence[int]) -> dict[int, Term
     return found
 
 
-def things_of(graph: Graph, formatter: Callable[[str], Formatter], names: Formatter) -> tuple[list[Thing], list[Value]]:
+def things_of(
+    graph: Graph, formatter: Callable[[str], Formatter], names: Formatter
+) -> tuple[list[Thing], list[Value | None]]:
     """From the main subject outwards."""
     things = {subject: Thing() for subject, _, _ in graph.edges} or {0: Thing()}
     order = list(_outwards(graph)) or [0]
     has_namesakes = any(term.namesake > 1 for term in graph.terms)
     renamed = told_apart(graph.terms, [*order, *range(len(graph.nodes))]) if has_namesakes else {}
-    values: list[Value] = []
+    values: list[Value | None] = []
 
     def place_of(node: int, own: Formatter) -> int:
         term = renamed.get(node) or graph.terms[node]
         value = own[UNNAMED if term.type == NAMELESS else term]
-        assert value is not None
         values.append(value)
         return len(values) - 1
 
@@ -87,9 +88,8 @@ def things_of(graph: Graph, formatter: Callable[[str], Formatter], names: Format
     for edge, (subject, object_, predicate) in enumerate(graph.edges):
         child = things.get(object_) if object_ != subject else None
         words = read_header(predicate).words
-        things[subject].entries.append(
-            Entry(keys_of(words), words, place_of(object_, formatter(words)), child, edge=edge)
-        )
+        if values[place := place_of(object_, formatter(words))] is not None:
+            things[subject].entries.append(Entry(keys_of(words), words, place, child, edge=edge))
         if child:
             child.given_by.append(words)
     return [things[node] for node in order], values

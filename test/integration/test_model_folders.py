@@ -11,7 +11,7 @@ from sockeye_graph import read_graphs
 from sockeye_graph.encoders.registry import GRAPH_ENCODERS, SEQUENCE_ENCODERS
 from sockeye_graph.model.info import FORMAT
 from sockeye_graph.runs.history import read_history
-from sockeye_graph.wording.file import VERSION
+from sockeye_graph.wording.rules import VERSION
 
 SAVED = sorted(path.parent for path in ROOT.glob("test/models/format-*/*/graph.json"))
 FILES = ["graph.json", "config", "params.best", "vocab.src.0.json", "vocab.trg.0.json"]

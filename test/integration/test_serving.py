@@ -56,7 +56,7 @@ def test_it_gives_the_commands_results(server, write):
 
 def test_a_wording_is_drafted_and_applied_as_by_the_commands(server, write, tmp_path):
     table, drafted = write(TABLE, "towns.csv"), tmp_path / "towns.yaml"
-    run("word", "-i", table, "-o", drafted, "--no-model")
+    run("word", "-i", table, "-o", drafted)
     assert ask(server, "/word", {"input": TABLE, "model": False})[1]["wording"] == drafted.read_text()
     printed = run("translate", "-i", table, "--wording", write(WORDING, "own.yaml")).lines
     assert texts(server, input=TABLE, wording=WORDING) == printed and "is led by Ida Brann" in printed[1]

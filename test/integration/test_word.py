@@ -127,9 +127,9 @@ def test_where_mxnet_does_not_install(write, tmp_path):
         return subprocess.run(line, capture_output=True, text=True, cwd=tmp_path)
 
     table = write("name,mayor,dose\nUr,Ola,5\n")
-    assert "no phrases of the model's" in there("word", "-i", table, "-o", "wording").stderr
+    assert there("word", "-i", table, "-o", "wording").returncode == 0
     assert there("translate", "-i", table, "--wording", "wording", "-o", "texts").returncode == 0
-    assert "0 texts failed" in there("check", "-s", table, "-i", "texts", "--no-checker").stderr
+    assert "1 right" in there("check", "-s", table, "-i", "texts", "--no-checker").stderr
     assert there("prepare", "-s", table).stdout == spawn("prepare", "-s", table, text=True).stdout
     assert "100.00" in there("evaluate", "-r", "texts", "-i", "texts").stdout
     for command, *flags in (("translate", "-m", "ready", "-i", table), ("train", "-s", table, "-vs", table, "-o", "m")):

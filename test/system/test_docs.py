@@ -38,9 +38,9 @@ def test_a_page_opens_with_real_output(tmp_path, page):
 
 def test_the_examples_of_wordings_show_real_output(write):
     blocks = re.findall(r"```(?:csv|yaml|text)\n(.*?)```", (ROOT / "docs/tables.md").read_text(), re.DOTALL)
-    table, wording, texts, examples, learned = blocks
+    table, wording, texts, examples, suggested = blocks
     assert run("translate", "-i", write(table, "a.csv"), "--wording", write(wording, "a.yaml")).out == texts
-    assert set(learned.splitlines()) <= set(run("word", "-i", write(examples, "b.csv"), "--no-model").lines)
+    assert set(suggested.splitlines()) <= set(run("word", "-i", write(examples, "b.csv")).lines)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 import pytest
-from support.commands import ROOT, run, spawn
+from support.commands import ROOT, spawn
 
 from sockeye_graph import InputError, SetupError, Translator, check, read_graphs
 from sockeye_graph.model.folder import ModelFolder
@@ -49,12 +49,6 @@ def test_checking_needs_no_more_than_the_ready_model_left_in_the_cache(translato
 def test_amr_needs_a_model_of_its_own(translator):
     with pytest.raises(InputError, match="the ready model learned from triples, and cannot read AMR"):
         translator.translate(["(a / apple)"])
-
-
-def test_it_suggests_phrases_only_where_a_column_needs_one(translator, write):
-    table = write("name,dose_mg,mayor\nDrug Zeta,5,Ola\nDrug Eta,12.5,Ida\n")
-    assert 'dose_mg: "has a dose of {}"  # model; look' in run("word", "-i", table, "-m", "ready").out
-    assert "# model" not in run("word", "-i", table, "--no-model").out
 
 
 @pytest.mark.parametrize(

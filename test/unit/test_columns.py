@@ -32,7 +32,7 @@ CASES = ROOT / "test/cases/tables"
         ("state", "NA|TX", "code", "TX"),
         ("rhesus", "+|-", "name", "+|-"),
         ("allergens", "None|milk", "name", "None|milk"),
-        ("height", "None|?|5", "number", "5"),
+        ("height", "None|?|5", "number", "None|5"),
         ("part", "1234-00-00|2020-01-02", "code", "1234-00-00|2020-01-02"),
         ("zip", "04012|90210", "code", "04012|90210"),
         ("x", "007|12", "code", "007|12"),
@@ -152,7 +152,7 @@ def test_triples_get_the_same_types(write, caplog):
 )
 def test_a_wording_settles_the_order_of_a_date(write, caplog, wording, is_named):
     table = write("name,opened\nUr,01/02/2021\n", "a.csv")
-    assert "could be either" in draft_wording(table, model=False).notes[0]
+    assert "could be either" in draft_wording(table).notes[0]
     [result] = Wording(wording).apply(table)
     assert ("could be either" in caplog.text) == ("01/02/2021" in result.text) == is_named
 
@@ -161,7 +161,7 @@ def test_the_digits_of_a_date_are_never_grouped(write):
     table = write("name,date,start date,dob\nUr,19750110,44274,800102\n", "a.csv")
     triples = [["Ur", "date", 19750110], ["Ur", "startDate", 44274], ["Ur", "dob", 800102]]
     for path in (table, write(json.dumps({"triples": triples}))):
-        wording = write("\n".join(run("word", "-i", path, "--no-model").lines), "w.yaml")
+        wording = write("\n".join(run("word", "-i", path).lines), "w.yaml")
         [text] = run("translate", "-i", path, "--wording", wording).lines
         assert all(value in text for value in ("January 10, 1975", "44274", "800102"))
 

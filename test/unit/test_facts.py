@@ -237,10 +237,10 @@ def test_people_get_the_failing_texts_with_reasons(write):
     graphs = write("\n".join([json.dumps({"triples": [["Ur", "area", 5]]})] * 2), "graphs")
     result = run("check", "-s", graphs, "-i", write("Ur has an area of 5.\nUr is 5 km wide and\n"), "--no-checker")
     assert (
-        result.lines[1:] == ["  - unsupported: the graph lacks 'km'", "  - broken: the text breaks off"]
-        and "text 2" in result.lines[0]
+        result.lines[1:] == ["  - perhaps unsupported: the graph lacks 'km'", "  - perhaps broken: the text breaks off"]
+        and "text 2 is unsure" in result.lines[0]
     )
-    assert "2 facts in 2 texts: 0 doubtful; 1 text failed" in result.err
+    assert "2 facts in 2 texts: 0 doubtful; by the check of values, texts: 1 right, 1 unsure, 0 wrong." in result.err
     assert "only the texts of triples" in error_of(
         "check", "-s", write('{"nodes": ["a"], "edges": [], "text": "a"}'), "--no-checker"
     )

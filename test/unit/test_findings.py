@@ -97,7 +97,10 @@ def test_prose_that_the_facts_do_not_entail_is_unsupported():
 
     text = "Ola governs Ur as its mayor. It is loved by tourists."
     [verdict] = judge_texts([build_triples([("Ur", "mayor", "Ola")], None, Limits(), text=text)], judge, Allowances())
-    assert verdict.reasons() == ["unsupported: the graph lacks 'loved by tourists'"]
+    assert (
+        verdict.reasons() == ["perhaps unsupported: the graph lacks 'loved by tourists'"]
+        and verdict.verdict == "unsure"
+    )
 
 
 def test_a_match_needs_no_word_for_its_columns():
@@ -228,3 +231,30 @@ class Beam:
 def test_an_amr_gets_the_models_own_text_or_on_request_the_best_that_passes(write, beam, plan, text):
     [result] = Generator(Beam(beam, plan)).translate(read_graphs(write("(b / bark-01 :polarity - :ARG0 (d / dog))")))
     assert (result.text, result.is_own, result.verdict.ok) == (text, text == beam[0], text != "Dogs bark.")
+
+
+@pytest.mark.parametrize(
+    ("record", "text", "expected"),
+    [
+        ({"pool": "no"}, "Ur has no pool.", "right"),
+        ({"pool": "no"}, "Ur has a pool.", "wrong"),
+        ({"screen inch": 15}, "Ur has a 15-inch screen.", "right"),
+        ({"pop": 5300, "area": 21}, "Ur has a population of 5,300 and an area of 21.", "right"),
+        ({"mayor": "Ola"}, "Ola is the mayor of Ur, which has seventeen parks.", "wrong"),
+        ({"mayor": "Ola"}, "Ola is the mayor of Ur, which has a dozen parks.", "wrong"),
+        ({"mayor": "Ola"}, "Ola is the mayor of Ur, which is in Norway.", "unsure"),
+        ({"mayor": "Ola", "city": "Oslo"}, "Ola is the mayor of Ur.", "wrong"),
+        ({"weight_kg": 1.4, "price": 89.9}, "Ur weighs 1.4 kg. Its price is 89.9. Its price is now 1.40.", "wrong"),
+        ({"area": 52.295}, "Ur has an area of 52.3.", "unsure"),
+        ({"area": 52.295}, "Ur has an area of 53.2.", "wrong"),
+        ({"grade": "(A)"}, "Ur is nice.", "unsure"),
+    ],
+)
+def test_a_text_is_wrong_only_on_the_evidence_of_values(record, text, expected):
+    [verdict] = check([{"name": "Ur", **record}], [text], checker=None)
+    assert (verdict.to_json()["verdict"], verdict.ok) == (expected, expected == "right")
+
+
+@pytest.mark.parametrize(("text", "expected"), [("Who did not come?", "wrong"), ("Who came, didn't they?", "right")])
+def test_a_question_may_not_gain_a_negation(text, expected):
+    assert check(["(c / come-01 :ARG1 (a / amr-unknown))"], [text])[0].verdict == expected

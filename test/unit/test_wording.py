@@ -44,7 +44,8 @@ def test_the_fixed_part_of_the_grammar():
 @pytest.mark.parametrize(
     "style, cell, words",
     [
-        ("number", "31889923.0", "31,889,923"),
+        ("number", "31889923.0", "31889923.0"),
+        ("{format: grouped}", "31889923", "31,889,923"),
         ("number", "3.10", "3.10"),
         ("year", "2008.0", "2008"),
         ("code", "0041200", "0041200"),
@@ -52,7 +53,7 @@ def test_the_fixed_part_of_the_grammar():
         ('{format: "0.0%"}', "0.256", "25.6%"),
         ('{format: "$#,##0.00"}', "-5", "-$5.00"),
         ("{format: compact}", "3600523", "3.6 million"),
-        ("{type: number, unit: kg, written: decimal comma}", "1.234,5", "1,234.5 kg"),
+        ("{type: number, unit: kg, written: decimal comma}", "1.234,5", "1234.5 kg"),
         ("date", "2012-01-02", "January 2, 2012"),
         ("{type: date, written: day first, format: d MMM y}", "02/01/2012", "2 Jan 2012"),
         ("{case: lower}", "Swimming", "swimming"),
@@ -76,8 +77,8 @@ def test_formats(style, cell, words):
         ('phrases: {rooms: "has {} {room|rooms}"}', {"rooms": 1.5}, "Ur has 1.5 rooms."),
         ('phrases: {open: {yes: "is open", no: "is shut"}}', {"open": "0"}, "Ur is shut."),
         ('sentences: [{when: open == no, say: "{it} is shut."}]', {"open": "FALSE"}, "Ur is shut."),
-        ('phrases: {built: "dates {on}"}', {"built": "1820-03-15"}, "Ur dates on March 15, 1820."),
-        ('sentences: ["{name} weighs {weight} grams."]', {"weight (g)": 1999}, "Ur weighs 1,999 grams."),
+        ('phrases: {built: "dates {on}"}', {"built": "1820-03-15"}, "Ur dates on 1820-03-15."),
+        ('sentences: ["{name} weighs {weight} grams."]', {"weight (g)": 1999}, "Ur weighs 1999 grams."),
         ('sentences: ["{name} [[sic]] {{is}} by {maker}."]', {"maker": "Volt Inc."}, "Ur [sic] {is} by Volt Inc."),
         ('name: "town {id}"\nskip: name', {"id": 7, "mayor": "Ola"}, "The mayor of town 7 is Ola."),
         ("name: none", {"mayor": "Ola"}, "The name is Ur, and the mayor is Ola."),
@@ -95,7 +96,7 @@ def test_formats(style, cell, words):
             {"sale": [{"price": 1}, {"price": 2}]},
             "The price of Ur's first sale is 1. The price of Ur's second sale is 2.",
         ),
-        ("language: de", {"Preis": 1234.5, "Orte": ["A", "B"]}, "Ur — preis: 1.234,5. Ur — orte: A und B."),
+        ("language: de", {"Preis": 1234.5, "Orte": ["A", "B"]}, "Ur — preis: 1234,5. Ur — orte: A und B."),
         ("", {"note": "{0} %s {name}"}, "The note of Ur is {0} %s {name}."),
     ],
 )
@@ -115,10 +116,10 @@ def test_grammar(wording, record, text):
         ('sentences:\n  - when: cost\n    say: "x"', ":2: expected a column, one of"),
         ('phrases:\n  cost: "is dear"', ":2: the phrase lacks {}"),
         ('phrases:\n  cost: "is {}"\n  Cost: "was {}"', ":3: 'Cost' is there twice"),
-        ("columns:\n  cost: {format: nice}", ":2: expected plain"),
+        ("columns:\n  cost: {format: nice}", ":2: expected grouped"),
         ("skip: &a [cost]\nsentences: *a", ":2: a wording has no aliases"),
         ("skip: " + "[" * 5000, "nested too deeply"),
-        ("wording: 2\nnovel: x", "upgrade"),
+        ("wording: 3\nnovel: x", "upgrade"),
         ("language: xx", ":1: expected a language"),
     ],
 )
@@ -149,7 +150,7 @@ ROWS = st.lists(st.fixed_dictionaries({"name": st.just("Ur"), **dict.fromkeys(HE
 
 @given(ROWS)
 def test_every_fact_is_said_at_its_span_and_a_row_needs_no_other(rows):
-    wording = Wording(draft_wording(rows, model=False).text)
+    wording = Wording(draft_wording(rows).text)
     for row, result in zip(rows, wording.apply(rows), strict=True):
         assert len(result.facts) == sum(row[header] not in ("", "N/A") for header in HEADERS)
         for fact in result.facts:
@@ -169,7 +170,7 @@ def test_a_knowledge_graph():
     ]
     born = [("Ola_Velmor", "birthPlace", "Ur"), ("Ola_Velmor", "birthDate", "1932-03-15"), ("Ur", "mayor", "Ida")]
     graph = [*ola, *born, ("Ola_Velmor", "topic's main category", "Velmors")]
-    wording = draft_wording([graph], model=False)
+    wording = draft_wording([graph])
     [result] = wording.apply([graph])
     assert result.text == (
         "Ola Velmor is a human and a painter. She was born on March 15, 1932 in Ur. The mayor of Ur is Ida."

@@ -12,7 +12,9 @@ from ...graph import Graph
 from ..base import TABLE_FLAGS, Format, ReadSettings, Record
 from ..labels import WrittenNumber
 from ..lines import Lines
+from ..rdf.files import is_json_ld
 from ..tables import sparql
+from ..tables.layouts import read_table
 from ..tables.records import NAMING
 from ..triples import format_of_triples
 from .graphs import EXPECTED, GRAPH_KEYS, by_key, is_graph, read_values
@@ -127,12 +129,20 @@ class _Window:
 
 
 def _read_document(lines: Lines, settings: ReadSettings) -> Iterator[Record]:
-    return read_values(_values(_Window(lines)), settings)
+    return read_values(_values(_Window(lines), settings), settings)
 
 
-def _values(window: _Window) -> Iterator[tuple[Any, Origin]]:
+def _values(window: _Window, settings: ReadSettings) -> Iterator[Any]:
     while first := window.next_character():  # files that were joined hold one document after another
-        yield from _in_object(window) if first == "{" else _in_array(window)
+        yield from _in_object(window, settings) if first == "{" else _whole_if_expanded(_in_array(window))
+
+
+def _whole_if_expanded(items: Iterator[tuple[Any, Origin]]) -> Iterator[tuple[Any, Origin]]:
+    """The items of expanded JSON-LD refer to one another, and so are one document."""
+    for first, origin in items:
+        if is_json_ld(first) and "@context" not in first and any("://" in key for key in first):
+            first = {"@graph": [first, *(item for item, _ in items)]}
+        yield from chain([(first, origin)], items)
 
 
 def _in_array(window: _Window) -> Iterator[tuple[Any, Origin]]:
@@ -143,7 +153,7 @@ def _in_array(window: _Window) -> Iterator[tuple[Any, Origin]]:
         yield value, origin
 
 
-def _in_object(window: _Window) -> Iterator[tuple[Any, Origin]]:
+def _in_object(window: _Window, settings: ReadSettings) -> Iterator[Any]:
     """The object is a graph, or has lists of graphs under keys such as "data"."""
     fields, origin, has_graphs = {}, window.origin, False
     for _ in window.items("{}"):
@@ -151,7 +161,7 @@ def _in_object(window: _Window) -> Iterator[tuple[Any, Origin]]:
         window.take(":")
         if key == "results" and window.is_at(_BINDINGS):
             has_graphs = True
-            yield from _bindings(window)
+            yield from _bindings(window, settings)
             continue
         if not window.is_at(_LIST_OF_OBJECTS) or str(key).lower() in GRAPH_KEYS:
             fields[str(key)] = window.value()
@@ -167,16 +177,21 @@ def _in_object(window: _Window) -> Iterator[tuple[Any, Origin]]:
         yield fields, origin
 
 
-def _bindings(window: _Window) -> Iterator[tuple[Any, Origin]]:
-    """The results of a SPARQL query."""
+def _bindings(window: _Window, settings: ReadSettings) -> Iterator[Any]:
+    """The results of a SPARQL query: records, or the graphs that their triples make."""
     for _ in window.items("{}"):
         key = window.value()
         window.take(":")
         if key != "bindings":
             window.value()
             continue
-        for value, origin in _in_array(window):
-            yield sparql.from_binding(value) if sparql.is_binding(value) else value, origin
+        records = ((sparql.from_binding(value), origin) for value, origin in _in_array(window))
+        for first, start in records:
+            if isinstance(first, dict) and sparql.are_parts(first):
+                rows = ((origin, [record.get(name, "") for name in first]) for record, origin in records)
+                yield from read_table(chain([(start, list(first)), (start, list(first.values()))], rows), settings)
+            else:
+                yield from chain([(first, start)], records)
 
 
 def _read_lines(lines: Lines, settings: ReadSettings) -> Iterator[Record]:

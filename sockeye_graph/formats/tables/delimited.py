@@ -15,6 +15,7 @@ _SAMPLE = 30  # lines
 _RULE = re.compile(r"\s*\|?(?:\s*:?-+:?\s*\|)+(?:\s*:?-+:?\s*)?|\s*```\w*\s*")  # below Markdown's header; its fences
 _NO_ROW = "\ufffe"  # stands in for such a line, so that the others keep their numbers
 _OUTER_BARS = re.compile(r"^\s*\||(?<!\\)\|\s*$")
+_QUOTED_NAMES = re.compile(r'"[^"]*"(?: "[^"]*")+')  # between spaces, as R's write.table has its header
 _STRAY_QUOTE = re.compile(r'(?:^|\t)"[^"\t]*(?:"[^"\t]|\t)')
 
 
@@ -30,7 +31,8 @@ def layout(lines: Lines) -> tuple[str, list[list[str]]]:
         evenness = sum(len(row) == len(rows[0]) for row in rows) / len(rows)
         return -1 if place is None else is_telling(rows[0]) + evenness - 0.02 * place, delimiter, rows
 
-    return max(map(under, _DELIMITERS), key=lambda found: found[0])[1:]
+    is_of_r = bool(sample and _QUOTED_NAMES.fullmatch(sample[0]))
+    return max(map(under, " " if is_of_r else _DELIMITERS), key=lambda found: found[0])[1:]
 
 
 def rows_of(lines: Lines, delimiter: str) -> Iterator[tuple[Origin, Cells]]:
@@ -56,7 +58,7 @@ def _texts(lines: Iterable[str], delimiter: str) -> Iterator[str]:
             line = _NO_ROW
         elif delimiter == "|" and line.lstrip().startswith("|"):
             line = re.sub(r"\\(?!\|)", r"\\\\", _OUTER_BARS.sub("", line))
-        elif '" ' in line:  # a space after a closing quote, in columns that are lined up
+        elif '" ' in line and delimiter != " ":  # a space after a closing quote, in columns that are lined up
             line = re.sub(rf'(?<=[^"{delimiter}]") +(?=[{delimiter}]|$)', "", line)
         yield line.replace("\r", " ") + "\n"
 
@@ -65,5 +67,7 @@ def _style(sample: list[str], delimiter: str) -> dict[str, Any]:
     """Markdown has no quotes, and between TABs one is more often part of the value than around it."""
     if delimiter == "|" and any(line.lstrip().startswith("|") for line in sample):
         return {"quoting": csv.QUOTE_NONE, "escapechar": "\\"}
-    is_raw = delimiter == "\t" and any(map(_STRAY_QUOTE.search, sample))
+    if delimiter == " ":
+        return {"escapechar": "\\"}
+    is_raw = delimiter == "\t" and (any(map(_STRAY_QUOTE.search, sample)) or "".join(sample[:1]).startswith("?"))
     return {"quoting": csv.QUOTE_NONE if is_raw else csv.QUOTE_MINIMAL}

@@ -8,9 +8,9 @@ from .. import unread
 from ..base import TABLE_FLAGS, ReadSettings, Record
 from ..lines import Lines
 from ..triples import format_of_triples
-from . import delimited, parquet, sparql
-from .header import has_typed_column, is_telling, plain
-from .layouts import below_header, read_table
+from . import delimited, parquet
+from .header import TableForm, has_typed_column, is_telling, plain
+from .layouts import read_sheet, read_table
 
 _IS_NAMED_SO = re.compile(r"\.(?:csv|tsv|xlsx)(?:\.gz)?$", re.IGNORECASE)
 _MOST_WORDS = 8  # in a column's name
@@ -24,6 +24,8 @@ def is_table(lines: Lines, strictly: bool) -> bool:
     if len(header) < 2 or any(len(name.split()) > _MOST_WORDS for name in header):
         return False
     rows = body[:15]
+    if delimiter in "\t " and rows and all(len(row) == len(header) + 1 for row in rows) and not strictly:  # R's
+        return True
     is_even = bool(rows) and all(len(row) == len(header) for row in rows[:-1] or rows) and len(rows[-1]) <= len(header)
     if strictly:  # plain text is expected, as in references
         return is_even and not {"text", "mr"}.isdisjoint(map(plain, header))
@@ -34,22 +36,26 @@ def is_table(lines: Lines, strictly: bool) -> bool:
 
 
 def _read(lines: Lines, settings: ReadSettings) -> Iterator[Record]:
-    origin, has_decimal_commas = Origin(lines.name), False
-    if content := lines.binary():
-        unread.refuse_bytes(content, origin)
-    if content and parquet.is_parquet(content):
-        rows = parquet.rows_of(content, origin)
+    origin, content = Origin(lines.name), lines.binary()
+    unread.refuse_bytes(content, origin)
+    if settings.sheet and (not content or parquet.is_parquet(content)):
+        raise InputError("--sheet is for workbooks, and this table is none", origin)
+    if parquet.is_parquet(content):
+        yield from read_table(parquet.rows_of(content, origin), settings)
     elif content:
         from . import workbooks  # openpyxl is slow to import
 
-        rows = below_header(workbooks.rows_of(content, origin, settings), origin, settings)
+        part, rows = workbooks.open_sheet(content, origin, settings)
+        yield from read_sheet(rows, TableForm(sheet=(content, part)), origin, settings)
     else:
         delimiter = delimited.layout(lines)[0]
-        rows = sparql.from_tsv(below_header(delimited.rows_of(lines, delimiter), origin, settings, delimiter in "\t|"))
-        has_decimal_commas = delimiter != ","
-    if settings.sheet and not (content and not parquet.is_parquet(content)):
-        raise InputError("--sheet is for workbooks, and this table is none", origin)
-    yield from read_table(rows, settings, has_decimal_commas)
+        form = TableForm(
+            delimiter=delimiter,
+            is_csv=".csv" in lines.name.lower() or delimiter == ";",
+            encoding=lines.encoding,
+            newline=lines.newline,
+        )
+        yield from read_sheet(delimited.rows_of(lines, delimiter), form, origin, settings)
 
 
 FORMAT = format_of_triples(name="table", read=_read, flags=(*TABLE_FLAGS, "sheet"))

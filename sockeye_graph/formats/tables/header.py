@@ -16,6 +16,22 @@ _BODY = 20
 _IDENTIFIER = re.compile(r"<?\w+://\S+|[/_][\w/.]+|\w+:\w+|P[0-9]+")  # of a predicate, as knowledge graphs have them
 
 
+class TableForm(NamedTuple):
+    """How a table was saved, so that it can come back in the same way."""
+
+    top: Sequence[Cells] = ()  # the rows above its header, and the header as it is written
+    delimiter: str = ""
+    is_csv: bool = False  # whether a .csv file may have that delimiter
+    encoding: str = "utf-8"
+    newline: str = "\n"
+    sheet: tuple[bytes, str] | None = None  # a workbook, and the name of its sheet's part
+    header_line: int = 0
+
+
+class HiddenRow(list[str]):
+    """Stands for a workbook's hidden row, whose cells are not read."""
+
+
 def plain(header: Any) -> str:
     """A column's name, whatever its case and separators."""
     return words_of(str(header).strip()).lower()
@@ -137,3 +153,9 @@ def sign_of_triples(rows: Sequence[Cells]) -> Sign | None:
         return Sign(f"its {first[1]!r:.40} looks like a predicate", is_sure=is_bare)
     is_like_a_triple = is_bare and first[0][0].isupper() and first[1][0].islower() and plain(first[0]) not in _TELLING
     return Sign(f"its {first[1]!r:.40} looks like a predicate", is_sure=False) if is_like_a_triple else None
+
+
+def has_second_header(rows: Sequence[Cells]) -> bool:
+    """Whether names are repeated in the first row, and told apart by a second, as pandas writes two levels."""
+    names = filled(rows[0])
+    return len(set(names)) < len(names) and len(rows) > 2 and has_typed_column(rows[1:])

@@ -9,8 +9,18 @@ from ..amr.graphs import is_amr
 from ..base import ReadSettings, Record, attempt
 from ..triples import PART_KEYS
 from ..unread import refuse_fields
+from . import sparql
 from .groups import Line, slot_graphs, triple_graphs
-from .header import Cells, header_place, plain, sign_of_triples, value_in_header
+from .header import (
+    Cells,
+    HiddenRow,
+    TableForm,
+    has_second_header,
+    header_place,
+    plain,
+    sign_of_triples,
+    value_in_header,
+)
 from .records import FIRST_FEW, Row, sample_of
 from .schema import SAMPLE_ROWS, Schema, place_of, unwanted
 from .totals import Totals
@@ -18,35 +28,54 @@ from .totals import Totals
 _MOST_SAMPLED = 2_000_000  # characters
 
 
-def below_header(
-    rows: Iterator[Line], origin: Origin, settings: ReadSettings, takes_bare_triples: bool = False
-) -> Iterator[Line]:
-    """The header and the rows below it, without any titles above it. Triples that have no header may be given one."""
+def read_sheet(rows: Iterator[Line], form: TableForm, origin: Origin, settings: ReadSettings) -> Iterator[Record]:
+    """Finds the header below any titles, and reads the table. Triples that have no header may be given one."""
     first = list(islice(rows, 200))
     place = header_place([cells for _, cells in first])
     if place is None:
         raise InputError(
             "the table needs a header with two columns or more, between commas, semicolons or TABs", origin
         )
-    table = [cells for _, cells in first[place:] if any(cells)]
-    refuse_fields(filterfalse(is_amr, table[0]), first[place][0])
-    if not _parts(list(map(plain, table[0])), None) and (doubt := sign_of_triples(table)):
-        if not (takes_bare_triples and doubt.is_sure):
-            cause = f"the first row must name the columns, and {doubt.reason}"
-            raise InputError(f"{cause}; for triples, add the header: subject, predicate, object", first[place][0])
-        settings.omissions.remark("it has no header, so its columns are read as subject, predicate and object")
-        return chain([(first[place][0], [names[0] for names in PART_KEYS])], first[place:], rows)
-    if value := value_in_header(table) or next(filter(is_amr, table[0]), None):
-        cause = f"the first row must name the columns, and its {value!r:.40} looks like a value"
-        raise InputError(cause, first[place][0])
-    for _, cells in first[:place]:
+    top, (origin, header), body = [cells for _, cells in first[:place]], first[place], first[place + 1 :]
+    for cells in top:
         if (title := " ".join(filter(None, cells)).strip()) and not title.startswith("sep="):
             settings.omissions.add(("line above the header", "lines above the header"), title)
-    return chain(first[place:], rows)
+    below = [cells for _, cells in body if any(cells)]
+    if form.delimiter in ("\t", " ") and _has_row_names(header, below):
+        header = ["", *header]
+    if _is_a_triple([header, *below], form, origin):
+        settings.omissions.remark("it has no header, so its columns are read as subject, predicate and object")
+        header, body = [names[0] for names in PART_KEYS], first[place:]
+    form = form._replace(top=[*top, header], header_line=origin.line or 0)
+    return read_table(sparql.from_tsv(chain([(origin, header)], body, rows)), settings, form)
 
 
-def read_table(rows: Iterable[Line], settings: ReadSettings, may_have_decimal_commas: bool = False) -> Iterator[Record]:
+def _has_row_names(header: Cells, below: Sequence[Cells]) -> bool:
+    """Whether each row starts with a name of its own that the header leaves out, as in R's write.table."""
+    is_wider = all(len(cells) == len(header) + 1 for cells in below) and any(cells[-1] for cells in below)
+    return is_wider and len({cells[0] for cells in below}) == len(below)
+
+
+def _is_a_triple(table: Sequence[Cells], form: TableForm, origin: Origin) -> bool:
+    """Whether the first row is one. Otherwise it must be the whole header."""
+    refuse_fields(filterfalse(is_amr, table[0]), origin)
+    sign = None if _parts(list(map(plain, table[0])), None) else sign_of_triples(table)
+    if sign and sign.is_sure and form.delimiter in ("\t", "|"):
+        return True
+    if sign:
+        cause = f"the first row must name the columns, and {sign.reason}"
+        raise InputError(f"{cause}; for triples, add the header: subject, predicate, object", origin)
+    if value := value_in_header(table) or next(filter(is_amr, table[0]), None):
+        raise InputError(f"the first row must name the columns, and its {value!r:.40} looks like a value", origin)
+    if has_second_header(table):
+        raise InputError("the header has two rows; join them into one, with names such as `price min`", origin)
+    return False
+
+
+def read_table(rows: Iterable[Line], settings: ReadSettings, form: TableForm | None = None) -> Iterator[Record]:
     """The first row is the header."""
+    form = form or TableForm()
+    may_have_decimal_commas = form.delimiter not in ("", ",")
     rows = iter(rows)
     origin, first = next(rows)
     header = [" ".join(name.split()) for name in first]
@@ -72,8 +101,7 @@ def read_table(rows: Iterable[Line], settings: ReadSettings, may_have_decimal_co
     elif (parts := _parts(keys, text)) and not settings.subject_column:
         yield from triple_graphs(lines, parts, text, settings, may_have_decimal_commas)
     else:
-        schema = Schema(header, sample_of(records, settings, may_have_decimal_commas), skipped, settings, origin)
-        schema.is_whole_table = True
+        schema = Schema(header, sample_of(records, settings, may_have_decimal_commas), skipped, settings, origin, form)
         yield from _records(lines, schema, settings)
 
 
@@ -105,7 +133,11 @@ def _fitted(
         if is_empty or cells == as_written:
             if settings.keeps_places:
                 reason = "the row is empty" if is_empty else "it repeats the header"
-                empty.append(PassedOver(reason, origin).of(_record(header, cells)))
+                is_hidden = isinstance(cells, HiddenRow)
+                empty.append(PassedOver("" if is_hidden else reason, origin).of(_record(header, cells)))
+                if is_hidden:
+                    yield from empty
+                    empty = []
             continue
         if empty:
             yield from empty

@@ -101,10 +101,13 @@ def _words(style: str) -> str:
 
 
 def _duration(value: timedelta, style: str) -> str:
-    minutes, seconds = divmod(round(abs(value.total_seconds())), 60)
-    ending = f":{seconds:02}" if seconds or "s" in style.lower() else ""
-    whole = f"{minutes}" if style.lower().startswith("[m") and ending else f"{minutes // 60}:{minutes % 60:02}"
-    return f"{'-' * (value.days < 0)}{whole}{ending}"
+    """In the unit that the format starts with. Parts of a second are kept as far as it shows them."""
+    places = len(found[1]) if (found := re.search(r"s\]?\.(0+)", style, re.IGNORECASE)) else 0
+    total, start = round(Decimal(str(abs(value.total_seconds()))), places), style.lower()[:2]
+    minutes, seconds = divmod(total, 60)
+    ending = f":{seconds:0{3 + places if places else 2}}" if seconds or "s" in style.lower() else ""
+    text = {"[s": f"{total}", "[m": f"{minutes}{ending}"}.get(start, f"{minutes // 60}:{minutes % 60:02}{ending}")
+    return f"-{text}" if value.days < 0 else text
 
 
 def _moment(value: date | time, style: str) -> str:

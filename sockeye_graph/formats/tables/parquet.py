@@ -1,11 +1,16 @@
 """The rows of a Parquet file, through pyarrow."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
+
+import numpy as np
 
 from ...errors import InputError, Origin
 from .header import Cells
 from .records import as_cell
+
+_INDEX = "__index_level_"  # starts the name of a DataFrame's index, which comes last
 
 
 def is_parquet(content: bytes) -> bool:
@@ -21,8 +26,12 @@ def rows_of(content: bytes, origin: Origin) -> Iterator[tuple[Origin, Cells]]:
         raise InputError("the file is Parquet, which needs pyarrow: pip install 'pyarrow<26'", origin) from None
     try:
         file = ParquetFile(pyarrow.BufferReader(content))
-        yield origin, ["" if name.startswith("__index_level_") else name for name in file.schema_arrow.names]
-        batches = ([_values(column) for column in batch.columns] for batch in file.iter_batches(1024))
+        fields = sorted(enumerate(file.schema_arrow), key=lambda field: not field[1].name.startswith(_INDEX))
+        for _, field in fields:
+            if "pandas.period" in f"{field.type} {field.metadata}":
+                raise InputError(f"{field.name} holds pandas' periods; save them as text, with astype(str)", origin)
+        yield origin, ["" if field.name.startswith(_INDEX) else field.name for _, field in fields]
+        batches = ([_values(batch[place]) for place, _ in fields] for batch in file.iter_batches(1024))
         for number, row in enumerate((row for columns in batches for row in zip(*columns, strict=True)), 1):
             yield origin._replace(line=number), list(map(as_cell, row))
     except (pyarrow.ArrowException, OSError) as error:
@@ -30,5 +39,14 @@ def rows_of(content: bytes, origin: Origin) -> Iterator[tuple[Origin, Cells]]:
 
 
 def _values(column: Any) -> list[Any]:
+    values = column.to_pylist()
+    return _as_single(values) if re.search(r"\bfloat\b", str(column.type)) else values
+
+
+def _as_single(value: Any) -> Any:
     """As a double, the float 0.1 would be 0.10000000149011612."""
-    return (column.cast("string") if str(column.type) == "float" else column).to_pylist()
+    if isinstance(value, dict):
+        return {key: _as_single(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return list(map(_as_single, value))
+    return float(str(np.float32(value))) if isinstance(value, float) and float(np.float32(value)) == value else value

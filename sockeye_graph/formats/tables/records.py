@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import count
 from typing import Any, NamedTuple
+from uuid import UUID
 
 from ...errors import InputError, Origin
 from ...values.headers import words_of
@@ -27,7 +28,7 @@ def as_cell(value: Any) -> Any:
     """A single value as its text. A list or an object stays as it is."""
     if isinstance(value, str):
         return value if value.isascii() else unicodedata.normalize("NFC", value)
-    if is_label(value):
+    if is_label(value) or isinstance(value, UUID):
         return text_of(value)
     return value.tolist() if hasattr(value, "tolist") else value
 
@@ -42,6 +43,10 @@ class Row(NamedTuple):
     @property
     def record(self) -> Fields:
         return list(zip(self.schema.names, self.cells, strict=True))
+
+    @property
+    def text(self) -> Any:
+        return None if self.schema.text is None else self.cells[self.schema.text]
 
     def subject(self) -> Label:
         schema = self.schema

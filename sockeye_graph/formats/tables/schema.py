@@ -8,11 +8,12 @@ from difflib import get_close_matches
 
 from ...errors import InputError, Origin
 from ...values.columns import Column, column_of
-from ...values.headers import words_of
+from ...values.headers import read_header, words_of
+from ...values.notation import notation_of
 from ...values.terms import CODE, DATE, is_year
 from ..base import ReadSettings
 from ..omissions import NO_FACT, Omissions
-from .header import plain
+from .header import TableForm, plain
 from .subjects import Candidate, subject_of
 
 SAMPLE_ROWS = 1000
@@ -42,7 +43,7 @@ def unwanted(names: Sequence[str], settings: ReadSettings, origin: Origin) -> se
 
 
 class Sample:
-    """The first cells under each header, from which its column's type is decided once."""
+    """The first cells under each header, from which the file's notation and each column's type are decided once."""
 
     def __init__(self, cells: Iterable[tuple[str, str]], may_have_decimal_commas: bool = False) -> None:
         """`cells` each come with the words of their header."""
@@ -50,13 +51,14 @@ class Sample:
         for words, cell in cells:
             if cell and len(own := self.cells[words]) < SAMPLE_ROWS:
                 own.append(cell)
-        self._may_have_decimal_commas = may_have_decimal_commas
+        quantities = (cells for words, cells in self.cells.items() if not read_header(words).is_code)
+        self.notation = notation_of(quantities, may_have_decimal_commas)
         self._columns: dict[str, Column] = {}
 
     def column(self, words: str, cell: str = "") -> Column:
         """A header that the sample lacks goes by this one cell."""
         if words not in self._columns:
-            column = column_of(words, self.cells.get(words) or [cell], self._may_have_decimal_commas)
+            column = column_of(words, self.cells.get(words) or [cell], self.notation)
             if words not in self.cells:
                 return column
             self._columns[words] = column
@@ -71,16 +73,24 @@ class Schema:
 
     Attributes:
         names: The headers as they are written.
+        form: That of its file. None for records, among which others may have other keys.
         subject: The places of the columns that name a row, if any do.
         facts: The places of those that state something.
+        left_out: The headers that --columns and --skip-columns keep from being read.
         unused: The places of the others, such as the id, unless they are not to be read at all.
     """
 
     def __init__(
-        self, names: Sequence[str], sample: Sample, skipped: set[str], settings: ReadSettings, origin: Origin
+        self,
+        names: Sequence[str],
+        sample: Sample,
+        skipped: set[str],
+        settings: ReadSettings,
+        origin: Origin,
+        form: TableForm | None = None,
     ) -> None:
-        self.names, self.sample = names, sample
-        self.is_whole_table = False  # or else other records may have other keys
+        self.names, self.sample, self.origin = names, sample, origin
+        self.form = form
         self.columns = [sample.column(words_of(name)) for name in names]
         keys = list(map(plain, names))
         wanted = settings.text_column or settings.sentence_key
@@ -91,18 +101,25 @@ class Schema:
         if self.id is not None and "id" not in map(plain, settings.columns or ()):
             read = [place for place in read if place != self.id]
         rows = max(len(sample.cells.get(words_of(name), ())) for name in names) if names else 0
-        read = self._with_labels(self._with_index([place for place in read if place != self.text], rows))
+        read = self._with_index([place for place in read if place != self.text], rows)
+        iris = self._labelled(read)
+        read = [place for place in read if place not in iris]
+        titles = [self.columns[0].words if _UNNAMED.fullmatch(name) else name for name in names]
         self.subject = (
-            (place_of(names, settings.subject_column, "--subject-column", origin),)
+            (place_of(titles, settings.subject_column, "--subject-column", origin),)
             if settings.subject_column
             else subject_of({place: Candidate(self.columns[place], self._values[place], rows) for place in read})
         )
+        self.left_out = [name for name, key in zip(names, keys, strict=True) if key and key in skipped]
         self.facts = [place for place in read if place not in self.subject]
         used = {*self.subject, *self.facts}
         self.unused = [
             place
             for place, key in enumerate(keys)
-            if place not in used and key not in skipped and (self._values[place] or place == self.text)
+            if place not in used
+            and key not in skipped
+            and place not in iris
+            and (self._values[place] or place == self.text)
         ]
         self._tell(settings)
 
@@ -122,15 +139,16 @@ class Schema:
         self.columns[0] = replace(column, words="index" if is_taken else words)
         return read
 
-    def _with_labels(self, read: list[int]) -> list[int]:
-        """In the results of a SPARQL query, `townLabel` names the IRIs of `town`, and takes their place."""
+    def _labelled(self, read: list[int]) -> list[int]:
+        """The columns of IRIs that another names and stands in for, as SPARQL's `townLabel` does for `town`."""
         labels = {self.names[place][: -len("Label")]: place for place in read if self.names[place].endswith("Label")}
-        for place in list(read):
+        iris = []
+        for place in read:
             name, values = self.names[place], self._values[place]
             if name in labels and all("://" in value for value in values):
                 self.columns[labels[name]] = replace(self.columns[labels[name]], words=self.columns[place].words)
-                read.remove(place)
-        return read
+                iris.append(place)
+        return iris
 
     def _tell(self, settings: ReadSettings) -> None:
         if settings.as_rows:  # a wording may use those columns, and say how dates are written

@@ -6,22 +6,25 @@ import warnings
 import zipfile
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import islice
 from typing import IO, Any
 from xml.parsers import expat
 
 from openpyxl import load_workbook
 from openpyxl.utils.cell import coordinate_to_tuple, get_column_letter, range_boundaries
+from openpyxl.utils.datetime import from_excel
 from openpyxl.utils.escape import unescape
 
 from ...errors import InputError, Origin
 from ..base import ReadSettings
 from ..omissions import Omissions
 from ..unread import AS_WORKBOOK, UnreadError
-from .header import Cells
+from .header import Cells, HiddenRow
 from .number_formats import hides, shown
 
 _MOST_UNPACKED = 1_000_000_000  # bytes
+_EAST_ASIAN_DATES = {*range(27, 37), *range(50, 59)}  # built-in formats that openpyxl takes for General
 _OTHER_KINDS = {
     "content.xml": "an OpenDocument file, such as .ods",
     "xl/workbook.bin": "an .xlsb workbook",
@@ -29,13 +32,25 @@ _OTHER_KINDS = {
 }
 
 
-def rows_of(content: bytes, origin: Origin, settings: ReadSettings) -> Iterator[tuple[Origin, Cells]]:
-    try:
+def open_sheet(content: bytes, origin: Origin, settings: ReadSettings) -> tuple[str, Iterator[tuple[Origin, Cells]]]:
+    """The name of the sheet's part in the archive, and its rows."""
+    with _failing(origin):
         book, is_uncalculated = _open(content, origin)
         sheet = _choose(book, origin, settings)
         with sheet._get_source() as source:
             layout = _Layout(source, is_uncalculated)
-        yield from _visible_rows(sheet, layout, origin, settings.omissions)
+
+    def rows() -> Iterator[tuple[Origin, Cells]]:
+        with _failing(origin):
+            yield from _visible_rows(sheet, layout, origin, settings.omissions)
+
+    return sheet._worksheet_path, rows()
+
+
+@contextmanager
+def _failing(origin: Origin) -> Iterator[None]:
+    try:
+        yield
     except InputError:
         raise
     except Exception as error:  # its parser fails in many ways
@@ -96,13 +111,16 @@ class _Layout:
         self.hidden_columns: set[int] = set()
         self.merged: dict[int, dict[int, int]] = defaultdict(dict)  # by first row and by column, the last row
         self.without_result: set[tuple[int, int]] = set()
-        self._placeholders = ("", "0") if is_uncalculated else ("",)
+        self._zeros: set[tuple[int, int]] = set()  # the places of formulas whose result is 0
+        self._has_results = False
         self._row = self._column = 0
         self._cell: dict[str, str] = {}
         self._result: list[str] | None = None  # of the formula that is being read
         self._parser = expat.ParserCreate(namespace_separator=" ")
         self._parser.StartElementHandler, self._parser.EndElementHandler = self._start, self._end
         self._parser.ParseFile(source)
+        if is_uncalculated and not self._has_results:  # then 0 only holds their places
+            self.without_result |= self._zeros
 
     def _start(self, tag: str, attributes: dict[str, str]) -> None:
         tag = tag.rpartition(" ")[2]
@@ -125,9 +143,11 @@ class _Layout:
         if self._result is None or not tag.endswith(" c"):
             return
         result, self._result, self._parser.CharacterDataHandler = "".join(self._result).strip(), None, None
-        if result in self._placeholders and self._cell.get("t", "n") == "n":
-            place = self._cell.get("r")
-            self.without_result.add(coordinate_to_tuple(place) if place else (self._row, self._column))
+        if result in ("", "0") and self._cell.get("t", "n") == "n":
+            place = coordinate_to_tuple(self._cell["r"]) if "r" in self._cell else (self._row, self._column)
+            (self._zeros if result else self.without_result).add(place)
+        else:
+            self._has_results = True
 
 
 def _is_hidden(attributes: dict[str, str], size: str) -> bool:
@@ -143,6 +163,7 @@ def _visible_rows(sheet: Any, layout: _Layout, origin: Origin, omissions: Omissi
         texts |= {column: text for column, (last, text) in above.items() if number <= last}
         if number in layout.hidden_rows:
             omissions.add(("hidden row", "hidden rows"), count=bool(texts))
+            yield origin._replace(line=number), HiddenRow() if texts else []
             continue
         used_columns.update(texts)
         columns = [each for each in range(1, max(len(cells), *texts, 0) + 1) if each not in layout.hidden_columns]
@@ -159,5 +180,7 @@ def _text(cell: Any, omissions: Omissions) -> str:
     if hides(style := cell.number_format or ""):
         omissions.add(("hidden cell", "hidden cells"))
         return ""
+    if cell.style_array.numFmtId in _EAST_ASIAN_DATES and isinstance(value, int | float):
+        value = from_excel(value, cell.parent.parent.epoch)
     text = unescape(value) if isinstance(value, str) else shown(value, style)
     return " ".join(unicodedata.normalize("NFC", text).replace("\0", "").split())

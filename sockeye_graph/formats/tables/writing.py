@@ -1,66 +1,79 @@
 """A table that was translated comes back as a table."""
 
 import json
-import pickle
-import tempfile
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager
 from typing import Any
 
-from ...system.spreadsheets import row_writer
+from ...errors import InputError, Origin
+from ...graph import Graph
+from ...system.spool import Spool
+from ...system.spreadsheets import is_workbook, row_writer
+from .header import TableForm
+from .records import Row
+from .sheet_copies import copy_with_columns
 
-Record = Sequence[tuple[str | None, Any]]
-# Takes a row's names, its cells, its text and its doubts. Cells past the names go after the results.
-AddRow = Callable[[Sequence[str], Sequence[Any], str, str], None]
-
-
-def split(record: Record) -> tuple[list[str], list[Any]]:
-    return [name for name, _ in record if name is not None], [cell for _, cell in record]
-
-
-@contextmanager
-def result_table(path: str, has_one_header: bool) -> Iterator[AddRow]:
-    """Without one header, the rows wait on disk until the end, since a late record may bring a new column."""
-    with row_writer(path) as write, (_streamed if has_one_header else _spooled)(write) as add:
-        yield add
+# Takes a row, or the error in its place, with its text and its doubts. Cells past the header go after those.
+AddRow = Callable[[Row | Graph | InputError | None, str, str], None]
 
 
-def _header(names: Sequence[str]) -> list[str]:
+def result_table(path: str, form: TableForm | None) -> AbstractContextManager[AddRow]:
+    """With the `form` of the one table that was read, the result is a copy of it with two more columns."""
+    if not form:
+        return _from_records(path)
+    return _in_own_workbook(path, form, form.sheet) if form.sheet and is_workbook(path) else _streamed(path, form)
+
+
+def _new_names(names: Sequence[str]) -> list[str]:
     has_text = any(name.strip().lower() == "text" for name in names)
-    return [*names, "generated_text" if has_text else "text", "doubtful_facts"]
+    return ["generated_text" if has_text else "text", "doubtful_facts"]
 
 
 @contextmanager
-def _streamed(write: Callable[[Sequence[Any]], object]) -> Iterator[AddRow]:
-    width = None
+def _streamed(path: str, form: TableForm) -> Iterator[AddRow]:
+    *titles, header = form.top
+    width = len(header)
 
-    def add(names: Sequence[str], cells: Sequence[Any], text: str, doubts: str) -> None:
-        nonlocal width
-        if width is None:
-            width = len(names)
-            write(_header(names))
+    def add(item: Any, text: str, doubts: str) -> None:
+        cells = item.cells if type(item) is Row else [cell for _, cell in item.record] if item else []
         write([*cells, text, doubts] if len(cells) == width else [*cells[:width], text, doubts, *cells[width:]])
 
-    yield add
+    with row_writer(path, form.delimiter if form.is_csv else "", form.encoding, form.newline) as write:
+        for cells in (*titles, [*header, *_new_names(header)]):
+            write(cells)
+        yield add
 
 
 @contextmanager
-def _spooled(write: Callable[[Sequence[Any]], object]) -> Iterator[AddRow]:
+def _in_own_workbook(path: str, form: TableForm, sheet: tuple[bytes, str]) -> Iterator[AddRow]:
+    added = {form.header_line: _new_names(form.top[-1])}
+
+    def add(item: Any, text: str, doubts: str) -> None:
+        if item and any(cell for _, cell in item.record):
+            added[item.origin.line] = [text, doubts]
+
+    yield add
+    copy_with_columns(*sheet, added, Origin(path))
+
+
+@contextmanager
+def _from_records(path: str) -> Iterator[AddRow]:
+    """The rows wait on disk until the end, since a late record may bring a new column."""
     columns: dict[tuple[str, int], None] = {}
 
-    def add(names: Sequence[str], cells: Sequence[Any], text: str, doubts: str) -> None:
+    def add(item: Any, text: str, doubts: str) -> None:
+        record = item.record if item else ()
+        names, cells = [name for name, _ in record if name is not None], [_cell(cell) for _, cell in record]
         keys = [(name, names[:place].count(name)) for place, name in enumerate(names)]
         columns.update(dict.fromkeys(keys))
-        pickle.dump((dict(zip(keys, map(_cell, cells), strict=False)), [text, doubts, *cells[len(keys) :]]), spool)
+        spool.append((dict(zip(keys, cells, strict=False)), [text, doubts, *cells[len(keys) :]]))
 
-    with tempfile.TemporaryFile() as spool:
+    with row_writer(path) as write, Spool() as spool:
         yield add
-        write(_header([name for name, _ in columns]))
-        spool.seek(0)
-        with suppress(EOFError):
-            while True:
-                cells, results = pickle.load(spool)
-                write([*(cells.get(column, "") for column in columns), *results])
+        names = [name for name, _ in columns]
+        write([*names, *_new_names(names)])
+        for cells, results in spool:
+            write([*(cells.get(column, "") for column in columns), *results])
 
 
 def _cell(value: Any) -> str:

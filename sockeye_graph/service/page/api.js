@@ -15,6 +15,8 @@ const ADVICE = [
   [/^<input>(?:\.[ct]sv)?: /i, ""],
 ];
 
+const NO_ANSWER = "the server did not answer; is it still running?";
+
 export function inOurWords(message) {
   const words = ADVICE.reduce((text, [pattern, replacement]) => text.replace(pattern, replacement), message);
   return words[0].toUpperCase() + words.slice(1) + (/[.?!]$/.test(words) ? "" : ".");
@@ -46,8 +48,11 @@ export async function post(route, body, signal) {
     const headers = { "Content-Type": "application/json" };
     if (sessionStorage.token) headers.Authorization = `Bearer ${unescape(encodeURIComponent(sessionStorage.token))}`;
     const response = await fetch(route, { method: "POST", headers, body: JSON.stringify(body), signal }).catch((error) => {
-      throw signal?.aborted ? error : new Failure(0, { detail: "the server did not answer; is it still running?" });
+      throw signal?.aborted ? error : new Failure(0, { detail: NO_ANSWER });
     });
+    for (const error of document.querySelectorAll(".error")) {
+      if (error.textContent === inOurWords(NO_ANSWER)) error.textContent = "";
+    }
     if (response.status === 401) {
       await askForToken(sessionStorage.token ? "That token is wrong." : "A token is needed. Ask whoever runs this server.");
       continue;
@@ -60,8 +65,8 @@ export async function post(route, body, signal) {
 
 export const ask = async (...given) => (await post(...given)).json();
 
-// The fields that send the data. A bad row is named and passed over, and RDF gives a text for each subject.
-export const withData = (fields, data = state.data) => ({ ...data, skip_invalid: true, per_subject: true, ...fields });
+// The fields that send the data. A bad row is named and passed over, a blank one keeps its place, and RDF gives a text for each subject.
+export const withData = (fields, data = state.data) => ({ ...data, skip_invalid: true, blank_rows: true, per_subject: true, ...fields });
 
 // Runs an action of one part of the page, which has an element for its status and one for its error.
 export async function act(part, busy, action) {

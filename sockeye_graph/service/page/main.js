@@ -1,11 +1,11 @@
 // From data to a draft, and from each change of the wording to the texts beside it.
 
 import { act, ask, inOurWords, MOST_FILE_BYTES, withData } from "./api.js";
-import { startChecking } from "./check.js";
+import { dropVerdicts, startChecking } from "./check.js";
 import { showColumns, showSheets } from "./columns.js";
 import { byId, count, onFile, save, showNotes } from "./dom.js";
 import { onEdit, showLooks, showMistake, showWording } from "./editor.js";
-import { closeForms, pinnedRows, showRows } from "./preview.js";
+import { dropSuggestions, pinnedRows, showRows } from "./preview.js";
 import { cancel, noteOutdated, showResults } from "./results.js";
 import { forget, restore, state, update } from "./state.js";
 
@@ -18,10 +18,10 @@ let sample = null;      // the server's key to the first rows
 let understood = null;  // what the last good preview said of the columns
 let previews = 0, edits = 0;
 
-const word = (fields, data) => ask("word", withData({ model: false, keep: true, ...fields }, data));
+const word = (fields, data) => ask("word", withData({ keep: true, ...fields }, data));
 
-async function askForPreview() {
-  const fields = () => ({ sample, wording: state.wording, rows: pinnedRows() });
+async function askForPreview(given) {
+  const fields = () => ({ sample, wording: state.wording, rows: pinnedRows(), ...given });
   try {
     if (sample) return await ask("preview", fields());
   } catch (failure) {
@@ -29,6 +29,21 @@ async function askForPreview() {
   }
   ({ sample } = await word({}));
   return ask("preview", fields());
+}
+
+const rewriting = {
+  tryOut: (number, text) => askForPreview({ examples: { [number]: text } }),
+  accept: (wording) => act("preview", "", async () => {
+    await setWording(wording);
+    return "The sentence is in the wording. “Undo” takes it out.";
+  }),
+};
+
+function dropOutdated() {
+  edits++;
+  dropVerdicts();
+  dropSuggestions();
+  byId("preview-status").textContent = "";
 }
 
 // On a mistake, the last good texts stay.
@@ -41,23 +56,30 @@ async function refresh() {
   byId("preview").classList.toggle("stale", Boolean(failure));
   if (failure) return;
   understood = reply;
-  showRows(reply.rows, teach);
+  showRows(reply.rows, rewriting);
   showLooks(reply.looks);
   showColumns(reply, change);
 }
 
-async function setWording(wording) {
-  await update({ wording });
+// The wording that it replaces is kept for Undo, which so undoes itself too.
+async function setWording(wording, earlier = state.wording) {
+  dropOutdated();
   showWording(wording);
+  byId("undo").hidden = false;
+  await update({ wording, earlier });
   await refresh();
 }
 
 // Has the server add to the wording or change it. What was typed in the meantime is not overwritten.
-async function revise(fields) {
+async function revise(fields, earlier) {
   const before = edits, reply = await word({ wording: state.wording, ...fields });
-  if (before !== edits) throw new Error("The wording was edited in the meantime, so this was not applied. Try again.");
+  requireUnchanged(before);
   sample = reply.sample;
-  await setWording(reply.wording);
+  await setWording(reply.wording, earlier);
+}
+
+function requireUnchanged(before) {
+  if (before !== edits) throw new Error("The wording was edited in the meantime, so this was not applied. Try again.");
 }
 
 async function change(fields) {
@@ -65,35 +87,28 @@ async function change(fields) {
   if (understood) showColumns(understood, change);  // puts a control back if its change failed
 }
 
-async function teach(number, text) {
-  let isTaught = false;
-  await act("preview", "Learning…", async () => {
-    if (!text.trim()) throw new Error("Write the text that this row should have.");
-    const examples = { ...state.examples, [number]: text };
-    await revise({ examples });
-    await update({ examples });
-    await refresh();
-    isTaught = true;
-    const shown = understood.rows.find((row) => row.number === number)?.text ?? "";
-    const plain = (words) => words.trim().replace(/\s+/g, " ").replace(/\.$/, "");
-    return plain(shown) === plain(text) ? `Row ${number} now reads as you wrote it.` : `Row ${number} does not read quite as you wrote it. See the notes under the wording.`;
-  });
-  return isTaught;
-}
-
 function summary() {
   return `${state.data.name ?? "Pasted data"}: ${count(state.reading.rows, "row")}.`;
 }
 
+// What was made of pasted rows is shown only while they are as they were read.
+function showWork() {
+  const isOutdated = state.data?.input !== undefined && state.data.input !== state.input;
+  byId("outdated").hidden = !isOutdated;
+  byId("understood").hidden = byId("work").hidden = !state.data || isOutdated;
+}
+
 function showData() {
   const { data, reading } = state;
-  for (const id of ["understood", "work", "forget"]) byId(id).hidden = !data;
+  showWork();
+  byId("forget").hidden = !data;
+  byId("undo").hidden = !state.earlier;
   byId("sample").hidden = Boolean(data);
   byId("data-entry").hidden = byId("read").hidden = Boolean(data?.file);
   byId("read").textContent = data ? "Read again" : "Draft a wording";
   byId("input").value = state.input;
   byId("own").value = state.own;
-  byId("verdicts").replaceChildren();
+  dropOutdated();
   showSheets(reading?.sheets ?? [], data?.sheet ?? reading?.sheets[0]);
   showNotes("data-warnings", reading?.warnings.map(inOurWords) ?? []);
   showWording(state.wording);
@@ -102,6 +117,7 @@ function showData() {
 
 // A wording is kept, and added to, if it has a line for any of the new data's columns.
 async function read(data) {
+  const before = edits;
   let reply = await word({}, data);
   const { columns } = await ask("preview", { sample: reply.sample, wording: reply.wording });
   const known = new Set(understood?.columns.map((column) => column.header));
@@ -111,11 +127,12 @@ async function read(data) {
   } else if (state.wording && state.wording !== state.reading.draft && !confirm("This data has other columns. Put a new draft in the place of your wording?")) {
     return summary();
   }
+  requireUnchanged(before);
   cancel();
-  closeForms();
   sample = reply.sample;
+  const earlier = reply.wording === state.wording ? state.earlier : state.wording;
   const draft = isAlike ? state.reading.draft : reply.wording;
-  await update({ data, reading: { rows: reply.rows, sheets: reply.sheets, warnings: reply.warnings, draft }, wording: reply.wording, examples: {}, results: null });
+  await update({ data, reading: { rows: reply.rows, sheets: reply.sheets, warnings: reply.warnings, draft }, wording: reply.wording, earlier, results: null });
   byId("results-status").textContent = "";
   showData();
   await refresh();
@@ -143,12 +160,19 @@ function readFile(file) {
 function listen() {
   let timer;
   onEdit((wording) => {
-    edits++;
+    dropOutdated();
     update({ wording });
     clearTimeout(timer);
     timer = setTimeout(refresh, 150);
   });
-  byId("input").oninput = ({ target }) => update({ input: target.value });
+  byId("input").oninput = ({ target }) => {
+    update({ input: target.value });
+    showWork();
+  };
+  byId("undo").onclick = () => act("wording", "", async () => {
+    await setWording(state.earlier);
+    return "Undone. Press again to redo.";
+  });
   byId("read").onclick = readPasted;
   byId("sample").onclick = () => {
     update({ input: byId("input").value = SAMPLE });
@@ -173,8 +197,8 @@ function listen() {
   onFile("open-wording", "wording-file", (file) => act("wording", "Opening…", async () => {
     if (file.size > 4e6) throw new Error(`${file.name} is too large to be a wording.`);
     if (state.wording !== state.reading.draft && !confirm(`Put ${file.name} in the place of your wording?`)) return "Your wording stays.";
-    await update({ examples: {} });
     await setWording((await file.text()).replace(/\r\n?/g, "\n"));
+    if (!byId("wording-error").textContent) await revise({}, state.earlier);  // drafts the columns that it lacks
     return `Opened ${file.name}.`;
   }).then(refresh));
   for (const type of ["dragover", "dragleave", "drop"]) {

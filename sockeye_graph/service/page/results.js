@@ -65,9 +65,15 @@ async function run(signal) {
   throw new Error("The server stopped before the last row.");
 }
 
+// Pasted into a spreadsheet, it is one cell, and no formula.
+function asCell(text) {
+  const line = text.replace(/[\t\r\n]+/g, " ");
+  return /^\s*[=+\-@"]/.test(line) ? `'${line}` : line;
+}
+
 async function copy(signal) {
   if (state.results?.wording !== state.wording) await run(signal);
-  const text = state.results.texts.join("\n");
+  const text = state.results.texts.map(asCell).join("\n");
   if (navigator.clipboard) {
     await navigator.clipboard.writeText(text).catch(() => { throw new Error("The browser did not allow copying. Press “Copy texts” again, or save the table."); });
   } else {  // the page came over plain HTTP
@@ -80,8 +86,8 @@ async function copy(signal) {
 async function saveTable(output, signal) {
   const response = await post("translate", withData({ wording: state.wording, output }), signal);
   const name = `${state.data.name?.replace(/\.[^.]*$/, "") ?? "table"}-texts.${output}`;
-  const mark = output === "csv" ? ["\ufeff"] : [];  // without which Excel misreads accents
-  save(new Blob([...mark, await response.blob()]), name);
+  const isPasted = output === "csv" && !state.data.file;  // Excel misreads its accents without a BOM; a file keeps its own
+  save(new Blob([isPasted ? "\ufeff" : "", await response.blob()]), name);
   return `Saved ${name}.`;
 }
 

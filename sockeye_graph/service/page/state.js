@@ -1,11 +1,12 @@
-// The user's work. It is kept in this browser, so that a reload loses none of it.
+// The user's work. It is kept in this browser, apart for each open tab, so that a reload loses none of it.
 
 const EMPTY = {
   input: "",       // what is pasted
   data: null,      // what was read: {input} or {file, name}, and perhaps {sheet}
   reading: null,   // what the server made of it: {rows, sheets, warnings}
   wording: "",
-  examples: {},    // rewritten texts, by the row's number
+  earlier: null,   // the wording that Undo brings back
+  rewrites: {},    // texts that are being rewritten, by the row's number
   results: null,   // {texts, notes, wording}
   own: "",         // texts to check
 };
@@ -29,10 +30,28 @@ async function transact(mode, use) {
   });
 }
 
+let shelf;  // the start of this tab's keys
+
+// Whether no other open tab has that shelf. This one then keeps it until it closes.
+function claim(name, options) {
+  return new Promise((resolve) => navigator.locks.request(`shelf ${name}`, options, (lock) => {
+    resolve(Boolean(lock));
+    return lock && new Promise(() => {});
+  }).catch(() => resolve(false)));
+}
+
+async function freeShelf() {
+  const own = sessionStorage.shelf;
+  if (!navigator.locks) return own ?? `${Math.random()} `;  // the page came over plain HTTP
+  if (own !== undefined && await claim(own, { signal: AbortSignal.timeout(1000) })) return own;
+  for (let name = ""; ; name += "+") if (await claim(name, { ifAvailable: true })) return name;
+}
+
 export async function restore() {
+  sessionStorage.shelf = shelf = await freeShelf();
   await transact("readonly", (store) => {
     for (const key of Object.keys(state)) {
-      store.get(key).onsuccess = ({ target }) => { state[key] = target.result ?? state[key]; };
+      store.get(shelf + key).onsuccess = ({ target }) => { state[key] = target.result ?? state[key]; };
     }
   }).catch(warn);
 }
@@ -40,7 +59,7 @@ export async function restore() {
 export function update(changes) {
   Object.assign(state, changes);
   return transact("readwrite", (store) => {
-    for (const [key, value] of Object.entries(changes)) store.put(value, key);
+    for (const [key, value] of Object.entries(changes)) store.put(value, shelf + key);
   }).catch(warn);
 }
 
