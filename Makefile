@@ -22,7 +22,7 @@ test-all: $(VENV)/.developing
 	$(PYTEST)
 
 # After `make install-gpu`, or with GPU_VENV set to another MXNet's environment.
-# The self-test fails where there is no card, which the tests would not.
+# The self-test fails where there is no GPU, which the tests would not.
 test-gpu:
 	$(GPU_VENV)/bin/pip install --quiet --constraint requirements.txt hypothesis pytest pytest-xdist
 	$(GPU_VENV)/bin/sockeye-graph-train --self-test --device-ids 0
@@ -32,6 +32,8 @@ lint: $(VENV)/.developing
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
+	! $(BIN)/radon cc --min D sockeye_graph | grep .
 	$(BIN)/shellcheck --external-sources recipes/*.sh .ci/run
 
 benchmark: $(VENV)/.developing .venv-peers/.installed

@@ -8,11 +8,11 @@ import sys
 from pathlib import Path
 
 from sockeye_graph import evaluate, read_graphs
-from sockeye_graph.amr_graph import Amr
 from sockeye_graph.evaluation.tables import table
-from sockeye_graph.transforms.alignments import align, replace_mentions
-from sockeye_graph.transforms.anonymize import anonymize
-from sockeye_graph.transforms.anonymized import restore
+from sockeye_graph.graphs.amr import Amr
+from sockeye_graph.graphs.transforms.alignments import align, replace_mentions
+from sockeye_graph.graphs.transforms.anonymize import anonymize
+from sockeye_graph.graphs.transforms.anonymized import restore
 
 
 def measure(graphs: list[Amr]) -> list[str]:

@@ -13,15 +13,15 @@ from contextlib import ExitStack
 import numpy as np
 from scipy.optimize import minimize
 
-from sockeye_graph.checks.context import needs_no_words
-from sockeye_graph.checks.entailment import THRESHOLD, WEIGHTS, signs_of
-from sockeye_graph.checks.tagging import TaggedText
-from sockeye_graph.checks.values import judge_tagged
 from sockeye_graph.evaluation.tables import table
-from sockeye_graph.formats.limits import Limits
+from sockeye_graph.facts.checks.checker import load_judge
+from sockeye_graph.facts.checks.context import needs_no_words
+from sockeye_graph.facts.checks.entailment import THRESHOLD, WEIGHTS, signs_of
+from sockeye_graph.facts.checks.tagging import TaggedText
+from sockeye_graph.facts.checks.values import judge_tagged
 from sockeye_graph.formats.lines import Lines
 from sockeye_graph.formats.triples import build_triples
-from sockeye_graph.inference.checking import load_judge
+from sockeye_graph.graphs.limits import Limits
 from sockeye_graph.pretrained.t5 import SMALL
 from sockeye_graph.system.devices import DeviceSettings
 

@@ -16,10 +16,10 @@ from sockeye_graph.encoders.graph_lstm import GraphLstm, GraphLstmConfig
 from sockeye_graph.encoders.graph_transformer import GraphTransformer, GraphTransformerConfig
 from sockeye_graph.encoders.trial import Trial
 from sockeye_graph.formats.base import ReadSettings
-from sockeye_graph.runs.store import Store, write_store
 from sockeye_graph.system.runtime import load_mxnet, mx
+from sockeye_graph.training.store import Store, write_store
 
-from .measuring import BIO, Row, Setting, device, has_card, side_by_side
+from .measuring import BIO, Row, Setting, device, has_gpu, side_by_side
 
 BATCH, SAMPLED_BATCHES = 16, 4
 
@@ -34,7 +34,7 @@ def _batches(setting: Setting, graphs: Iterable[Graph], pipeline: Pipeline) -> t
         fitter.add(example)
     codec, path, limits = fitter.codec(), setting.scratch / "encoders", ReadSettings().limits
     write_store(path, (codec.pair(codec.encode(example, limits), example.targets[0]) for example in examples))
-    store, batching = Store(path), Batching(BATCH, False, 10, True, 0, counts_real_nodes=not has_card())
+    store, batching = Store(path), Batching(BATCH, False, 10, True, 0, counts_real_nodes=not has_gpu())
     return list(GraphIterator(store, np.arange(len(store)), batching, seed=0)), codec.edge_types
 
 
@@ -44,8 +44,8 @@ class Passes:
     def __init__(self, encoder: GraphEncoder, batches: list[Any]) -> None:
         self.trials, sizes = [], []
         for batch in batches:
-            source, encoder.real_nodes = batch.data[0].asnumpy(), batch.bucket_key.real_nodes
-            self.trials.append(Trial(encoder, source, device()))
+            source = batch.data[0].asnumpy()
+            self.trials.append(Trial(encoder, source, device(), batch.bucket_key.real_nodes))
             sizes += (source[:, :, 0] > 0).sum(axis=1).tolist()
         self.nodes, self.pairs = sum(sizes), sum(size**2 for size in sizes)
 

@@ -36,12 +36,12 @@ class Setting(NamedTuple):
 
 @cache
 def device() -> Any:
-    """A card if there is one. It is not locked, as the contenders share it."""
+    """A GPU if there is one. It is not locked, as the contenders share it."""
     return choose_devices(DeviceSettings(disable_device_locking=True), ExitStack())[0]
 
 
-def has_card() -> bool:
-    return DeviceSettings().may_take_a_card()
+def has_gpu() -> bool:
+    return DeviceSettings().may_take_a_gpu()
 
 
 def side_by_side(tasks: Sequence[Callable[[], object]], rounds: int, warm_up: bool = True) -> list[float]:

@@ -10,13 +10,13 @@ import numpy as np
 from anyascii import anyascii
 
 from sockeye_graph import Translator, read_graphs, train
+from sockeye_graph.facts.wording.statements import state
 from sockeye_graph.formats.base import ReadSettings
 from sockeye_graph.model.folder import ModelFolder
 from sockeye_graph.pretrained.low_rank import merged
 from sockeye_graph.pretrained.t5 import weight_names
-from sockeye_graph.wording.statements import state
 
-from .measuring import PRINCE, SILVER, WEBNLG, Row, Setting, contest, has_card, run_command, side_by_side
+from .measuring import PRINCE, SILVER, WEBNLG, Row, Setting, contest, has_gpu, run_command, side_by_side
 
 
 def _prince(setting: Setting) -> list[object]:
@@ -33,7 +33,7 @@ def _against(what: str, graphs: int, ours: float, theirs: float) -> Row:
 
 def g2s(setting: Setting) -> Iterator[Row]:
     batches = setting.scratch / "batches"
-    count, data = (100, _silver(setting)) if has_card() else (20, _prince(setting))
+    count, data = (100, _silver(setting)) if has_gpu() else (20, _prince(setting))
     ours = sys.executable, "ours.py", "train", count, batches, *data, "--preset", "amr-g2s"
     (seconds, graphs), (peer, _) = contest([ours, (setting.peers, "torch_g2s.py", batches)], setting.rounds)
     yield _against("training `amr-g2s`, against PyTorch", graphs, seconds, peer)
@@ -50,7 +50,7 @@ def t5_training(setting: Setting) -> Iterator[Row]:
         sys.executable,
         "ours.py",
         "train",
-        32 if has_card() else 8,
+        32 if has_gpu() else 8,
         batches,
         *_webnlg(setting),
         "--pretrained",
@@ -146,8 +146,8 @@ def _start(what: str, flags: Sequence[object]) -> Row:
 
 
 def g2s_run(setting: Setting) -> Iterator[Row]:
-    """On a card only. The model of a run of 40 s then translates the dev and test graphs. Loading is not timed."""
-    if has_card():
+    """On a GPU only. The model of a run of 40 s then translates the dev and test graphs. Loading is not timed."""
+    if has_gpu():
         yield _start("`amr-g2s`", [*_silver(setting), "--preset", "amr-g2s", "-o", model := setting.scratch / "model"])
         graphs = [graph for part in ("dev", "test") for graph in read_graphs(setting.data / SILVER.format(part))]
         translator = Translator(model, disable_device_locking=True)
@@ -156,8 +156,8 @@ def g2s_run(setting: Setting) -> Iterator[Row]:
 
 
 def t5_run(setting: Setting) -> Iterator[Row]:
-    """On a card only."""
-    if has_card():
+    """On a GPU only."""
+    if has_gpu():
         data = "-s", setting.data / WEBNLG.format("train"), "-vs", _few_graphs(setting)
         yield _start("T5-small", [*data, "--pretrained", setting.t5, "-o", setting.scratch / "model"])
 

@@ -14,8 +14,8 @@ from statistics import fmean
 from sockeye_graph import Graph, Translator, check, evaluate, read_graphs
 from sockeye_graph.evaluation.tables import table
 from sockeye_graph.formats.labels import Label
-from sockeye_graph.formats.limits import Limits
 from sockeye_graph.formats.triples import build_triples
+from sockeye_graph.graphs.limits import Limits
 
 
 def joined(graphs: Sequence[Graph]) -> list[Graph]:

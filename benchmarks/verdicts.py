@@ -12,8 +12,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from sockeye_graph import check, read_graphs
-from sockeye_graph.checks.verdicts import Verdict
 from sockeye_graph.evaluation.tables import table
+from sockeye_graph.facts.results import Verdict
 
 _FIRST_HELD_OUT = 50  # the entities below this number chose the thresholds
 _CASES = Path(__file__).parents[1] / "test/cases"

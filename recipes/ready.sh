@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Makes the ready model, as WORK/model.zip. The package keeps it in sockeye_graph/ready.
+# Makes the ready model, as WORK/model.zip. The package keeps it in sockeye_graph/facts/ready.
 #
 #   recipes/ready.sh DATA WORK [TRAINING_FLAGS...]
 #

@@ -15,8 +15,8 @@ from sockeye_graph.evaluation.report import System, compare
 from sockeye_graph.evaluation.sentences import common_length, read_references, read_sentences
 from sockeye_graph.evaluation.tables import as_text, format_p, table
 from sockeye_graph.formats.base import ReadSettings
-from sockeye_graph.runs.history import Summary
 from sockeye_graph.system.files import open_output
+from sockeye_graph.training.history import Summary
 
 Row = dict[str, str]
 

@@ -7,9 +7,7 @@ from random import Random
 
 from sockeye_graph import read_graphs
 from sockeye_graph.cli.command import Arguments, command
-from sockeye_graph.values.terms import (
-    Term,
-)
+from sockeye_graph.values.terms import Term
 
 
 def _written(term: Term) -> str:

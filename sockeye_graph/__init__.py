@@ -4,21 +4,18 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from .errors import InputError, ModelError, OptionError, SetupError, SockeyeGraphError, TrainingError, WordingError
-from .graph import Graph
+from .graphs.graph import Graph
 
 if TYPE_CHECKING:
-    from .checks.verdicts import Fact, Verdict
+    from .api import Translator, read_graphs, train
     from .encoders.base import GraphEncoder
     from .encoders.batch import GraphBatch
     from .encoders.config import EncoderConfig, option
     from .encoders.registry import register_encoder
     from .evaluation.metrics import Scores, evaluate
-    from .formats.corpus import read_graphs
-    from .inference.checking import check
-    from .inference.translation import Translation
-    from .inference.translator import Translator
-    from .inference.worded import Wording, draft_wording
-    from .run import train
+    from .facts.checks.checker import check
+    from .facts.results import Fact, Translation, Verdict
+    from .facts.wording.applying import Wording, draft_wording
 
 __all__ = [
     "EncoderConfig",
@@ -49,15 +46,15 @@ __all__ = [
 
 # Imported on first use: MXNet takes a second to load, and reading graphs does not need it.
 _MODULES = {
-    "read_graphs": "formats.corpus",
-    "train": "run",
-    "Translation": "inference.translation",
-    "Translator": "inference.translator",
-    "Wording": "inference.worded",
-    "draft_wording": "inference.worded",
-    "check": "inference.checking",
-    "Fact": "checks.verdicts",
-    "Verdict": "checks.verdicts",
+    "read_graphs": "api",
+    "train": "api",
+    "Translation": "facts.results",
+    "Translator": "api",
+    "Wording": "facts.wording.applying",
+    "draft_wording": "facts.wording.applying",
+    "check": "facts.checks.checker",
+    "Fact": "facts.results",
+    "Verdict": "facts.results",
     "evaluate": "evaluation.metrics",
     "Scores": "evaluation.metrics",
     "GraphBatch": "encoders.batch",

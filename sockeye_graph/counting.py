@@ -4,7 +4,7 @@ from typing import Any
 
 
 def ceil_div(dividend: Any, divisor: Any) -> Any:
-    """For whole numbers, or arrays of them."""
+    """Divides whole numbers, or arrays of them, rounding up."""
     return (dividend + divisor - 1) // divisor
 
 

@@ -10,7 +10,7 @@ import pytest
 from hypothesis import settings
 from support.commands import TINY, run
 
-from sockeye_graph.synthetic import generate, to_bank
+from sockeye_graph.cli.synthetic import generate, to_bank
 from sockeye_graph.system import devices, driver
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=150, database=None)
@@ -18,13 +18,13 @@ settings.load_profile("quick")
 
 
 @pytest.fixture(scope="session", autouse=True)
-def no_cards():
+def no_gpus():
     with patch.object(devices, "compute_capabilities", list):
         yield
 
 
 @pytest.fixture(autouse=True)
-def cards_only_where_marked(request, monkeypatch):
+def gpus_only_where_marked(request, monkeypatch):
     if request.node.get_closest_marker("gpu"):
         monkeypatch.setattr(devices, "compute_capabilities", driver.compute_capabilities)
     else:

@@ -59,7 +59,7 @@ def train(count: int, path: Path, flags: list[str]) -> None:
         take_turns(work)
         raise SystemExit
 
-    patch("sockeye_graph.training.module._KEPT_SHAPES", 2).start()  # T5 binds most batches of an epoch anew
+    patch("sockeye_graph.training.fast.module._KEPT_SHAPES", 2).start()  # T5 binds most batches of an epoch anew
     with patch.multiple(Trainer, fit=note_iterator, _step=take_over), TemporaryDirectory() as folder:
         sys.exit(main([*flags, "-o", folder, "--checkpoint-interval", "1000000", *_QUIETLY]))
 
@@ -105,7 +105,7 @@ def translate(model: str, path: str, count: int) -> None:
 
 
 def judge(name: str, path: Path) -> None:
-    from sockeye_graph.inference.sockeye.entailment import Entailment
+    from sockeye_graph.facts.checks.judge import Entailment
 
     entailment, pairs = Entailment.named(name, device()), json.loads(path.read_text())
     take_turns(lambda: entailment(pairs))

@@ -1,4 +1,4 @@
-"""Where the peers run. On a card, PyTorch multiplies in float32 by default, as we do."""
+"""Where the peers run. On a GPU, PyTorch multiplies in float32 by default, as we do."""
 
 import torch
 

@@ -12,13 +12,12 @@ from typing import Any
 from synthetic import Generator
 
 from sockeye_graph import InputError, check, read_graphs
-from sockeye_graph.english.lexicon import WORD, share_expressed, stem
-from sockeye_graph.formats.limits import Limits
+from sockeye_graph.facts.english.lexicon import share_expressed, stem
+from sockeye_graph.facts.wording.statements import state
 from sockeye_graph.formats.lines import Lines
-from sockeye_graph.values.terms import (
-    Term,
-)
-from sockeye_graph.wording.statements import state
+from sockeye_graph.graphs.limits import Limits
+from sockeye_graph.values.terms import Term
+from sockeye_graph.values.words import WORD
 
 Pair = dict[str, Any]
 

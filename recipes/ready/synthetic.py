@@ -6,11 +6,9 @@ from pathlib import Path
 from random import Random
 from typing import Any, NamedTuple
 
-from sockeye_graph.english.grammar import indefinite, listed, plural
+from sockeye_graph.facts.english.grammar import indefinite, listed, plural
 from sockeye_graph.values.forms import spelling
-from sockeye_graph.values.terms import (
-    Term,
-)
+from sockeye_graph.values.terms import Term
 
 _SYLLABLES = "al an ar bel bor ca dal den el fen gar hal is ka kes lin ma mor nor o pel ra ren sa tar ti u vel wick zo"
 _WORDS = (
@@ -128,7 +126,7 @@ class Generator:
                     [random.choice(self.nouns)], sort, ["", "has A_PREDICATE of {}"][: 1 + (sort in "count#km,kg,days")]
                 )
             facts, clause = self._fact(subject, own)
-            if triples and len(triples) + len(facts) > most or any(facts[0][1] == triple[1] for triple in triples):
+            if (triples and len(triples) + len(facts) > most) or any(facts[0][1] == triple[1] for triple in triples):
                 continue
             triples += facts
             clauses.append(clause)

@@ -10,10 +10,10 @@ from sockeye.arguments import add_average_args
 
 from ..counting import plural
 from ..errors import ModelError, OptionError
-from ..options.values import at_least
 from ..system.files import Inputs, damage_to
 from ..system.runtime import load_mxnet
 from .command import Arguments, command
+from .flags.values import at_least
 
 logger = logging.getLogger(__name__)
 

@@ -7,16 +7,17 @@ from contextlib import ExitStack
 from itertools import chain, islice
 from typing import Any, TypeVar
 
+from ..facts.generation.generator import Generator
+from ..facts.ready import located
 from ..formats.corpus import Corpus
 from ..formats.paths import list_files
-from ..graph import Graph
-from ..inference.generating import Generator
+from ..graphs.graph import Graph
 from ..model.folder import ModelFolder, open_ensemble
-from ..options.translation import TranslateSettings
 from ..system.files import Inputs, is_replaceable
 from ..system.progress import progress_bar
 from ..system.threads import planned_threads
 from .command import set_verbosity
+from .flags.translation import TranslateSettings
 
 T = TypeVar("T")
 _MOST_EDGES = 10_000
@@ -24,7 +25,7 @@ _MOST_EDGES = 10_000
 
 def open_models(settings: TranslateSettings, *outputs: str | None) -> list[ModelFolder]:
     set_verbosity(settings.quiet, settings.sockeye_loglevel)
-    folders = open_ensemble(settings.models)
+    folders = open_ensemble(map(located, settings.models))
     settings.inputs.protect(*outputs)
     Inputs(path for folder in folders for path in folder.paths()).protect(*outputs)
     return folders
@@ -88,7 +89,7 @@ def up_to_a_graph(graphs: Iterator[T | None]) -> list[T | None]:
 
 def is_table(settings: TranslateSettings, corpus: Corpus, first: Sequence[Any]) -> bool:
     """Rows come back as rows under a name that ends in .csv or .tsv, and any texts do in a workbook."""
-    has_rows = any(each and each.record for each in (*first, *corpus.gaps.values()))
+    has_rows = any(row and row.record for row in (*first, *corpus.gaps.values()))
     return settings.reading.keeps_places and (has_rows or str(settings.output).lower().endswith(".xlsx"))
 
 

@@ -5,14 +5,14 @@ import logging
 from contextlib import ExitStack
 from itertools import islice
 
-from ..checks.verdicts import Tally
+from ..facts.checks.checker import Allowances, judge_for, judge_texts, require_checkable, statistics_of
+from ..facts.results import Tally
+from ..facts.wording.applying import Wording
 from ..formats.corpus import Corpus
-from ..inference.checking import Allowances, judge_for, judge_texts, require_checkable, statistics_of
-from ..inference.worded import Wording
-from ..options.checking import parse
 from ..system.progress import progress_bar
 from ..system.threads import planned_threads
 from .command import Arguments, command
+from .flags.checking import parse
 
 logger = logging.getLogger(__name__)
 

@@ -9,11 +9,11 @@ from pathlib import Path
 
 from ..errors import TrainingError
 from ..evaluation.sentences import read_sentences
-from ..options.parser import Parser
-from ..synthetic import generate, to_bank
 from ..system.files import open_output
 from . import train, translate
 from .command import Arguments, command
+from .flags.parser import Parser
+from .synthetic import generate, to_bank
 
 SEED = 1
 SPLITS = {"train": 2000, "dev": 100, "test": 200}

@@ -6,9 +6,9 @@ from dataclasses import replace
 from ..evaluation.protocols import PROTOCOLS
 from ..evaluation.sentences import common_length, read_references, read_sentences, reference_sets
 from ..formats.corpus import Corpus
-from ..options.evaluation import parse
 from ..system.spreadsheets import row_writer
 from .command import Arguments, command
+from .flags.evaluation import parse
 
 
 @command
@@ -28,17 +28,21 @@ def main(argv: Arguments) -> None:
     from ..evaluation.metrics import Metrics, with_references
     from ..evaluation.report import compare
     from ..evaluation.tables import to_text
+    from ..facts.checks.checker import coverage
 
     texts = [[text for _, entries in references for text in entries[index].texts] for index in range(size)]
     kept = with_references(texts)
     graphs = [graphs[index] for _, graphs in sources for index in kept]
     # Each entry's graph, from wherever there is one.
     known = [[entry.graph for entry in entries] for _, entries in references] + [graphs for _, graphs in sources]
-    entries = [max((each[index] for each in known), key=lambda g: (bool(g and g.category), bool(g))) for index in kept]
+    entries = [
+        max((candidates[index] for candidates in known), key=lambda g: (bool(g and g.category), bool(g)))
+        for index in kept
+    ]
     splits = PROTOCOLS[settings.protocol].parts(entries, settings.seen_categories) if settings.protocol else None
     metrics = Metrics([texts[index] for index in kept], settings.lowercase, settings.tokenize, settings.protocol)
     outputs = [(name, [lines[index] for index in kept]) for name, lines in systems]
-    report = compare(metrics, outputs, graphs, splits, settings.ter)
+    report = compare(metrics, outputs, graphs, splits, settings.ter, coverage)
     if settings.per_text:
         with row_writer(settings.per_text) as write:
             write(["system", "number", "id", *report[0].by_sentence, "text", "reference"])

@@ -3,10 +3,11 @@
 import logging
 import os
 
+from ..facts.ready import located
 from ..model.export import export
 from ..model.folder import ModelFolder
-from ..options.parser import Parser
 from .command import Arguments, command
+from .flags.parser import Parser
 
 logger = logging.getLogger(__name__)
 
@@ -23,5 +24,5 @@ def build_parser() -> Parser:
 @command
 def main(argv: Arguments) -> None:
     args = build_parser().parse_args(argv)
-    export(ModelFolder(args.model), args.output, args.without_base)
+    export(ModelFolder(located(args.model)), args.output, args.without_base)
     logger.info("Wrote %s (%.1f MB).", args.output, os.path.getsize(args.output) / 1e6)

@@ -17,20 +17,19 @@ from typing import Any
 
 from sockeye import constants as C
 
-from ..checks.verdicts import Tally
 from ..counting import plural
-from ..formats.tables.writing import result_table
-from ..graph import Graph
-from ..inference.batching import CPU_BATCH, LARGEST_BATCH
-from ..inference.generating import Generator
-from ..inference.translation import Translation
+from ..facts.generation.generator import Generator
+from ..facts.results import Tally, Translation
+from ..facts.tables.writing import result_table
+from ..graphs.graph import Graph
 from ..model.folder import ModelFolder
-from ..options.translation import TranslateSettings
 from ..pictures.plots import check_picture_file, plot_attention
+from ..search.batching import CPU_BATCH, LARGEST_BATCH
 from ..system.files import open_output
-from ..system.journal import journal_for
 from ..system.threads import planned_threads
 from .batches import chunks, is_table, open_models, progress, read_through, up_to_a_graph
+from .flags.translation import TranslateSettings
+from .journal import journal_for
 
 logger = logging.getLogger(__name__)
 
@@ -55,7 +54,7 @@ def translate(settings: TranslateSettings) -> None:
     ):
         table = None
         if is_table(settings, corpus, first):
-            table = stack.enter_context(result_table(str(settings.output), corpus.table_form))
+            table = stack.enter_context(result_table(str(settings.output), corpus))
         else:
             output = stack.enter_context(open_output(settings.output))
         journal, job = stack.enter_context(journal_for(settings.output)), _identity(settings, folders, pictures)
@@ -110,8 +109,8 @@ def _report(tally: Tally) -> None:
 
 
 def _chunk_size(settings: TranslateSettings, folders: Sequence[ModelFolder]) -> int:
-    batch_size = settings.search.batch_size or (LARGEST_BATCH if settings.devices.may_take_a_card() else CPU_BATCH)
-    one_by_one = batch_size == 1 or settings.source == ["-"] and sys.stdin.isatty()
+    batch_size = settings.search.batch_size or (LARGEST_BATCH if settings.devices.may_take_a_gpu() else CPU_BATCH)
+    one_by_one = batch_size == 1 or (settings.source == ["-"] and sys.stdin.isatty())
     batches = _SLOW_BATCHES if any(folder.is_large for folder in folders) else C.CHUNK_SIZE_PER_BATCH_SEGMENT
     return settings.chunk_size or (1 if one_by_one else batches * batch_size)
 

@@ -3,8 +3,9 @@
 import os
 import signal
 
-from ..options.parser import Parser
+from ..system.runtime import load_mxnet
 from .command import Arguments, command
+from .flags.parser import Parser
 
 
 @command
@@ -14,6 +15,7 @@ def main(argv: Arguments) -> None:
     role = parser.parse_args(argv).role
     os.environ.pop("DMLC_ROLE", None)  # with it set, MXNet would serve during its import, and swallow any error
 
+    load_mxnet()
     from ..training.workers import serve
 
     for number in (signal.SIGINT, signal.SIGTERM):

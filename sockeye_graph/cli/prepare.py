@@ -13,11 +13,11 @@ from ..codec.pipeline import EntityTally, Example, Pipeline, count_entities
 from ..codec.tokenizers import Words
 from ..errors import OptionError
 from ..formats import conllu
-from ..graph import Graph
-from ..options.preparing import PrepareSettings, parse
+from ..graphs.graph import Graph
 from ..pictures.graphs import draw
 from ..system.files import open_output
 from .command import Arguments, command
+from .flags.preparing import PrepareSettings, parse
 
 
 class Prepared(NamedTuple):
@@ -79,4 +79,4 @@ _LINE_BREAK = re.compile("[\x85\u2028\u2029]")  # some readers split lines at th
 
 
 def _to_line(fields: object) -> str:
-    return _LINE_BREAK.sub(lambda found: f"\\u{ord(found[0]):04x}", _ENCODER.encode(fields)) + "\n"
+    return _LINE_BREAK.sub(lambda match: f"\\u{ord(match[0]):04x}", _ENCODER.encode(fields)) + "\n"

@@ -5,13 +5,13 @@ from collections.abc import Iterable, Iterator
 from sockeye import constants as C
 
 from ..codec.pipeline import Example
-from ..graph import Graph
-from ..inference.batching import CPU_BATCH
-from ..inference.generating import Generator
-from ..options.translation import parse_score
+from ..facts.generation.generator import Generator
+from ..graphs.graph import Graph
+from ..search.batching import CPU_BATCH
 from ..system.files import open_output
 from .batches import open_models, process
 from .command import Arguments, command
+from .flags.translation import parse_score
 
 
 @command

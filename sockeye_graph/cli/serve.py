@@ -6,8 +6,8 @@ import socket
 from contextlib import ExitStack, suppress
 
 from ..errors import OptionError, SetupError
-from ..options.translation import parse_serve
 from .command import Arguments, command, set_verbosity
+from .flags.translation import parse_serve
 
 logger = logging.getLogger(__name__)
 

@@ -5,12 +5,12 @@ from argparse import Namespace
 from pathlib import Path
 
 from ..errors import OptionError
-from ..options.groups import settings_from
-from ..options.resolving import preset_defaults
-from ..options.training import from_options
-from ..options.training_flags import build_parser
 from ..system.devices import DeviceSettings
 from .command import Arguments, advise, command, set_verbosity
+from .flags.groups import settings_from
+from .flags.resolving import preset_defaults
+from .flags.training import from_options
+from .flags.training_flags import build_parser
 
 
 @command
@@ -22,13 +22,13 @@ def main(argv: Arguments) -> None:
     if given.get("self_test"):
         for name in sorted(given.keys() - {"self_test", *DeviceSettings.__dataclass_fields__}):
             raise OptionError(f"{parser.flag(name)} cannot be used with --self-test, which takes only device flags")
-        from ..self_test import self_test
+        from .self_test import self_test
 
         return self_test(settings_from(DeviceSettings, Namespace(**given)))
     settings, corpora = from_options(parser, given)
     set_verbosity(settings.quiet)
 
-    from ..run import run
+    from ..training.run import run
 
     try:
         run(settings, corpora)

@@ -1,8 +1,8 @@
 """sockeye-graph-translate"""
 
 from ..errors import InputError
-from ..options.translation import parse_translate
 from .command import Arguments, advise, command
+from .flags.translation import parse_translate
 
 
 @command

@@ -3,13 +3,13 @@
 import logging
 
 from ..counting import plural
+from ..facts.wording.applying import Wording, drafted_with_suggestions
 from ..formats.corpus import Corpus
-from ..inference.worded import Wording, drafted_with_suggestions
-from ..options.groups import check_reading
-from ..options.wording import parse
 from ..system.files import open_output
 from ..system.progress import progress_bar
 from .command import Arguments, command
+from .flags.groups import check_reading
+from .flags.wording import parse
 
 logger = logging.getLogger(__name__)
 

@@ -8,17 +8,17 @@ from itertools import chain, islice
 from typing import Any
 
 from ..errors import InputError, Origin
+from ..facts.tables.records import Row
+from ..facts.tables.writing import result_table
+from ..facts.wording.applying import Application, Wording, add_row, drafted, translation_of
+from ..facts.wording.realizer import Worded
 from ..formats.corpus import Corpus
-from ..formats.tables.records import Row
-from ..formats.tables.writing import result_table
-from ..inference.worded import Application, Wording, add_row, drafted, translation_of
-from ..options.groups import check_reading
-from ..options.translation import TranslateSettings
 from ..system.files import open_output
 from ..system.spool import Spool
-from ..wording.realizer import Worded
 from .batches import is_table, progress, up_to_a_graph
 from .command import set_verbosity
+from .flags.groups import check_reading
+from .flags.translation import TranslateSettings
 
 logger = logging.getLogger(__name__)
 
@@ -53,7 +53,7 @@ def translate(settings: TranslateSettings) -> None:
 
 
 def _table(settings: TranslateSettings, corpus: Corpus, stack: ExitStack) -> Write:
-    add = stack.enter_context(result_table(str(settings.output), corpus.table_form))
+    add = stack.enter_context(result_table(str(settings.output), corpus))
 
     return lambda number, item, result: add_row(add, item, result)
 

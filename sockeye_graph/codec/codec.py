@@ -11,17 +11,17 @@ import numpy as np
 from sockeye import constants as C
 
 from ..errors import InputError
-from ..formats.limits import Limits
-from ..planning.statistics import CorpusStatistics
-from ..transforms.alignments import replace_mentions
-from ..transforms.anonymize import Entity
-from ..transforms.anonymized import restore
+from ..graphs.limits import Limits
+from ..graphs.transforms.alignments import replace_mentions
+from ..graphs.transforms.anonymize import Entity
+from ..graphs.transforms.anonymized import restore
 from ..values.mending import Edit, mend
 from . import slots, subword_nodes
 from .packing import Numbered
 from .pipeline import Example, Pipeline
 from .splitting import CodecSettings, Split
 from .stand_ins import respell
+from .statistics import CorpusStatistics
 from .t5_pieces import T5Pieces
 from .tokenizers import Bpe, Words
 from .vocabulary import EOS, PAD, UNK, Vocabulary, edge_encoder
@@ -73,7 +73,10 @@ class Codec:
     is_short: bool = False
 
     def shortened(self, size: int) -> "Codec":
-        """For a search among only the first ids of a shared vocabulary. A graph's other pieces are its new tokens."""
+        """Limits the codec to the first ids of a shared vocabulary, for a search.
+
+        A graph's other pieces are its new tokens.
+        """
         return replace(self, target_vocab=self.target_vocab.first(size), is_short=True)
 
     @cached_property
@@ -172,8 +175,8 @@ class Codec:
         """What a decoder must not write for this graph: others' placeholders, and <unk> where pieces can spell all."""
         if not self.settings.subword_nodes:
             return []
-        own = self.target_vocab.encode(encoded.split.slots.terms if encoded.split.slots else ())
-        return [*range(PAD, EOS), *(id for ids in self.slot_ids for id in ids if id not in own)]
+        slot_ids = self.target_vocab.encode(encoded.split.slots.terms if encoded.split.slots else ())
+        return [*range(PAD, EOS), *(id for ids in self.slot_ids for id in ids if id not in slot_ids)]
 
     def token(self, encoded: Encoded, id: int) -> str | None:
         """None for one of Sockeye's symbols."""
@@ -217,12 +220,12 @@ class Codec:
         phrases = [respell(word, originals) for word, _ in joined]
         if self.pipeline.anonymize:
             phrases = restore(phrases, encoded.example.entities)
-        found = [(phrase, [places[i] for i in indices]) for phrase, (_, indices) in zip(phrases, joined, strict=True)]
+        placed = [(phrase, [places[i] for i in indices]) for phrase, (_, indices) in zip(phrases, joined, strict=True)]
         if terms := encoded.example.entity_terms():
             return _edited(
-                found, mend(" ".join(phrases), terms, self.statistics.unspelled, encoded.example.constraints)
+                placed, mend(" ".join(phrases), terms, self.statistics.unspelled, encoded.example.constraints)
             )
-        return found
+        return placed
 
 
 def _edited(phrases: list[Phrase], edits: Sequence[Edit]) -> list[Phrase]:
@@ -231,7 +234,7 @@ def _edited(phrases: list[Phrase], edits: Sequence[Edit]) -> list[Phrase]:
     for start, end, new in reversed(edits):
         first, last = bisect(starts, start) - 1, bisect(starts, end - 1)
         old = " ".join(text for text, _ in phrases[first:last])
-        indices = [index for _, own in phrases[first:last] for index in own]
+        indices = [index for _, positions in phrases[first:last] for index in positions]
         phrases[first:last] = [(old[: start - starts[first]] + new + old[end - starts[first] :], indices)]
     return phrases
 

@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from ..planning.statistics import CorpusStatistics, StatisticsCounter
 from . import slots
 from .codec import Codec
 from .pipeline import Example, Pipeline
 from .splitting import CodecSettings, Split, tokens_of
+from .statistics import CorpusStatistics, StatisticsCounter
 from .subword_nodes import PIECE_EDGES
 from .tokenizers import Word, Words, learn_bpe
 from .vocabulary import Vocabulary

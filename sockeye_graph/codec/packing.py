@@ -17,7 +17,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..counting import ceil_div, round_up
-from ..transforms.distance import diameter
+from ..graphs.transforms.distance import diameter
 
 _POSITION, _DIAMETER, _FIRST_EDGE = 0, 1, 2
 

@@ -4,30 +4,20 @@ import logging
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from random import Random
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 from ..errors import InputError, Origin
-from ..formats.base import Format
-from ..formats.registry import format_of
-from ..graph import DEFAULT, Edge, Graph
-from ..transforms import extra_edges, noise
-from ..transforms.alignments import replace_mentions
-from ..transforms.anonymize import Entity
-from ..transforms.anonymized import placeholders_in
-from ..transforms.distance import distances
-from ..transforms.linearize import levi_edges, to_sequence
-from ..values.terms import (
-    Term,
-)
+from ..graphs.graph import DEFAULT, Edge, Graph
+from ..graphs.kinds import GraphKind, View, kind_of
+from ..graphs.transforms import extra_edges, noise
+from ..graphs.transforms.alignments import replace_mentions
+from ..graphs.transforms.anonymize import Entity
+from ..graphs.transforms.anonymized import placeholders_in
+from ..graphs.transforms.distance import distances
+from ..graphs.transforms.linearize import levi_edges, to_sequence
+from ..values.terms import Term
 
 logger = logging.getLogger(__name__)
-
-# What an encoder reads:
-#   typed      edges in both directions, each type with weights of its own
-#   labelled   edges as they are given, with embedded labels
-#   sequence   tokens alone
-#   joined     tokens, with the Levi graph's edges between them
-View = Literal["typed", "labelled", "sequence", "joined"]
 
 
 class Example(NamedTuple):
@@ -79,14 +69,14 @@ class Pipeline:
         return self.view != "sequence"
 
     def __call__(self, graph: Graph) -> Example:
-        source, row = graph, format_of(graph)
-        if not row.has_edges and self.view in ("typed", "labelled"):
+        source, kind = graph, kind_of(graph)
+        if not kind.has_edges and self.view in ("typed", "labelled"):
             raise InputError(
                 "found plain text where a graph was expected (AMR, CoNLL, triples, JSON or an edge list); "
                 "sentences need --parser, and nodes without their edges need --source-graphs",
                 graph.origin,
             )
-        graph, entities = row.normalize(self._with_own_factors(graph), self.anonymize, self.keep_case)
+        graph, entities = kind.normalize(self._with_own_factors(graph), self.anonymize, self.keep_case)
         targets = [self._target(text, entities, is_first=not n) for n, text in enumerate(source.references)]
         if self.lowercase:
             graph = graph.changed(
@@ -95,7 +85,7 @@ class Pipeline:
             )
         graph = self._add_noise(graph)
         to_view = self._graph if self.view in ("typed", "labelled") else self._sequence
-        graph, edges, positions = to_view(graph, row)
+        graph, edges, positions = to_view(graph, kind)
         return Example(
             graph.nodes,
             edges,
@@ -132,19 +122,19 @@ class Pipeline:
         graph = noise.rewire_edges(graph, self.graph_noise, random)
         return noise.shuffle_nodes(graph, self.sequence_noise, random)
 
-    def _sequence(self, graph: Graph, row: Format) -> tuple[Graph, list[Edge], list[int]]:
-        if row.is_ready or not row.has_edges or row.is_sentence and not self.linearize:
+    def _sequence(self, graph: Graph, kind: GraphKind) -> tuple[Graph, list[Edge], list[int]]:
+        if kind.is_ready or not kind.has_edges or (kind.is_sentence and not self.linearize):
             downward = [(a, b, DEFAULT) for a, b, _ in graph.downward_edges()]
         else:
-            steps = row.walk(graph, self.linearize != "plain")
+            steps = kind.walk(graph, self.linearize != "plain")
             downward = levi_edges(graph, steps) if self.has_edges else []
             graph = to_sequence(graph, steps)
         size = len(graph.nodes)
         edges = downward + extra_edges.reverse_edges(downward) + extra_edges.self_edges(size) if self.has_edges else []
         return graph, edges, list(range(size))
 
-    def _graph(self, graph: Graph, row: Format) -> tuple[Graph, list[Edge], list[int]]:
-        if row.is_ready:
+    def _graph(self, graph: Graph, kind: GraphKind) -> tuple[Graph, list[Edge], list[int]]:
+        if kind.is_ready:
             edges, downward = list(graph.edges), list(graph.downward_edges())
             if self.view == "labelled":
                 looped = {a for a, b, _ in edges if a == b}
@@ -152,7 +142,7 @@ class Pipeline:
         else:
             num_words = len(graph.nodes)
             if self.levi:
-                graph = row.to_levi(graph)
+                graph = kind.to_levi(graph)
             downward = list(graph.edges)
             edges = downward + (extra_edges.reverse_edges(downward) if self.view == "typed" else [])
             edges += extra_edges.self_edges(len(graph.nodes))

@@ -12,11 +12,7 @@ from collections.abc import Collection, Container, Iterator, Sequence
 
 from ..values.finder import Fit, find_mentions, shared_parts
 from ..values.forms import FORMS, PARTIAL_FORMS, USUAL, forms, is_faithful, spelling
-from ..values.terms import (
-    AMOUNT,
-    DATE,
-    Term,
-)
+from ..values.terms import AMOUNT, DATE, Term
 from .pipeline import Example
 from .tokenizers import GAP, WORD_START
 
@@ -71,7 +67,7 @@ class Slots:
         is_plain = GAP not in text and WORD_START not in text
         for mention in find_mentions(text, list(self.terms.values())) if is_plain else ():
             is_same = mention.fit == Fit.EXACT and mention.form == USUAL
-            if mention.fit > Fit.LOOSE or verbatim and not is_same:
+            if mention.fit > Fit.LOOSE or (verbatim and not is_same):
                 continue
             parts += [text[end : mention.start], GAP]
             form = [] if mention.form == USUAL else [f"<as {mention.form}>"]
@@ -107,5 +103,5 @@ class Slots:
         part, kind = forms(term)[form], term.kind
         if kind in (DATE, AMOUNT) or kind in unspelled:
             return part
-        is_enough = is_faithful(term, form) or is_repeated and term.may_tidy
+        is_enough = is_faithful(term, form) or (is_repeated and term.may_tidy)
         return part if is_enough and part not in shared_parts(list(self.terms.values())) else spelling(term)

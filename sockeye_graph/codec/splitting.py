@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from ..transforms.anonymized import PLACEHOLDERS
+from ..graphs.transforms.anonymized import PLACEHOLDERS
 from .pipeline import Example
 from .pointers import NO_POINTER, find_pointers, follow_labels
 from .slots import ATTACHED, Slots, is_syntax
@@ -41,7 +41,7 @@ class Split:
         self.stand_ins = tokenizer.stand_ins(example.nodes)
 
     def label_words(self, node: int) -> list[Word]:
-        """With subword nodes."""
+        """Splits a node's label into words, for subword nodes."""
         example = self.example
         if is_syntax(example, node) and example.nodes[node].strip():
             return [self.tokenizer.syntax(example.nodes[node])]

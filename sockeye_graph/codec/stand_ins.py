@@ -25,17 +25,17 @@ def stand_ins(labels: Sequence[str], lacks: Callable[[str], bool], is_word: Call
     """
     chunks = dict.fromkeys(chunk.strip(_OUTER) for label in labels for chunk in label.split())
     taken = {*chunks, *(word for chunk in chunks for word in _WORD.findall(chunk))}
-    found: dict[str, str] = {}
+    replacements: dict[str, str] = {}
     for chunk in filter(lambda chunk: any(map(lacks, chunk)), chunks):
         has_signs = any(map(lacks, _WORD.sub("", chunk)))
         for word in [chunk] if has_signs else _WORD.findall(chunk):
-            if word not in found and any(map(lacks, word)):
-                plain = "".join(_carrier(each) if lacks(each) else each for each in word) or "x"
+            if word not in replacements and any(map(lacks, word)):
+                plain = "".join(_carrier(letter) if lacks(letter) else letter for letter in word) or "x"
                 plain = plain if _WORD.search(plain) else f"{plain}x"
-                while plain in taken or plain.isalpha() and is_word(plain):
+                while plain in taken or (plain.isalpha() and is_word(plain)):
                     plain += "x"
-                taken.add(found.setdefault(word, plain))
-    return found
+                taken.add(replacements.setdefault(word, plain))
+    return replacements
 
 
 def _carrier(character: str) -> str:

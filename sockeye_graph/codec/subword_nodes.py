@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 
-from ..graph import LEFT, NEXT, PREVIOUS, RIGHT, Edge
+from ..graphs.graph import LEFT, NEXT, PREVIOUS, RIGHT, Edge
 
 PIECE_EDGES = (NEXT, PREVIOUS)
 

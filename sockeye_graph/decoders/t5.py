@@ -43,10 +43,10 @@ class T5Decoder(Decoder):
     with one place that is nobody's, so that the first step is like any other.
     """
 
-    def __init__(self, config: T5DecoderConfig, prefix: str) -> None:
+    def __init__(self, config: T5DecoderConfig, prefix: str, on_gpu: bool = False) -> None:
         super().__init__(C.DTYPE_FP32)
         self.shape = T5Shape(**config.shape)
-        self.stack = t5_stack(Layers(prefix), self.shape, config)
+        self.stack = t5_stack(Layers(prefix), self.shape, config, on_gpu)
         self.layers = range(self.shape.decoder_layers)
         self.num_shared_states = 1 + 4 * self.shape.decoder_layers
 
@@ -77,8 +77,8 @@ class T5Decoder(Decoder):
         stack, shape, states = self.stack, self.shape, start
         mask = stack.source_mask(lengths, nodes).reshape((0, 0, -1))
         for layer in self.layers:
-            own = stack.to_heads(f"{layer}_self_value", stack.normalize(f"{layer}_self", states))
-            states = stack.add_heads(f"{layer}_self", states, own)
+            value = stack.to_heads(f"{layer}_self_value", stack.normalize(f"{layer}_self", states))
+            states = stack.add_heads(f"{layer}_self", states, value)
             keys, values = (
                 stack.layers.parameter(
                     f"{layer}_cross_{part}_weight", shape.heads * shape.head_size, shape.width
@@ -117,7 +117,7 @@ class T5Decoder(Decoder):
         states = previous
         for layer in self.layers:
             both, name = slice(2 * layer, 2 * layer + 2), f"{layer}_self"
-            queries, *latest = (stack.split(stack.by_graph(each)) for each in self._own_parts(layer, states))
+            queries, *latest = (stack.split(stack.by_graph(part)) for part in self._own_parts(layer, states))
             so_far[both] = [mx.sym.concat(old, new, dim=2) for old, new in zip(so_far[both], latest, strict=True)]
             mixed, _ = stack.attend(own_bias, queries, *so_far[both])
             states = stack.add_heads(name, states, stack.by_hypothesis(mixed))

@@ -38,11 +38,13 @@ class SearchingTransformerDecoder(TransformerDecoder):
         position = mx.sym.contrib.arange_like(so_far[0], start=1, axis=2).max() if so_far else mx.sym.zeros(1)
         states = self.pos_embedding.encode_positions(position.reshape((1,)), previous).expand_dims(1)
         for number, layer in enumerate(self.layers):
-            own, cross, both = layer.self_attention, layer.enc_attention, slice(2 * number, 2 * number + 2)
-            projected = own.ff_in(layer.pre_self_attention(states, None))
+            self_attention, cross, both = layer.self_attention, layer.enc_attention, slice(2 * number, 2 * number + 2)
+            projected = self_attention.ff_in(layer.pre_self_attention(states, None))
             queries, *latest = projected.reshape((0, 3 * stack.heads, 1, -1)).split(3, axis=1)
             kept += [mx.sym.concat(*pair, dim=2) for pair in zip(so_far[both], latest, strict=False)] or latest
-            states = layer.post_self_attention(own.ff_out(stack.attend(None, queries, *kept[both])[0]), states)
+            states = layer.post_self_attention(
+                self_attention.ff_out(stack.attend(None, queries, *kept[both])[0]), states
+            )
 
             queries = stack.split(stack.by_graph(cross.ff_q(layer.pre_enc_attention(states, None)).reshape((0, -1))))
             bias = mx.sym.broadcast_like(mask, queries, lhs_axes=(2,), rhs_axes=(2,))

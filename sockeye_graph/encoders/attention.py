@@ -9,7 +9,6 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from ..pretrained.low_rank import DOWN, UP
-from ..system.cards import is_building_for_card
 from ..system.runtime import mx
 from .batch import GraphBatch
 from .layers import Layers, Symbol, activate, drop, look_up, multiply
@@ -35,6 +34,7 @@ class Stack:
     attention_dropout: float = 0.0
     inner_dropout: float = 0.0
     low_rank: int = 0
+    on_gpu: bool = False
 
     def project(self, name: str, states: Symbol, inputs: int, outputs: int) -> Symbol:
         """W x, and with a low rank, W x + B A x."""
@@ -47,7 +47,7 @@ class Stack:
         return result + multiply(multiply(states, down, self.low_rank), up, outputs)
 
     def normalize(self, name: str, states: Symbol) -> Symbol:
-        return self.layers.normalize(name, states, self.width, self.epsilon)
+        return self.layers.normalize(name, states, self.width, self.epsilon, self.on_gpu)
 
     def to_heads(self, name: str, states: Symbol) -> Symbol:
         return self.project(name, states, self.width, self.heads * self.head_size)
@@ -84,7 +84,7 @@ class Stack:
         return states + drop(added, self.dropout)
 
     def encoder_layer(self, layer: int, states: Symbol, bias: Symbol, graphs: GraphBatch) -> Symbol:
-        """On compact states."""
+        """Applies self-attention and the feed-forward part to compact states."""
         name = f"{layer}_self"
         normal = self.normalize(name, states)
         parts = (graphs.spread(self.to_heads(f"{name}_{part}", normal)) for part in ("query", "key", "value"))
@@ -109,7 +109,7 @@ class Stack:
         """
         table = mx.sym.concat(table, mx.sym.full((1, self.heads), MASKED), dim=0)
         classes, height = mx.sym.broadcast_mul(classes - rows, allowed) + rows, rows + 1
-        if queries and is_building_for_card():  # one thread sums a row's gradient, so each query gets rows of its own
+        if queries and self.on_gpu:  # one thread sums a row's gradient, so each query gets rows of its own
             classes = mx.sym.broadcast_add(classes, mx.sym.arange(0, queries * height, height).reshape((1, -1, 1)))
             table, height = table.expand_dims(0).broadcast_to((queries, 0, 0)).reshape((-3, 0)), queries * height
         return look_up(table, classes, height, self.heads).transpose((0, 3, 1, 2))

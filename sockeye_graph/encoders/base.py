@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 from sockeye import constants as C
 
 from ..codec.packing import owners_in
-from ..codec.pipeline import View
+from ..graphs.kinds import View
 from ..system.runtime import mx
 from .batch import GraphBatch
 from .config import EncoderConfig
@@ -26,8 +26,6 @@ class GraphEncoder(Layers):
     is_recurrent: ClassVar[bool] = False  # over the nodes, so that padding takes time on a GPU too
     has_model_size: ClassVar[bool] = False  # as wide as its embeddings, unless --graph-num-hidden is given
     reads_structure = True
-    # Whoever builds a symbol may set these before `encode`: see GraphBatch, and the iterator's Shape.
-    real_nodes = distinct_graphs = 0
 
     def __init__(self, config: Any, prefix: str = "") -> None:
         super().__init__(f"{prefix}{C.ENCODER_PREFIX}graph_")
@@ -45,14 +43,19 @@ class GraphEncoder(Layers):
         """How far each graph's diameter must be measured for `graphs.deeper_than`, given the config's fields."""
         return 0
 
-    def encode(self, data: Symbol, data_length: Symbol, seq_len: int, structure: Symbol) -> tuple[Symbol, Symbol, int]:
-        """A graph that comes once for each of its references is encoded only once."""
-        count, inputs = self.distinct_graphs, (data, data_length, structure)
-        embeddings, lengths, own = (each.slice_axis(axis=0, begin=0, end=count) for each in inputs) if count else inputs
-        states = self.forward(
-            embeddings, GraphBatch(own, lengths, seq_len, self.config.num_edge_types, self.real_nodes)
+    def encode(
+        self, data: Symbol, data_length: Symbol, seq_len: int, structure: Symbol, distinct_graphs: int = 0, **form: Any
+    ) -> tuple[Symbol, Symbol, int]:
+        """Encodes a batch for Sockeye. `form` goes to the GraphBatch.
+
+        If the first `distinct_graphs` rows hold every graph, only they are encoded, and the others repeat them.
+        """
+        inputs = data, data_length, structure
+        embeddings, lengths, columns = (
+            symbol.slice_axis(axis=0, begin=0, end=distinct_graphs) if distinct_graphs else symbol for symbol in inputs
         )
-        if not count:
+        states = self.forward(embeddings, GraphBatch(columns, lengths, seq_len, self.config.num_edge_types, **form))
+        if not distinct_graphs:
             return states, data_length, seq_len
         owners = mx.sym.BlockGrad(owners_in(structure))
         return states.take(owners), mx.sym.BlockGrad(data_length.take(owners)), seq_len

@@ -5,13 +5,12 @@ from functools import cache, cached_property
 from itertools import count
 
 from ..codec.packing import unpack
-from ..system.cards import is_building_for_card
 from ..system.runtime import mx
 from .layers import Symbol, constant
 
 # Up to this many rows (nodes x slots), one small matrix product sums neighbours fastest. Above it the product's
 # quadratic cost shows, and messages are gathered and scattered, in time linear in the edges.
-DENSE_ROWS, DENSE_ROWS_ON_CARDS = 320, 4096
+DENSE_ROWS, DENSE_ROWS_ON_GPUS = 320, 4096
 
 Aggregator = Callable[[Symbol], Symbol]
 
@@ -27,10 +26,16 @@ class GraphBatch:
     """
 
     def __init__(
-        self, structure: Symbol, lengths: Symbol, num_nodes: int, num_edge_types: int, real_nodes: int = 0
+        self,
+        structure: Symbol,
+        lengths: Symbol,
+        num_nodes: int,
+        num_edge_types: int,
+        real_nodes: int = 0,
+        on_gpu: bool = False,
     ) -> None:
-        """`real_nodes` is a bound on the sum of `lengths`, or 0 if none is known."""
-        self._real_nodes = real_nodes
+        """`real_nodes` is a bound on the sum of `lengths`, or 0 if none is known. `on_gpu` picks the faster form."""
+        self._real_nodes, self.on_gpu = real_nodes, on_gpu
         self.lengths = mx.sym.BlockGrad(lengths)
         self.num_nodes = num_nodes
         self.num_edge_types = num_edge_types
@@ -109,7 +114,7 @@ class GraphBatch:
         Weights that are fixed need no gradient.
         """
         nodes, rows = self.num_nodes, self.num_nodes * slots_per_node
-        if rows <= (DENSE_ROWS_ON_CARDS if is_building_for_card() else DENSE_ROWS):
+        if rows <= (DENSE_ROWS_ON_GPUS if self.on_gpu else DENSE_ROWS):
             matrix = self.scatter(weights, slots * nodes + senders, rows * nodes).reshape((0, rows, nodes))
             use = constant(matrix) if is_fixed else lambda: matrix
             return lambda states: mx.sym.batch_dot(use(), states).reshape((0, nodes, -1))
@@ -126,7 +131,7 @@ class GraphBatch:
     def gather(self, table: Symbol, indices: Symbol, rows: int) -> Symbol:
         """out[b, e] = table[b, indices[b, e]], for a table of shape (batch, rows, ...)."""
         places = self._constant(mx.sym.broadcast_add(indices, self._rows * rows))
-        if is_building_for_card():  # where the gradient of `take` goes through the edges one by one
+        if self.on_gpu:  # where the gradient of `take` goes through the edges one by one
             return mx.sym.gather_nd(table.reshape((-3, -2)), mx.sym.BlockGrad(places.expand_dims(0)))
         return mx.sym.take(table.reshape((-3, -2)), places)
 

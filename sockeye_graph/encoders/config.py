@@ -55,6 +55,6 @@ class EncoderConfig:
 
     @classmethod
     def options(cls) -> Iterator[Option]:
-        for each in fields(cls):
-            if "option" in each.metadata:
-                yield each.metadata["option"]._replace(field=each.name)
+        for declared in fields(cls):
+            if "option" in declared.metadata:
+                yield declared.metadata["option"]._replace(field=declared.name)

@@ -50,8 +50,10 @@ class GraphSeq(GraphLstm):
         from sockeye.encoder import BiDirectionalRNNEncoder
         from sockeye.rnn import RNNConfig
 
-        own = {name.removeprefix("rnn_"): value for name, value in vars(self.config).items() if name.startswith("rnn_")}
-        rnn = BiDirectionalRNNEncoder(RNNConfig(num_layers=1, **own), prefix=f"{self.prefix}{name}_")
+        rnn_options = {
+            name.removeprefix("rnn_"): value for name, value in vars(self.config).items() if name.startswith("rnn_")
+        }
+        rnn = BiDirectionalRNNEncoder(RNNConfig(num_layers=1, **rnn_options), prefix=f"{self.prefix}{name}_")
         return rnn.encode(data.swapaxes(0, 1), graphs.lengths, graphs.num_nodes)[0].swapaxes(0, 1)
 
 

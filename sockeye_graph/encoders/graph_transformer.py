@@ -18,7 +18,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..graph import LEFT, NEXT, PREVIOUS, REVERSE, RIGHT, SELF
+from ..graphs.graph import LEFT, NEXT, PREVIOUS, REVERSE, RIGHT, SELF
 from ..system.runtime import mx
 from .attention import Stack, real_keys
 from .base import GraphEncoder
@@ -65,6 +65,7 @@ class GraphTransformer(GraphEncoder):
             dropout=config.dropout,
             attention_dropout=config.attention_dropout,
             inner_dropout=config.inner_dropout,
+            on_gpu=graphs.on_gpu,
         )
         bias = self._bias(stack, graphs)
         states = embeddings * config.num_embed**0.5
@@ -80,12 +81,12 @@ class GraphTransformer(GraphEncoder):
     def _bias(self, stack: Stack, graphs: GraphBatch) -> Symbol:
         config = self.config
         paths, offsets = 2 * config.max_path + 1, 2 * config.max_offset + 1
-        by_path, by_offset, own = (
+        by_path, by_offset, by_identity = (
             self.parameter(f"{name}_weight", *start.shape, init=mx.init.Constant(start / BIAS_SCALE))
             for name, start in _initial_biases(config).items()
         )
         by_both = mx.sym.broadcast_add(by_path.expand_dims(1), by_offset.expand_dims(0))
-        table = mx.sym.concat(by_both.reshape((-3, 0)), own, dim=0) * BIAS_SCALE
+        table = mx.sym.concat(by_both.reshape((-3, 0)), by_identity, dim=0) * BIAS_SCALE
 
         classes = (self._paths(graphs) + config.max_path) * offsets + self._offsets(graphs) + config.max_offset
         is_own = mx.sym.eye(graphs.num_nodes).expand_dims(0)

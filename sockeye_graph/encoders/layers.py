@@ -4,7 +4,6 @@ from collections.abc import Callable
 from itertools import count
 from typing import Any
 
-from ..system.cards import is_building_for_card
 from ..system.runtime import mx
 
 Symbol = Any  # mxnet.symbol.Symbol
@@ -33,13 +32,13 @@ class Layers:
         """The same without a bias."""
         return multiply(data, self.parameter(f"{name}_weight", outputs, inputs), outputs)
 
-    def normalize(self, name: str, data: Symbol, size: int, epsilon: float = 1e-6) -> Symbol:
+    def normalize(self, name: str, data: Symbol, size: int, epsilon: float = 1e-6, on_gpu: bool = False) -> Symbol:
         """gamma * x / sqrt(mean(x²) + epsilon), over the last axis.
 
         On a CPU nothing is broadcast, as there the gradient of that costs as much as a layer's matrix product.
         """
         gain = self.parameter(f"{name}_gamma", size) * size**0.5
-        if is_building_for_card():
+        if on_gpu:
             factors = (data.square().sum(axis=-1, keepdims=True) + size * epsilon).rsqrt()
             return mx.sym.broadcast_mul(mx.sym.broadcast_mul(data, factors), gain)
         rows = data.reshape((-1, size))
@@ -47,7 +46,7 @@ class Layers:
 
 
 def look_up(table: Symbol, indices: Symbol, rows: int, size: int) -> Symbol:
-    """Indices past the table get its last row. On a card, the gradient of `take` would go through them one by one."""
+    """Indices past the table get its last row. On a GPU, the gradient of `take` would go through them one by one."""
     return mx.sym.Embedding(mx.sym.BlockGrad(indices), table, input_dim=rows, output_dim=size)
 
 

@@ -1,6 +1,5 @@
 """The sums over a node's incoming and outgoing neighbours, plain or weighted, for the graph-state LSTM."""
 
-from ..system.cards import is_building_for_card
 from ..system.runtime import mx
 from .batch import DENSE_ROWS, Aggregator, GraphBatch
 from .layers import Symbol, activate, constant, multiply
@@ -33,15 +32,15 @@ class Neighbours:
     def weighted_sum(self, for_other: Symbol, for_own: Symbol, by_label: Symbol, size: int) -> Aggregator:
         """The first two are (2, size), and give a state's score in each direction. `by_label` is (batch, 2 * edges)."""
         graphs, rows = self.graphs, 2 * self.graphs.num_nodes
-        if is_building_for_card() and graphs.num_nodes <= DENSE_ROWS:
+        if graphs.on_gpu and graphs.num_nodes <= DENSE_ROWS:
             return self._by_products(mx.sym.concat(for_other, for_own, dim=0), by_label)
 
         def aggregate(states: Symbol) -> Symbol:
-            other, own = (
+            other, of_itself = (
                 graphs.gather(multiply(states, weight, 2).reshape((0, -1)), slots, rows)
                 for weight, slots in ((for_other, self.other_slots), (for_own, self.slots))
             )
-            weights = _unnormalized((other + own + by_label) / SCORE_BOUND) * self.real
+            weights = _unnormalized((other + of_itself + by_label) / SCORE_BOUND) * self.real
             totals = graphs.gather(graphs.scatter(weights, self.slots, rows), self.slots, rows)
             weights = weights / (totals + (1 - self.real))
             return graphs.aggregator(self.others, self.slots, weights, 2, size)(states)
@@ -51,7 +50,7 @@ class Neighbours:
     def _by_products(self, scorers: Symbol, by_label: Symbol) -> Aggregator:
         """The same in fewer operators. A matrix with a row for each edge gathers, and its transpose sums."""
         nodes, product = self.graphs.num_nodes, mx.sym.batch_dot
-        ends = (each.one_hot(2 * nodes).reshape((0, 0, nodes, 2)) for each in (self.other_slots, self.slots))
+        ends = (end_slots.one_hot(2 * nodes).reshape((0, 0, nodes, 2)) for end_slots in (self.other_slots, self.slots))
         scored = constant(mx.sym.concat(*ends, dim=3).reshape((0, 0, -1)))
         groups = ((self.slots + 1) * self.real).one_hot(2 * nodes + 1)  # padding has the first to itself
         slots, grouped = constant(groups.slice_axis(axis=2, begin=1, end=None)), constant(groups)

@@ -50,7 +50,7 @@ class T5Encoder(GraphEncoder):
         return self.shape.width
 
     def forward(self, embeddings: Symbol, graphs: GraphBatch) -> Symbol:
-        shape, stack = self.shape, t5_stack(self, self.shape, self.config)
+        shape, stack = self.shape, t5_stack(self, self.shape, self.config, graphs.on_gpu)
         half, apart = shape.position_buckets // 2, offsets(graphs.num_nodes)
         classes = bucket(mx.sym.abs(apart), half, shape.position_reach) + (apart > 0) * half
         table = self.parameter("position_weight", shape.position_buckets, shape.heads)
@@ -76,7 +76,7 @@ class T5Encoder(GraphEncoder):
 ADAPTER_SCALE = 10.0
 
 
-def t5_stack(layers: Layers, shape: T5Shape, config: Any) -> Stack:
+def t5_stack(layers: Layers, shape: T5Shape, config: Any, on_gpu: bool) -> Stack:
     return Stack(
         layers,
         shape.width,
@@ -89,6 +89,7 @@ def t5_stack(layers: Layers, shape: T5Shape, config: Any) -> Stack:
         attention_dropout=config.attention_dropout,
         inner_dropout=config.inner_dropout,
         low_rank=config.low_rank,
+        on_gpu=on_gpu,
     )
 
 

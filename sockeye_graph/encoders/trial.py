@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from ..system.cards import building_for
+from ..system.gpus import is_gpu
 from ..system.runtime import mx
 from ..system.threads import one_thread_pool
 from .base import GraphEncoder
@@ -13,11 +13,11 @@ from .base import GraphEncoder
 class Trial:
     """Its parameters, embeddings and output gradient are random, and the same on every device."""
 
-    def __init__(self, encoder: GraphEncoder, source: np.ndarray, context: Any) -> None:
+    def __init__(self, encoder: GraphEncoder, source: np.ndarray, context: Any, real_nodes: int = 0) -> None:
         is_real = source[:, :, 0] > 0
         given = {"structure": source[:, :, 1:], "lengths": is_real.sum(axis=1)}
-        with building_for(context):
-            symbol = encoder.encode(mx.sym.var("x"), mx.sym.var("lengths"), source.shape[1], mx.sym.var("structure"))[0]
+        inputs = mx.sym.var("x"), mx.sym.var("lengths"), source.shape[1], mx.sym.var("structure")
+        symbol = encoder.encode(*inputs, real_nodes=real_nodes, on_gpu=is_gpu(context))[0]
         wanted = {name: "null" if name in given else "write" for name in symbol.list_arguments()}
         shapes = {name: given[name].shape for name in given if name in wanted}
         self.executor = symbol.simple_bind(context, wanted, x=(*source.shape[:2], encoder.config.num_embed), **shapes)

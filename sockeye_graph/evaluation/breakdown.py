@@ -4,9 +4,9 @@ from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from ..formats.registry import format_of
-from ..graph import Graph
-from ..transforms.distance import distances
+from ..graphs.graph import Graph
+from ..graphs.kinds import kind_of
+from ..graphs.transforms.distance import distances
 
 Groups = dict[str, list[int]]  # for each group that has any, the indices of its graphs
 
@@ -27,14 +27,14 @@ def measure(graph: Graph) -> dict[str, int]:
     >>> measure(Graph(["want", "boy", "go"], [(0, 1, ":ARG0"), (0, 2, ":ARG1"), (2, 1, ":ARG0")]))
     {'size': 3, 'depth': 1, 'reentrancies': 1}
     """
-    row = format_of(graph)
-    graph, _ = row.normalize(graph, False, False)
+    kind = kind_of(graph)
+    graph, _ = kind.normalize(graph, False, False)
     edges = graph.downward_edges()
     parents = Counter(b for _, b, _ in edges)
     if graph.root is not None:
         parents[graph.root] += 1
     return {
-        **({"triples": len(edges)} if row.has_facts else {}),
+        **({"triples": len(edges)} if kind.has_facts else {}),
         "size": len(graph.nodes),
         "depth": max(distances(len(graph.nodes), edges, graph.roots(edges))),
         "reentrancies": sum(count - 1 for count in parents.values()),

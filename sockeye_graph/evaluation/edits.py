@@ -24,7 +24,7 @@ class QuickTer(TER):
     def _compute_segment_statistics(self, hypothesis: str, ref_kwargs: dict[str, Any]) -> list[float]:
         words, references = hypothesis.split(), ref_kwargs["ref_words"]
         best = len(words) + max(map(len, references))
-        for least, reference in sorted((_least_edits(words, each), each) for each in references):
+        for least, reference in sorted((_least_edits(words, reference), reference) for reference in references):
             best = min(best, _edits(words, reference)) if least < best else best
         return [best, sum(map(len, references)) / len(references)]
 
@@ -51,8 +51,8 @@ def _edits(words: Sequence[str], reference_words: Sequence[str]) -> int:
 
 def _best_shift(text: str, reference: str, tried: int) -> Shift:
     trace = _trace(text, reference, lambda i, j: distance(text[:i], reference[:j]))
-    found = _shift(text, reference, lambda shifted: (distance(shifted, reference), trace), tried)
-    return distance(text, reference), *found
+    best_shift = _shift(text, reference, lambda shifted: (distance(shifted, reference), trace), tried)
+    return distance(text, reference), *best_shift
 
 
 def _best_shift_in_band(text: str, reference: str, tried: int) -> Shift:

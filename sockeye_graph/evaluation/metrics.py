@@ -154,6 +154,20 @@ def with_references(references: Sequence[Sentences]) -> list[int]:
     return kept
 
 
+def as_lists(hypotheses: Iterable[str], references: Iterable[Any]) -> tuple[list[str], list[list[Any]]]:
+    """Checks what a caller gave, and lists the references of each hypothesis."""
+    if isinstance(hypotheses, str) or isinstance(references, str):
+        raise InputError("expected lists, with an item for each sentence")
+    sentences = list(hypotheses)
+    lists = [list(item) if isinstance(item, Iterable) and not isinstance(item, str) else [item] for item in references]
+    if len(sentences) != len(lists):
+        raise InputError(f"there are {len(sentences)} hypotheses, but references for {len(lists)}")
+    for text in (*sentences, *(text for texts in lists for text in texts if text is not None)):
+        if not isinstance(text, str):
+            raise InputError(f"hypotheses and references must be strings, not {type(text).__name__}")
+    return sentences, lists
+
+
 def evaluate(
     hypotheses: Iterable[str],
     references: Iterable[str | Iterable[str]],
@@ -176,15 +190,7 @@ def evaluate(
         raise OptionError(
             f"tokenize must be one of {', '.join(TOKENIZERS)}, and protocol one of {', '.join(PROTOCOLS)}"
         )
-    if isinstance(hypotheses, str) or isinstance(references, str):
-        raise InputError("expected lists, with an item for each sentence")
-    sentences = list(hypotheses)
-    lists = [list(item) if isinstance(item, Iterable) and not isinstance(item, str) else [item] for item in references]
-    if len(sentences) != len(lists):
-        raise InputError(f"there are {len(sentences)} hypotheses, but references for {len(lists)}")
-    for text in (*sentences, *(text for texts in lists for text in texts if text is not None)):
-        if not isinstance(text, str):
-            raise InputError(f"hypotheses and references must be strings, not {type(text).__name__}")
+    sentences, lists = as_lists(hypotheses, references)
     present = [[text for text in texts if text and text.strip()] for texts in lists]
     kept, cleaned = with_references(present), _cleaned(sentences, "<hypotheses>")
     in_order = iter(_cleaned([text for texts in present for text in texts], "<references>"))
@@ -193,6 +199,6 @@ def evaluate(
 
 
 def _cleaned(texts: Sentences, name: str) -> list[str]:
-    """As they would be read from a file."""
+    """Cleans texts as reading them from a file would."""
     lines = prose_lines(enumerate(texts, 1), name, takes_json=False)
     return as_words([unicodedata.normalize("NFC", text).strip() for _, text in lines], name)

@@ -9,13 +9,10 @@ from typing import NamedTuple
 from anyascii import anyascii
 
 from ..errors import InputError, OptionError, Origin
-from ..formats.limits import Limits
 from ..formats.lines import Lines
-from ..graph import Graph
-from ..values.terms import (
-    LATIN,
-    script_of,
-)
+from ..graphs.graph import Graph
+from ..graphs.limits import Limits
+from ..values.terms import LATIN, script_of
 from .breakdown import Groups
 
 TOKENIZERS = ("13a", "intl", "none", "char", "zh")  # sacrebleu's
@@ -70,7 +67,7 @@ def _parts_2020(graphs: Sequence[Graph | None], seen: Sequence[str] | None) -> G
         for path in sorted(Path(origins[0].file).parent.glob("*instance-types.json*")):
             types = _instance_types(path)
             if all(origin.id in types for origin in origins):
-                return _grouped(_PARTS_2020.values(), [_PARTS_2020.get(types[str(each.id)]) for each in origins])
+                return _grouped(_PARTS_2020.values(), [_PARTS_2020.get(types[str(origin.id)]) for origin in origins])
     return {}
 
 
@@ -85,7 +82,8 @@ def _by_category(graphs: Sequence[Graph | None], seen: Sequence[str]) -> Groups:
     known = {name.lower() for name in seen}
     categories = [graph.category if graph else None for graph in graphs]
     return _grouped(
-        ("seen", "unseen"), [each and ("seen" if each.lower() in known else "unseen") for each in categories]
+        ("seen", "unseen"),
+        [category and ("seen" if category.lower() in known else "unseen") for category in categories],
     )
 
 

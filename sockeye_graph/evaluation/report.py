@@ -1,5 +1,6 @@
 """All scores of several systems."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from statistics import fmean
@@ -7,10 +8,12 @@ from typing import Any
 
 import numpy as np
 
-from ..graph import Graph
+from ..graphs.graph import Graph
+from ..values.finder import loops
 from .breakdown import Groups, group
-from .faults import loops, omissions
+from .faults import Cover, Coverage
 from .metrics import METRICS, Metrics, Sentences
+from .scripts import spaced
 from .significance import bootstrap_p, interval, wilcoxon_p
 
 
@@ -62,13 +65,15 @@ class _Measured:
     """One system's figures for each sentence."""
 
     def __init__(
-        self, metrics: Metrics, names: Sequence[str], sentences: Sentences, graphs: Sequence[Graph | None]
+        self, metrics: Metrics, names: Sequence[str], sentences: Sentences, graphs: Sequence[Graph | None], cover: Cover
     ) -> None:
         counted = {scorer: metrics.statistics(scorer, sentences) for scorer in {METRICS[n].statistics for n in names}}
         self.statistics = {name: counted[METRICS[name].statistics] for name in names}
         self.by_sentence = {name: list(map(METRICS[name].of_sentence, rows)) for name, rows in self.statistics.items()}
-        self.loops = np.array(list(map(loops, sentences)))
-        self.omissions = np.array(list(map(omissions, graphs or [None] * len(sentences), sentences)))
+        covered = list(map(cover, graphs or [None] * len(sentences), sentences))
+        words = (re.findall(r"\w+", spaced(text).lower()) for text in sentences)
+        self.loops = np.array(list(map(loops, words, (coverage.facts for coverage in covered))))
+        self.omissions = np.array(covered)
 
     def part(self, label: str, indices: list[int]) -> Part:
         scores = {name: METRICS[name].of_corpus(rows[indices].sum(axis=0)) for name, rows in self.statistics.items()}
@@ -83,21 +88,24 @@ def compare(
     graphs: Sequence[Graph | None] = (),
     splits: Groups | None = None,
     with_ter: bool = True,
+    cover: Cover = lambda graph, text: Coverage(),
 ) -> list[System]:
     """Tests each (name, sentences) against the first, whose own p-values are None."""
     names = [name for name in METRICS if with_ter or name != "ter"]
-    measured, groups = [_Measured(metrics, names, sentences, graphs) for _, sentences in systems], group(graphs)
+    measured, groups = [_Measured(metrics, names, sentences, graphs, cover) for _, sentences in systems], group(graphs)
     first, everything = measured[0], list(range(len(metrics.references)))
     return [
         System(
             name=name,
-            whole=own.part("all", everything),
-            intervals={metric: interval(rows, METRICS[metric].of_corpus) for metric, rows in own.statistics.items()},
-            by_sentence=own.by_sentence,
-            bleu_p=None if own is first else bootstrap_p(first.statistics["bleu"], own.statistics["bleu"]),
-            chrf_p=None if own is first else wilcoxon_p(first.by_sentence["chrf"], own.by_sentence["chrf"]),
-            splits={label: own.part(label, indices) for label, indices in (splits or {}).items()},
-            breakdowns={kind: [own.part(*item) for item in members.items()] for kind, members in groups.items()},
+            whole=figures.part("all", everything),
+            intervals={
+                metric: interval(rows, METRICS[metric].of_corpus) for metric, rows in figures.statistics.items()
+            },
+            by_sentence=figures.by_sentence,
+            bleu_p=None if figures is first else bootstrap_p(first.statistics["bleu"], figures.statistics["bleu"]),
+            chrf_p=None if figures is first else wilcoxon_p(first.by_sentence["chrf"], figures.by_sentence["chrf"]),
+            splits={label: figures.part(label, indices) for label, indices in (splits or {}).items()},
+            breakdowns={kind: [figures.part(*item) for item in members.items()] for kind, members in groups.items()},
         )
-        for (name, _), own in zip(systems, measured, strict=True)
+        for (name, _), figures in zip(systems, measured, strict=True)
     ]

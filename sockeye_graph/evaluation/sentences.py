@@ -2,19 +2,19 @@
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
 from typing import Any, NamedTuple
 
 from ..errors import InputError, Origin
 from ..formats.base import ReadSettings
-from ..formats.limits import Limits
 from ..formats.lines import Lines
 from ..formats.paths import list_files
 from ..formats.prose import as_words, prose_lines
 from ..formats.registry import FORMATS, detect
-from ..graph import Graph
+from ..graphs.graph import Graph
+from ..graphs.limits import Limits
 from ..system.files import PathLike
 
 _NUMBERED_SET = re.compile(r"ref(?:erences?)?[-_.]?[0-9]+(?:\.\w+)*", re.IGNORECASE)
@@ -52,6 +52,13 @@ def reference_sets(paths: Sequence[str]) -> list[str]:
     return sets
 
 
+def _from_text(lines: Lines, expected: int | None) -> Iterator[Reference]:
+    texts = _plain(lines, "each set of references in a file of its own")
+    groups = [list(group) for is_text, group in groupby(texts, bool) if is_text]
+    is_grouped = len(groups) == expected and any(len(group) > 1 for group in groups) and len(groups) > 1
+    return map(Reference, groups if is_grouped else [[text] if text else [] for text in texts])
+
+
 def read_references(path: PathLike, settings: ReadSettings, expected: int | None = None) -> list[Reference]:
     """Reads plain text, or each graph's own sentences: those that training would take as its targets.
 
@@ -60,17 +67,18 @@ def read_references(path: PathLike, settings: ReadSettings, expected: int | None
     references: list[Reference] = []
     for file in list_files(path):
         lines = Lines(file, settings.limits)
-        row = FORMATS["table"] if settings.text_column else detect(lines, expect_text=True)
-        if not row.has_edges:
-            texts = _plain(lines, "each set of references in a file of its own")
-            groups = [list(group) for is_text, group in groupby(texts, bool) if is_text]
-            is_grouped = len(groups) == expected and any(len(group) > 1 for group in groups) and len(groups) > 1
-            references += map(Reference, groups if is_grouped else [[text] if text else [] for text in texts])
+        row = (
+            FORMATS["table"]
+            if settings.text_column
+            else detect(lines, replace(settings, expect_text=True, source_format=None))
+        )
+        if not row.kind.has_edges:
+            references += _from_text(lines, expected)
             continue
         for record in row.records(lines, replace(settings, needs_texts=True)):
             if isinstance(record, InputError):
                 raise record
-            if record and not row.has_facts:  # WebNLG has entries that nobody described
+            if record and not row.kind.has_facts:  # WebNLG has entries that nobody described
                 record.require_text(" to serve as a reference")
             references.append(Reference([text for text in record.references if text.strip()] if record else [], record))
     if references and (first := references[0].graph) and not any(reference.texts for reference in references):

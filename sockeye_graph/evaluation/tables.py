@@ -11,9 +11,12 @@ from .significance import RESAMPLES
 _MARKUP = re.compile(r"[\\|`*<\[&~$]|(?<![^\W_])_|_(?![^\W_])")
 
 
-def to_text(systems: Sequence[System], signatures: Mapping[str, str]) -> str:
-    first, names = systems[0], [as_text(system.name) for system in systems]
-    columns = {f"BLEU {part}": [f"{each.splits[part].scores['bleu']:.2f}" for each in systems] for part in first.splits}
+def score_columns(systems: Sequence[System]) -> dict[str, list[str]]:
+    """The main table, by the titles of its columns."""
+    first = systems[0]
+    columns = {
+        f"BLEU {part}": [f"{system.splits[part].scores['bleu']:.2f}" for system in systems] for part in first.splits
+    }
     for name in first.whole.scores:
         title = "BLEU all" if name == "bleu" and first.splits else METRICS[name].title
         columns[title] = [f"{system.whole.scores[name]:.2f}" for system in systems]
@@ -28,6 +31,12 @@ def to_text(systems: Sequence[System], signatures: Mapping[str, str]) -> str:
     if len(systems) > 1:
         columns["p (BLEU)"] = [format_p(system.bleu_p) for system in systems]
         columns["p (chrF++)"] = [format_p(system.chrf_p) for system in systems]
+    return columns
+
+
+def to_text(systems: Sequence[System], signatures: Mapping[str, str]) -> str:
+    first, names = systems[0], [as_text(system.name) for system in systems]
+    columns, has_entities = score_columns(systems), first.whole.entities_mentioned is not None
     blocks = [table(["system", *columns], list(zip(names, *columns.values(), strict=True)))]
     ranges = [["{:.2f} to {:.2f}".format(*ends) for ends in system.intervals.values()] for system in systems]
     header = ["95% interval", *(METRICS[name].title for name in first.intervals)]

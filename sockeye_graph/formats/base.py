@@ -1,18 +1,29 @@
 """What a format is: how it is recognised and read, and what its graphs imply."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
+from typing import Any, Protocol
 
 from ..errors import InputError, Origin
-from ..graph import Graph
-from ..transforms.anonymize import Entity
-from ..transforms.levi import to_levi
-from ..transforms.linearize import Step, depth_first
-from .limits import Limits
+from ..graphs.graph import Graph
+from ..graphs.kinds import KINDS, GraphKind
+from ..graphs.limits import Limits
 from .lines import Lines
 from .omissions import Omissions
 from .unread import UnreadError
+
+
+class TableReader(Protocol):
+    """Turns rows and records into graphs. That takes knowledge of columns and their types, which is no format's."""
+
+    def is_table(self, lines: Lines, strictly: bool) -> bool: ...
+
+    def read_file(self, lines: Lines, settings: "ReadSettings") -> Iterator[Any]: ...
+
+    def read_rows(self, rows: Iterable[tuple[Origin, Any]], settings: "ReadSettings") -> Iterator[Any]: ...
+
+    def record_reader(self, first: Sequence[Any], origin: Origin, settings: "ReadSettings") -> Callable[..., Any]: ...
 
 
 @dataclass(frozen=True)
@@ -39,9 +50,15 @@ class ReadSettings:
     keeps_places: bool = False  # whether rows that are passed over are yielded, for a table as output
     as_rows: bool = False  # whether a record is yielded as its `Row`, which is quicker than its graph
     omissions: Omissions = field(default_factory=Omissions, compare=False)  # each file gets its own
+    tables: TableReader | None = field(default=None, compare=False, repr=False)
+
+    def table_reader(self, origin: Origin) -> TableReader:
+        if not self.tables:
+            raise InputError("a table or a record cannot be read here", origin)
+        return self.tables
 
 
-SENTENCES = "sentences or their trees"
+SAMPLE_ROWS = 1000  # the first records, from which it is decided how all are read
 TABLE_FLAGS = ("subject_column", "text_column", "columns", "skip_columns")
 
 
@@ -49,10 +66,6 @@ TABLE_FLAGS = ("subject_column", "text_column", "columns", "skip_columns")
 # Errors are yielded, not raised, so that reading can go on after one.
 Record = Graph | InputError | None
 Reader = Callable[[Lines, ReadSettings], Iterator[Record]]
-
-
-def _as_it_is(graph: Graph, anonymize: bool, keep_case: bool) -> tuple[Graph, list[Entity]]:
-    return graph, []
 
 
 @dataclass(frozen=True)
@@ -66,21 +79,11 @@ class Format:
     openers: str = ""  # first characters that suggest it when nothing is recognised, as in a damaged file
     flags: tuple[str, ...] = ()  # the reading flags that only this format heeds
 
-    family: str = ""  # a model reads no graphs of another family than it learned from. Without one, any may be meant.
-    preset: str = "small"
-    large_preset: str | None = None  # for a large corpus, if it is another
-    copies: bool = False  # the default of --copy
-    has_edges: bool = True
-    has_word_order: bool = False
-    has_entities: bool = False  # which --anonymize replaces
-    has_facts: bool = False  # each edge is one, between entities that the text should name, and its label is words
-    is_sentence: bool = False  # its nodes are the words of a source sentence, which a parser can supply
-    is_ready: bool = False  # it arrives transformed, and is used as it is
-
-    normalize: Callable[..., tuple[Graph, list[Entity]]] = _as_it_is
-    to_levi: Callable[[Graph], Graph] = to_levi
-    walk: Callable[[Graph, bool], list[Step]] = depth_first  # the order of its linearisation
     write: Callable[..., str] | None = None  # for --save-trees; it also takes None, for an empty place
+
+    @property
+    def kind(self) -> GraphKind:
+        return KINDS[self.graph_class]
 
     def records(self, lines: Lines, settings: ReadSettings) -> Iterator[Record]:
         return telling_omissions(partial(self.read, lines), lines.name, settings)

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
 from itertools import groupby
 from typing import NamedTuple
 
 from ..errors import InputError, Origin
-from ..graph import NO_FACTOR, Edge, Graph
-from .base import SENTENCES, Format, ReadSettings, Record, attempt
-from .limits import Limits
+from ..graphs.graph import NO_FACTOR, Graph
+from ..graphs.limits import Limits
+from ..graphs.tree import Tree
+from .base import Format, ReadSettings, Record, attempt
 from .lines import Lines
 
 _FACTORS = ("lemma", "upos", "feats")
@@ -24,27 +24,7 @@ _NEEDED = ("ID", "FORM", "HEAD", "DEPREL")
 _COMMENT = re.compile(r"\s*#\s*(sent_id|text)\s*=(.*)")
 
 
-@dataclass(frozen=True)
-class Tree(Graph):
-    """A dependency tree, or several: the words in order, and an edge from each head to its dependent."""
-
-    # (word, relation) for each word that has no head.
-    root_relations: Sequence[tuple[int, str]] = field(default=(), hash=False)
-
-    def roots(self, edges: Sequence[Edge]) -> list[int]:
-        return [word for word, _ in self.root_relations] or super().roots(edges)
-
-    def arcs(self) -> Sequence[Edge]:
-        """One for each word, in the words' order, the root's included (Beck et al. 2018, Figure 4)."""
-        from_nowhere = [(-1, word, relation) for word, relation in self.root_relations]
-        return sorted([*self.edges, *from_nowhere], key=lambda arc: arc[1])
-
-    def reordered(self, place: Sequence[int]) -> Tree:
-        roots = [(place[word], relation) for word, relation in self.root_relations]
-        return super().reordered(place).changed(root_relations=roots)
-
-
-class Word(NamedTuple):
+class Token(NamedTuple):
     form: str
     lemma: str
     upos: str
@@ -53,7 +33,7 @@ class Word(NamedTuple):
     relation: str
 
 
-def build_tree(words: Sequence[Word], text: str | None, origin: Origin | None) -> Tree:
+def build_tree(words: Sequence[Token], text: str | None, origin: Origin | None) -> Tree:
     return Tree(
         [word.form for word in words],
         [(word.head, index, word.relation) for index, word in enumerate(words) if word.head >= 0],
@@ -73,7 +53,7 @@ def _recognises(line: str, strictly: bool) -> object:
     if "\t" in line:
         return len(fields) >= (7 if strictly else 4)
     is_corenlp = len(fields) == 7 and fields[0] == "1" and fields[5].isdigit() and not strictly
-    return is_corenlp or len(fields) in (8, 10, 14) and "_" in fields
+    return is_corenlp or (len(fields) in (8, 10, 14) and "_" in fields)
 
 
 def _read(lines: Lines, settings: ReadSettings) -> Iterator[Record]:
@@ -128,7 +108,7 @@ def _parse(
     rows: list[tuple[int, str]], declared: Sequence[str], text: str | None, origin: Origin, limits: Limits
 ) -> Tree:
     limits.check(origin, nodes=(len(rows) + 2) // 3)
-    words: list[Word] = []
+    words: list[Token] = []
     origins = []
     for number, line in rows:
         here = origin._replace(line=number)
@@ -144,7 +124,7 @@ def _parse(
     return build_tree(words, text, origin)
 
 
-def _word(fields: list[str], origin: Origin) -> Word:
+def _word(fields: list[str], origin: Origin) -> Token:
     form, lemma = fields[1:3]
     if len(fields) == 7:  # CoreNLP
         upos, feats, head, relation = fields[3], NO_FACTOR, fields[5], fields[6]
@@ -154,7 +134,7 @@ def _word(fields: list[str], origin: Origin) -> Word:
         upos, feats, head, relation = fields[3], *fields[5:8]
     if not _HEAD.fullmatch(head):
         raise InputError(f"the head must be a word's number or 0, not {head[:30]!r} ({len(fields)} columns)", origin)
-    return Word(lemma if form == "_" else form, lemma, upos, feats, int(head) - 1, relation)
+    return Token(lemma if form == "_" else form, lemma, upos, feats, int(head) - 1, relation)
 
 
 def _check_heads(heads: list[int], origins: list[Origin]) -> None:
@@ -184,6 +164,4 @@ def write(tree: Graph | None) -> str:
     return "".join(rows) + "\n"
 
 
-FORMAT = Format(
-    "conllu", Tree, _read, _recognises, family=SENTENCES, has_word_order=True, is_sentence=True, write=write
-)
+FORMAT = Format("conllu", Tree, _read, _recognises, write=write)

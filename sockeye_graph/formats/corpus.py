@@ -9,19 +9,17 @@ from itertools import chain, islice, zip_longest
 from typing import Any
 
 from ..errors import InputError, NoGraphError, OptionError, Origin, PassedOver, StrayTextError
-from ..graph import Graph
-from ..system.files import PathLike
+from ..graphs.graph import Graph
+from ..graphs.kinds import GraphKind
+from ..graphs.limits import Limits
 from . import edge_list, objects
-from .base import Format, ReadSettings, Record
+from .base import Format, ReadSettings, Record, TableReader
 from .json import files as json_files
-from .limits import Limits
 from .lines import Lines
 from .parsing import parse_sentences
 from .paths import Paths, list_files
 from .prose import prose_lines
-from .registry import FORMATS, detect, format_of
-from .tables.header import TableForm
-from .tables.records import Row
+from .registry import FORMATS, TABLE, detect, format_of
 
 logger = logging.getLogger(__name__)
 
@@ -30,7 +28,7 @@ def _is_fault(record: Record) -> bool:
     return isinstance(record, InputError) and not isinstance(record, PassedOver)
 
 
-class _Part:
+class _FileRecords:
     """The records of one file, or of a list in memory."""
 
     def __init__(self, name: str, container: Format, records: Iterator[Record], skips_invalid: bool) -> None:
@@ -42,7 +40,7 @@ class _Part:
         ahead = []
         for record in self.records:
             ahead.append(record)
-            if isinstance(record, Graph | Row) or _is_fault(record) and not self.skips_invalid:
+            if (record and not isinstance(record, InputError)) or (_is_fault(record) and not self.skips_invalid):
                 break
         self.records = chain(ahead, self.records)
         return next(filter(None, reversed(ahead)), None)
@@ -54,9 +52,9 @@ class _Part:
     @property
     def format(self) -> Format | None:
         """That of its first graph, as JSON may hold triples or plain graphs. None if it has no graph."""
-        if isinstance(self.first, Row):
-            return FORMATS["table"]
-        return format_of(self.first) if isinstance(self.first, Graph) else self.first and self.container
+        if isinstance(self.first, InputError):
+            return self.container
+        return format_of(self.first) if isinstance(self.first, Graph) else self.first and TABLE
 
 
 class Corpus:
@@ -103,21 +101,18 @@ class Corpus:
         return bool(self._targets)
 
     @property
-    def sheets(self) -> list[str]:
-        """The visible ones of a single workbook, that which is read by default first."""
-        content = self._sources[0].binary() if len(self._sources) == 1 else b""
-        if not content.startswith(b"PK"):
-            return []
-        from .tables.workbooks import sheet_names
-
-        return sheet_names(content, Origin(self.name))
+    def only_file(self) -> Lines | None:
+        return self._sources[0] if len(self._sources) == 1 else None
 
     @property
-    def table_form(self) -> TableForm | None:
-        """That of the one table whose rows all the graphs are, if there is such a table."""
-        row = getattr(self._first.first, "row", self._first.first)
-        form = row.schema.form if len(self._sources) == 1 and isinstance(row, Row) else None
-        return form if form and form.top else None
+    def first(self) -> Any:
+        """The first graph or row, or else an error in its place."""
+        return self._first.first
+
+    @property
+    def kind(self) -> GraphKind:
+        """What the graphs imply, before any parser."""
+        return self.format.kind
 
     @property
     def container(self) -> Format:
@@ -127,7 +122,7 @@ class Corpus:
     @property
     def is_hashed_as_read(self) -> bool:
         """Whether release 3.0.0 hashed what it had made of the source, which is no longer made in that way."""
-        return self.format.has_facts and (bool(self._objects) or any(lines.binary() for lines in self._sources))
+        return self.kind.has_facts and (bool(self._objects) or any(lines.binary() for lines in self._sources))
 
     def heeds(self, flag: str) -> bool:
         """Whether a reading flag can have an effect. For objects in memory that is not known beforehand."""
@@ -135,7 +130,7 @@ class Corpus:
 
     @property
     def format(self) -> Format:
-        """What the graphs imply, before any parser."""
+        """The usual one for graphs like the first. JSON may hold triples or plain graphs."""
         return self._first.format or self.container
 
     def has_at_least(self, count: int) -> bool:
@@ -187,17 +182,17 @@ class Corpus:
                 digest.update(repr((factors, sorted(graph.markers), list(map(tuple, graph.terms)))).encode())
         return digest.hexdigest()
 
-    def _open(self, index: int) -> _Part:
+    def _open(self, index: int) -> _FileRecords:
         settings = self.settings
         if not self._sources:
-            return _Part(self.name, json_files.LINES, iter(self._objects), settings.skip_invalid)
+            return _FileRecords(self.name, json_files.LINES, iter(self._objects), settings.skip_invalid)
         lines = self._sources[index]
         if self._edges:
-            return _Part(
+            return _FileRecords(
                 lines.name, edge_list.FORMAT, edge_list.read_pair(lines, self._edges[index]), settings.skip_invalid
             )
-        row = FORMATS[settings.source_format] if settings.source_format else detect(lines, settings.expect_text)
-        return _Part(lines.name, row, self._records(row, lines), settings.skip_invalid)
+        row = detect(lines, settings)
+        return _FileRecords(lines.name, row, self._records(row, lines), settings.skip_invalid)
 
     def _records(self, row: Format, lines: Lines) -> Iterator[Record]:
         try:
@@ -206,7 +201,7 @@ class Corpus:
             if len(self._sources) == 1:
                 raise
 
-    def _parts(self) -> Iterator[_Part]:
+    def _parts(self) -> Iterator[_FileRecords]:
         if len(self._sources) < 2:
             yield self._first
             return
@@ -220,13 +215,13 @@ class Corpus:
             first = first or (part if part.format else None)
             yield part
 
-    def _graphs(self, part: _Part) -> Iterator[Any]:
+    def _graphs(self, part: _FileRecords) -> Iterator[Any]:
         """Graphs, None for an empty line, and the error of a graph that is skipped."""
-        if self.settings.parser and not (part.format or part.container).has_edges:
+        if self.settings.parser and not (part.format or part.container).kind.has_edges:
             return parse_sentences(self._valid(part), self.settings.parser, self.settings)
         return self._valid(part)
 
-    def _valid(self, part: _Part) -> Iterator[Any]:
+    def _valid(self, part: _FileRecords) -> Iterator[Any]:
         for record in part:
             if isinstance(record, InputError) and _is_fault(record):
                 if not self.settings.skip_invalid:
@@ -286,6 +281,7 @@ def _name(paths: Paths) -> str:
 
 
 def settings_for(
+    tables: TableReader,
     *,
     source_format: str | None = None,
     language: str | None = None,
@@ -314,32 +310,5 @@ def settings_for(
         skip_columns=[skip_columns] if isinstance(skip_columns, str) else skip_columns,
         per_subject=per_subject,
         limits=Limits(max_nodes, max_edges, max_nesting),
+        tables=tables,
     )
-
-
-def read_graphs(
-    path: PathLike | Sequence[PathLike],
-    *,
-    target: PathLike | Sequence[PathLike] | None = None,
-    edges: PathLike | Sequence[PathLike] | None = None,
-    **options: Any,
-) -> list[Graph]:
-    """Reads graphs in any format that the commands read. Empty lines are left out.
-
-    Args:
-        path: A file, which may be compressed with gzip; a folder; or a list of them.
-        target: A file with one sentence for each graph, which becomes the graph's `text`.
-        edges: The edges of an edge list that comes in two files.
-        source_format: As for --source-format. By default it is told from the content.
-        language: Which texts to take from WebNLG, or which labels from RDF.
-        sentence_key: The key of the text in AMR or JSON, if it is none of the usual ones.
-        subject_column, text_column: A table's, if they are not the usual ones.
-        sheet: Of a workbook. By default, the first that is visible.
-        columns, skip_columns: The only columns that are read, or those that are not.
-        per_subject: Whether an RDF file gives a graph for each subject, instead of one in all.
-        max_nodes, max_edges, max_nesting: The limits on one graph.
-
-    Raises:
-        InputError: The file cannot be read, or holds a bad graph or one past the limits.
-    """
-    return [graph for graph in Corpus(path, settings_for(**options), target, edges) if graph]

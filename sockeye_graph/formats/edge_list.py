@@ -1,24 +1,16 @@
 """The format of Beck et al.'s code: a line of nodes and a line of (from,to,label) edges."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import zip_longest
 
 from ..errors import InputError, Origin
-from ..graph import DEFAULT, Edge, Graph
+from ..graphs.graph import ReadyGraph
+from ..graphs.limits import Limits
 from .base import Format, Record, attempt, one_per_line
-from .limits import Limits
 from .lines import Lines
 
 _EDGE = re.compile(r"\s*\(\s*(-?[0-9]{1,9})\s*,\s*(-?[0-9]{1,9})\s*,\s*([^\s()]+)\s*\)")
-
-
-class ReadyGraph(Graph):
-    """A graph that arrives transformed, with its own reverse and self edges, and is used as it is."""
-
-    def downward_edges(self) -> Sequence[Edge]:
-        """Those labelled `d` or `default`, or failing that all but loops."""
-        return [edge for edge in self.edges if edge[2] in (DEFAULT, "d")] or [e for e in self.edges if e[0] != e[1]]
 
 
 def _recognises(line: str, strictly: bool) -> object:
@@ -61,4 +53,4 @@ def _parse(node_line: str, edge_line: str, origin: Origin, limits: Limits) -> Re
     return ReadyGraph(nodes, edges, origin=origin, markers=roles)
 
 
-FORMAT = Format("edge-list", ReadyGraph, one_per_line(_parse_joined), _recognises, is_ready=True)
+FORMAT = Format("edge-list", ReadyGraph, one_per_line(_parse_joined), _recognises)

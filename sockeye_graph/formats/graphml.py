@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from typing import Any
 
 from ..errors import InputError, Origin
-from .base import ReadSettings, Record, attempt
+from ..graphs.triples import Triples
+from .base import Format, ReadSettings, Record, attempt
 from .labels import Label, text_of
 from .lines import Lines
-from .triples import build_triples, format_of_triples
+from .triples import build_triples
 from .unread import UnreadError
 
 _GRAPH = re.compile(r"<(?:\w+:)?graph[\s>]")
@@ -54,4 +55,4 @@ def _take(values: dict[str, Any], keys: tuple[str, ...]) -> str:
     return next((text_of(values.pop(key)) for key in keys if key in values), "")
 
 
-FORMAT = format_of_triples(name="graphml", read=_read, xml_root="graphml")
+FORMAT = Format("graphml", Triples, _read, xml_root="graphml")

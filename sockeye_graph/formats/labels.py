@@ -8,6 +8,7 @@ from decimal import Decimal
 from numbers import Real
 from typing import Any, NamedTuple
 from urllib.parse import unquote
+from uuid import UUID
 
 import numpy as np
 
@@ -16,6 +17,7 @@ from ..values.headers import split_words, words_of
 from ..values.terms import BOOLEAN, NAMELESS, YEAR, is_year
 from ..values.units import unit_named
 
+NAMING = ("name", "title", "label")  # the keys by which a record names itself
 _LITERAL = re.compile(r'"(.*)"(?:\^\^<?([^\s<>]+)>?|@[A-Za-z][\w-]*)?', re.DOTALL)
 _QUOTED_AMOUNT = re.compile(r'"([^"]*)"\s*(\([^()]*\))')  # "52.0"(minutes)
 _NUMBER = re.compile(r"[-+−]?[0-9][0-9.,eE+-]*")
@@ -156,6 +158,15 @@ def text_of(value: Any) -> str:
     if isinstance(value, bool | np.bool_):
         return str(value).lower()
     return spellings.without_exponent(str(value))
+
+
+def as_cell(value: Any) -> Any:
+    """A single value as its text. A list or an object stays as it is."""
+    if isinstance(value, str):
+        return value if value.isascii() else unicodedata.normalize("NFC", value)
+    if is_label(value) or isinstance(value, UUID):
+        return text_of(value)
+    return value.tolist() if hasattr(value, "tolist") else value
 
 
 def _unit_words(text: str) -> str:

@@ -15,8 +15,8 @@ from itertools import chain
 from typing import Any
 
 from ..errors import InputError, Origin
+from ..graphs.limits import Limits
 from ..system.files import PathLike
-from .limits import Limits
 from .unread import BINARY
 
 _UNDECODED = re.compile("[\ud800-\udfff]")
@@ -75,7 +75,7 @@ class Lines:
         self._allows_fragments = True
         for place in range(most):  # another peek may get further in the meantime
             if place == len(self._ahead):
-                if place and type(self._ahead[-1][1]) is _Fragment or not (numbered := next(self._lines, None)):
+                if (place and type(self._ahead[-1][1]) is _Fragment) or not (numbered := next(self._lines, None)):
                     return
                 self._ahead.append(numbered)
             yield self._ahead[place]

@@ -6,16 +6,15 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from ..errors import InputError, Origin
-from ..graph import Graph
+from ..graphs.graph import Graph
 from ..values.terms import is_year
 from .base import ReadSettings, Record, attempt, telling_omissions
 from .json.graphs import build_graph, read_values
+from .labels import as_cell
 from .lines import Lines
 from .parsing import tree_of
 from .rdf.files import from_rdflib, graphs_of
-from .registry import FORMATS, detect
-from .tables.layouts import read_table
-from .tables.records import as_cell
+from .registry import detect
 from .triples import build_triples
 
 NAME = "<graphs>"
@@ -23,14 +22,14 @@ _KINDS = "a Graph, a PENMAN string, a list of triples, or a graph of penman, net
 
 
 def records_of(values: Iterable[Any], settings: ReadSettings) -> Iterator[Record]:
-    return telling_omissions(lambda own: read_values(_items(values, own), own), NAME, settings)
+    return telling_omissions(lambda per_file: read_values(_items(values, per_file), per_file), NAME, settings)
 
 
 def _items(values: Iterable[Any], settings: ReadSettings) -> Iterator[tuple[Any, Origin] | Record]:
     """A DataFrame holds many graphs, and so does an RDF graph that is read by subject."""
     for number, value in enumerate(values, 1):
         if _is_a(value, "pandas", "DataFrame"):
-            yield from read_table(_rows_of(value), settings)
+            yield from settings.table_reader(Origin(NAME)).read_rows(_rows_of(value), settings)
         elif settings.per_subject and _is_a(value, "rdflib", "Graph"):
             yield from graphs_of(value.triples((None, None, None)), Origin(NAME), settings)
         elif isinstance(value, Mapping):
@@ -43,11 +42,13 @@ def _rows_of(frame: Any) -> Iterator[tuple[Origin, list[Any]]]:
     """pandas turns a column of whole numbers into floats where it has a gap."""
     if any(frame.index.names):
         frame = frame.reset_index()
-    elif frame.index.dtype.kind not in "iu" or len(frame) and all(is_year(str(each)) for each in frame.index):
+    elif frame.index.dtype.kind not in "iu" or (len(frame) and all(is_year(str(label)) for label in frame.index)):
         frame = frame.rename_axis("").reset_index()
     columns = [values for _, values in frame.items()]
-    columns = [each.convert_dtypes() if each.hasnans and each.dtype.kind == "f" else each for each in columns]
-    cells = [each.astype(str if each.dtype == "float32" else object).where(each.notna(), None) for each in columns]
+    columns = [column.convert_dtypes() if column.hasnans and column.dtype.kind == "f" else column for column in columns]
+    cells = [
+        column.astype(str if column.dtype == "float32" else object).where(column.notna(), None) for column in columns
+    ]
     yield Origin(NAME), list(map(str, frame.columns))
     for number, row in enumerate(zip(*cells, strict=True), 1):
         yield Origin(NAME, None, str(number)), list(map(as_cell, row))
@@ -113,7 +114,7 @@ def _only(graphs: list[Graph], origin: Origin) -> Graph:
 
 def graphs_in_text(text: str, name: str, settings: ReadSettings) -> list[Graph]:
     lines = Lines(f"<{name}>", settings.limits, content=text)
-    row = FORMATS[settings.source_format] if settings.source_format else detect(lines, settings.expect_text)
+    row = detect(lines, settings)
     return checked(row.records(lines, settings))
 
 

@@ -32,10 +32,11 @@ class Omissions:
 
     def report(self, name: str) -> None:
         items = [self._item(what, count) for what, count in self._counts.items() if count]
-        if sentences := [f"left out {'; '.join(items)}"] * bool(items) + [*self._remarks]:
+        left_out = [f"left out {'; '.join(items)}"] if items else []
+        if sentences := [*left_out, *self._remarks]:
             logger.warning("%s: %s", name, "; ".join(sentences))
 
     def _item(self, what: tuple[str, str], count: int) -> str:
         examples = list(self._examples[what])
-        shown = ", ".join(examples[:_MOST_EXAMPLES] + ["…"] * (len(examples) > _MOST_EXAMPLES))
+        shown = ", ".join([*examples[:_MOST_EXAMPLES], "…"] if len(examples) > _MOST_EXAMPLES else examples)
         return f"{count:,} {what[count != 1]}" + (f" ({shown})" if shown else "")

@@ -7,11 +7,11 @@ from itertools import islice
 from typing import Any
 
 from ..errors import Origin, SetupError
-from ..graph import NO_FACTOR, Graph
+from ..graphs.graph import NO_FACTOR, Graph, Sentence
+from ..graphs.tree import Tree
 from ..system.progress import progress_bar
 from .base import ReadSettings
-from .conllu import Tree, Word, build_tree
-from .text import Sentence
+from .conllu import Token, build_tree
 
 _BATCH_SIZE = 256
 
@@ -51,7 +51,7 @@ def tree_of(doc: Any, forms: Sequence[str] | None, text: str | None, origin: Ori
     """From a spaCy Doc or Span. A word whose head lies outside it is a root."""
     places = {token.i: place for place, token in enumerate(doc)}
     words = [
-        Word(
+        Token(
             form=forms[place] if forms else token.text,
             lemma=token.lemma_ or NO_FACTOR,
             upos=token.pos_ or NO_FACTOR,

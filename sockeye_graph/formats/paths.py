@@ -31,10 +31,10 @@ def list_files(paths: Paths | None, order: Order = natsorted) -> list[str]:
     """
     files = []
     for path in [paths] if isinstance(paths, str | os.PathLike) else paths or ():
-        found = list(_below(Path(path), (), order)) if path != "-" and os.path.isdir(path) else [os.fspath(path)]
-        if not found:
+        listed = list(_below(Path(path), (), order)) if path != "-" and os.path.isdir(path) else [os.fspath(path)]
+        if not listed:
             raise InputError("the folder holds no files", Origin(os.fspath(path)))
-        files += found
+        files += listed
     return files
 
 

@@ -1,20 +1,27 @@
 """The formats that are read, and telling them apart."""
 
+from collections.abc import Iterator
 from itertools import islice
 
 import regex
 
 from ..errors import Origin
-from ..graph import Graph
+from ..graphs.graph import Graph
+from ..graphs.triples import Triples
 from . import conllu, edge_list, graphml, text, unread, webnlg
 from .amr import graphs as amr
 from .amr import umr
-from .base import Format
+from .base import TABLE_FLAGS, Format, ReadSettings, Record
 from .json import files as json_files
 from .lines import Lines
 from .rdf import files as rdf
-from .tables import files as tables
 
+
+def _read_table(lines: Lines, settings: ReadSettings) -> Iterator[Record]:
+    return settings.table_reader(Origin(lines.name)).read_file(lines, settings)
+
+
+TABLE = Format("table", Triples, _read_table, flags=(*TABLE_FLAGS, "sheet"))
 # In the order in which they are tried.
 FORMATS = {
     row.name: row
@@ -28,7 +35,7 @@ FORMATS = {
         json_files.DOCUMENT,
         rdf.FORMAT,
         graphml.FORMAT,
-        tables.FORMAT,
+        TABLE,
         text.FORMAT,
     )
 }
@@ -42,40 +49,49 @@ _LOOK_AHEAD = 20  # a damaged first graph should be reported as such, not taken 
 
 
 def format_of(graph: Graph) -> Format:
-    """The row that says what this graph implies. Formats with one class of graph imply the same."""
+    """The first format that gives graphs of this class."""
     return next(_FIRST_OF_CLASS[base] for base in type(graph).__mro__ if base in _FIRST_OF_CLASS)
 
 
-def detect(lines: Lines, expect_text: bool = False) -> Format:
-    """Where plain text is expected, only an unmistakable first line says otherwise."""
-    if lines.binary():
-        return tables.FORMAT
-    guess, seen, start = None, 0, ""
-    for number, line in lines.peek():
-        if not (line := line.strip()):
-            continue
-        if not seen and line[0] == "<" and (row := _by_xml_root(lines)):
+def detect(lines: Lines, settings: ReadSettings) -> Format:
+    """Tells a file's format. Where plain text is expected, only an unmistakable first line says otherwise."""
+    if settings.source_format:
+        return FORMATS[settings.source_format]
+    return TABLE if lines.binary() else _by_first_lines(lines, settings)
+
+
+def _by_first_lines(lines: Lines, settings: ReadSettings) -> Format:
+    strictly, guess, seen, start = settings.expect_text, None, 0, ""
+    for number, line in ((number, line.strip()) for number, line in lines.peek() if line.strip()):
+        row = _by_xml_root(lines) if not seen and line[0] == "<" else None
+        if row := row or _recognised(line, strictly):
             return row
-        for row in FORMATS.values():
-            if row.recognises(line, expect_text):
-                return row
-        guess = guess if seen else next((row for row in FORMATS.values() if line[0] in row.openers), None)
+        if not seen:
+            guess = next((row for row in FORMATS.values() if line[0] in row.openers), None)
         if line[0] == "#":
             continue
         start += f"{line[:200]} "
-        if seen < _OPENING_LINES and not expect_text:
+        if seen < _OPENING_LINES and not strictly:
             unread.refuse_text(start, Origin(lines.name, number - seen))
-        if not seen and line[0] not in "({[<" and tables.is_table(lines, expect_text):
-            return tables.FORMAT
+        if not seen and _is_table(lines, line, settings):
+            return TABLE
         seen += 1
-        if expect_text or seen == _LOOK_AHEAD:
+        if strictly or seen == _LOOK_AHEAD:
             break
-    return guess if guess and not expect_text else text.FORMAT
+    return guess if guess and not strictly else text.FORMAT
+
+
+def _recognised(line: str, strictly: bool) -> Format | None:
+    return next((row for row in FORMATS.values() if row.recognises(line, strictly)), None)
+
+
+def _is_table(lines: Lines, first: str, settings: ReadSettings) -> bool:
+    return first[0] not in "({[<" and bool(settings.tables and settings.tables.is_table(lines, settings.expect_text))
 
 
 def _by_xml_root(lines: Lines) -> Format | None:
-    found = _XML_ROOT.match("".join(f"{line[:2000]}\n" for _, line in islice(lines.peek(), _LOOK_AHEAD * 5)))
-    if not found:
+    match = _XML_ROOT.match("".join(f"{line[:2000]}\n" for _, line in islice(lines.peek(), _LOOK_AHEAD * 5)))
+    if not match:
         return None
-    unread.refuse_xml(found[1], Origin(lines.name))
-    return next((row for row in FORMATS.values() if row.xml_root == found[1]), None)
+    unread.refuse_xml(match[1], Origin(lines.name))
+    return next((row for row in FORMATS.values() if row.xml_root == match[1]), None)

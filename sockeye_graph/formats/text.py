@@ -1,13 +1,9 @@
 """Plain text, one sentence a line."""
 
 from ..errors import Origin
-from ..graph import Graph
-from .base import SENTENCES, Format, one_per_line
-from .limits import Limits
-
-
-class Sentence(Graph):
-    """Words in order, not parsed."""
+from ..graphs.graph import Sentence
+from ..graphs.limits import Limits
+from .base import Format, one_per_line
 
 
 def _parse(line: str, origin: Origin, limits: Limits) -> Sentence:
@@ -16,13 +12,4 @@ def _parse(line: str, origin: Origin, limits: Limits) -> Sentence:
     return Sentence(words, origin=origin)
 
 
-FORMAT = Format(
-    "text",
-    Sentence,
-    one_per_line(_parse),
-    flags=("parser",),
-    family=SENTENCES,
-    has_edges=False,
-    has_word_order=True,
-    is_sentence=True,
-)
+FORMAT = Format("text", Sentence, one_per_line(_parse), flags=("parser",))

@@ -4,19 +4,15 @@ import logging
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
-from functools import partial
 from typing import Any
 
 from ..errors import InputError, Origin
-from ..graph import Graph
-from ..transforms.levi import to_levi
-from ..transforms.linearize import Step
-from ..values.columns import is_missing, term_of
+from ..graphs.limits import Limits
+from ..graphs.triples import Triples
 from ..values.forms import USUAL, forms
 from ..values.terms import BOOLEAN, CODE, NAME, Term, type_of
-from .base import Format
+from ..values.types import is_missing, term_of
 from .labels import Label, is_iri, is_label, is_link, predicate_words, read_label
-from .limits import Limits
 from .omissions import MISSING, Omissions
 
 logger = logging.getLogger(__name__)
@@ -26,10 +22,6 @@ PART_KEYS = (
     ("predicate", "property", "relation", "pred", "rel", "p", "r"),
     ("object", "obj", "o", "tail", "t", "value"),
 )
-
-
-class Triples(Graph):
-    """A node for each entity, however often it occurs, and an edge for each triple. The labels are words."""
 
 
 Fact = tuple[Label, str, Label]
@@ -109,13 +101,13 @@ def _facts(triples: Sequence[Sequence[Any]], origin: Origin | None, omissions: O
 def _terms(labels: Sequence[Sequence[Label]]) -> list[Term]:
     """From all the ways in which each node was written."""
     terms, namesakes = [], Counter[str]()
-    for own in labels:
-        words, typed = own[0].words, [label for label in own if label.type]
+    for spellings in labels:
+        words, typed = spellings[0].words, [label for label in spellings if label.type]
         types, units = [label.type for label in typed], {label.unit for label in typed}
         type = CODE if CODE in types else types[0] if types else NAME if type_of(words) == BOOLEAN else ""
-        is_resource = any(label.identity for label in own)
+        is_resource = any(label.identity for label in spellings)
         namesakes[words] += is_resource
-        unit, may_tidy = units.pop() if len(units) == 1 else "", all(label.may_tidy for label in own)
+        unit, may_tidy = units.pop() if len(units) == 1 else "", all(label.may_tidy for label in spellings)
         terms.append(Term(words, type, unit, namesakes[words] * is_resource, may_tidy))
     if not any(term.may_tidy for term in terms):
         return terms
@@ -132,30 +124,3 @@ def warn_of_twins(entities: Sequence[str], origin: Origin | None) -> None:
         if first != entity:
             logger.warning("%s", InputError(f"{first!r:.40} and {entity!r:.40} are read as two entities", origin))
             return
-
-
-def _walk(graph: Graph, scoped: bool) -> list[Step]:
-    """<H> head <R> predicate <T> tail for each triple, as in Ribeiro et al. 2021. The tags are its scopes."""
-    steps = []
-    for edge, (head, tail, predicate) in enumerate(graph.edges):
-        parts = Step(graph.nodes[head], node=head), Step(predicate, edge=edge), Step(graph.nodes[tail], node=tail)
-        for tag, part in zip(("<H>", "<R>", "<T>"), parts, strict=True):
-            steps += [Step(tag), part] if scoped else [part]
-    return steps
-
-
-def reading_order(graph: Graph) -> list[int]:
-    """Of the Levi graph's nodes: each predicate between its entities."""
-    triples = [(head, len(graph.nodes) + edge, tail) for edge, (head, tail, _) in enumerate(graph.edges)]
-    return list(dict.fromkeys([*(node for triple in triples for node in triple), *range(len(graph.nodes))]))
-
-
-def _to_levi(graph: Graph) -> Graph:
-    """Nodes come in the order of reading, for encoders that heed order."""
-    place = {node: index for index, node in enumerate(reading_order(graph))}
-    return to_levi(graph).reordered([place[node] for node in range(len(place))])
-
-
-format_of_triples = partial(
-    Format, graph_class=Triples, family="triples", preset="triples", has_facts=True, to_levi=_to_levi, walk=_walk
-)

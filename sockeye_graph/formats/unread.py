@@ -35,14 +35,14 @@ Fields = Mapping[str, Any]
 
 def _is_of_neo4j(value: Any) -> bool:
     return isinstance(value, Mapping) and (
-        {"labels", "properties"} <= value.keys() or value.get("type") == "relationship" and "start" in value
+        {"labels", "properties"} <= value.keys() or (value.get("type") == "relationship" and "start" in value)
     )
 
 
 def _is_by_columns(fields: Fields) -> bool:
     """As pandas writes a table by default: {"town": {"0": "Ur", "1": "Orsk"}, "area": {"0": 5, "1": 7}}."""
     shapes = {tuple(v) if isinstance(v, Mapping) else len(v) if isinstance(v, list) else None for v in fields.values()}
-    return len(fields) > 1 and len(shapes) == 1 and None not in shapes or {"columns", "data"} <= fields.keys()
+    return (len(fields) > 1 and len(shapes) == 1 and None not in shapes) or {"columns", "data"} <= fields.keys()
 
 
 _AS_TRIPLES = (
@@ -69,8 +69,7 @@ _BY_KEYS: dict[tuple[str, str], Callable[[Fields], bool]] = {
     ("Neo4j's JSON", _AS_ROWS): lambda fields: any(map(_is_of_neo4j, (fields, *fields.values()))),
     ("Gremlin's GraphSON", _AS_ROWS): lambda fields: (
         str(fields.get("@type")).startswith(("g:", "tinker:"))
-        or {"id", "label"} <= fields.keys()
-        and not fields.keys().isdisjoint(("outE", "inE", "outV", "properties"))
+        or ({"id", "label"} <= fields.keys() and not fields.keys().isdisjoint(("outE", "inE", "outV", "properties")))
     ),
     ("Wikidata's entity JSON", "download the entity as Turtle (.ttl)"): lambda fields: (
         {"claims", "labels"} <= fields.keys() or fields.keys() - {"success"} == {"entities"}

@@ -7,16 +7,17 @@ from typing import NoReturn
 from xml.parsers import expat
 
 from ..errors import InputError, Origin
-from .base import ReadSettings, Record, attempt
+from ..graphs.triples import Triples
+from .base import Format, ReadSettings, Record, attempt
 from .lines import Lines
-from .triples import Triples, build_triples, format_of_triples
+from .triples import build_triples
 
 _UNMARKED = "en"  # the language of a text with no `lang`
 _START = re.compile(r"<(\?xml\b|!DOCTYPE\b|(benchmark|entries|entry)[\s>])")
 
 
 @dataclass
-class _Entry:
+class _OpenEntry:
     origin: Origin
     category: str | None
     has_shape: bool
@@ -30,9 +31,9 @@ class _Entries:
 
     def __init__(self, lines: Lines) -> None:
         self.lines = lines
-        self.done: list[_Entry] = []
+        self.done: list[_OpenEntry] = []
         self.blank_lines = 0  # above the XML, where expat allows none
-        self.entry: _Entry | None = None
+        self.entry: _OpenEntry | None = None
         self.path: list[str] = []
         self.characters: list[str] = []
         self.has_text = False  # the enriched release has the sentence in a child of <lex>, beside templates
@@ -44,7 +45,7 @@ class _Entries:
         self.parser.EntityDeclHandler = lambda *_: self._fail("the XML declares entities, which are not read")
         self.parser.SkippedEntityHandler = lambda name, _: self._fail(f"the entity &{name}; is not defined")
 
-    def __iter__(self) -> Iterator[_Entry]:
+    def __iter__(self) -> Iterator[_OpenEntry]:
         fed = 0
         for piece in self.lines.pieces():
             if not fed and not (piece := piece.lstrip()):
@@ -81,7 +82,7 @@ class _Entries:
         self.is_webnlg |= tag in ("entries", "entry")
         if tag == "entry":
             origin = self._origin()._replace(id=attributes.get("eid"))
-            self.entry = _Entry(origin, attributes.get("category"), "shape" in attributes)
+            self.entry = _OpenEntry(origin, attributes.get("category"), "shape" in attributes)
         elif tag in ("mtriple", "lex"):
             language = attributes.get("lang") or attributes.get("xml:lang", "")
             self.characters, self.language, self.has_text = [], _primary(language), False
@@ -134,7 +135,7 @@ def _read(lines: Lines, settings: ReadSettings) -> Iterator[Record]:
         raise InputError(f"no text is in {wanted}; {there}", Origin(lines.name))
 
 
-def _graph(entry: _Entry, wanted: str, settings: ReadSettings) -> Triples:
+def _graph(entry: _OpenEntry, wanted: str, settings: ReadSettings) -> Triples:
     texts = [text for mark, text in entry.texts if wanted in ("", mark or _UNMARKED)]
     if entry.texts and not texts:
         texts = [""]  # an empty target, which training counts and leaves out
@@ -142,6 +143,4 @@ def _graph(entry: _Entry, wanted: str, settings: ReadSettings) -> Triples:
     return build_triples(entry.triples, entry.origin, settings.limits, settings.omissions, **fields)
 
 
-FORMAT = format_of_triples(
-    name="webnlg", read=_read, recognises=lambda line, strictly: _START.match(line), flags=("language",)
-)
+FORMAT = Format("webnlg", Triples, _read, recognises=lambda line, strictly: _START.match(line), flags=("language",))

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable
 from dataclasses import asdict, fields
 from functools import cached_property
 from pathlib import Path
@@ -12,13 +12,14 @@ from sockeye import constants as C
 
 from ..codec.codec import TOKENIZERS, Codec
 from ..codec.pipeline import Pipeline
+from ..codec.statistics import CorpusStatistics
 from ..codec.tokenizers import WORD_START
 from ..codec.vocabulary import EOS, Vocabulary
 from ..errors import InputError, ModelError, OptionError
 from ..formats.json.files import LINES as PLAIN_GRAPHS
-from ..formats.registry import FORMATS, format_of
-from ..graph import Graph
-from ..planning.statistics import CorpusStatistics
+from ..formats.registry import FORMATS
+from ..graphs.graph import Graph
+from ..graphs.kinds import kind_of
 from ..system.files import PathLike, damage_to, whole_file, write_json
 from ..system.runtime import mx
 from . import config_file
@@ -122,9 +123,9 @@ class ModelFolder(CodecFiles):
 
     def require_kind(self, graph: Graph) -> None:
         """Refuses a graph of another kind than the model learned from, for which it would write nonsense."""
-        learned, given = FORMATS.get(self.info.source_format, PLAIN_GRAPHS).family, format_of(graph).family
-        if learned != given and (learned and given or self.storage.is_ready):
-            name = "the ready model" if self.storage.is_ready else str(self.path)
+        learned, given = FORMATS.get(self.info.source_format, PLAIN_GRAPHS).kind.family, kind_of(graph).family
+        if learned != given and ((learned and given) or self.storage.is_built_in):
+            name = "the ready model" if self.storage.is_built_in else str(self.path)
             cause = f"{name} learned from {learned}, and cannot read {given or 'graphs of nodes and edges'}"
             raise InputError(f"{cause}; sockeye-graph-train makes a model for those, and -m names it", graph.origin)
 
@@ -144,8 +145,8 @@ class ModelFolder(CodecFiles):
             files = {file: self.storage.read(file, bytes) for file in (LEARNED_NAME, BASE_NAME)}
             tokens = self.codec.target_vocab.by_id()
             with damage_to(self.path / LEARNED_NAME):
-                found = put_together(files, self.info.pretrained, tokens, self._own_rows(), self.path.parent)
-            return {key: mx.nd.array(found.pop(key)) for key in list(found)}
+                weights = put_together(files, self.info.pretrained, tokens, self._own_rows(), self.path.parent)
+            return {key: mx.nd.array(weights.pop(key)) for key in list(weights)}
         arrays = self.storage.read(name, lambda content: dict(mx.nd.load_frombuffer(content)))
         return {key.removeprefix("arg:"): array for key, array in arrays.items()}
 
@@ -183,11 +184,11 @@ class ModelFolder(CodecFiles):
         return ModelError(f"{self.path / name} is damaged, or does not belong to this model: {sign}")
 
 
-def open_ensemble(paths: Sequence[PathLike]) -> list[ModelFolder]:
+def open_ensemble(paths: Iterable[PathLike]) -> list[ModelFolder]:
     """Opens models that must read the same input and write the same tokens."""
-    if not paths:
+    if not (folders := [ModelFolder(path) for path in paths]):
         raise ModelError("no model was given")
-    first, *others = folders = [ModelFolder(path) for path in paths]
+    first, *others = folders
     for other in others:
         if difference := first_difference(first, other):
             raise ModelError(f"{first.path} and {other.path} cannot form an ensemble: they differ in {difference}")

@@ -5,7 +5,7 @@ from typing import Any
 
 from ..codec.pipeline import Pipeline
 from ..codec.splitting import CodecSettings
-from ..planning.statistics import CorpusStatistics
+from ..codec.statistics import CorpusStatistics
 from ..pretrained.t5 import T5Shape
 
 # Raise this with any change that an older release would misread, and add a function to upgrades.py.

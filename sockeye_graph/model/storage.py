@@ -3,7 +3,6 @@
 An archive is read in place. Nothing is unpacked to disk, so no member's name is ever used as a path.
 """
 
-import os
 import re
 import zipfile
 from collections.abc import Callable
@@ -19,7 +18,6 @@ from ..system.files import PathLike, damage_to
 T = TypeVar("T")
 
 INFO_NAME, RUN_NAME, DATA_NAME = "graph.json", "run.json", "prepared_data"
-READY = "ready"  # stands for the model that comes with the package, unless a model folder here has that name
 # What a run writes, besides its record.
 OUR_FILES = re.compile(
     r"((graph|manifest|summary)\.json|(bpe|spiece)\.model|args\.yaml|config|version|log|metrics|symbol\.json"
@@ -30,10 +28,13 @@ _MOST_TEXT = 200_000_000  # bytes of any file but the parameters
 _MOST_RATIO, _ALWAYS_SMALL = 100, 10_000_000  # parameters hardly compress, and vocabularies about five times
 
 
+class BuiltIn(str):
+    """The path of a model that comes with the package, whose kind of graph is certain."""
+
+
 class Storage:
     def __init__(self, path: PathLike) -> None:
-        self.is_ready = os.fspath(path) == READY and not Path(READY, INFO_NAME).exists()
-        self.path = Path(__file__).parents[1] / "ready/model.zip" if self.is_ready else Path(path)
+        self.path, self.is_built_in = Path(path), isinstance(path, BuiltIn)
         self.is_archive = self.path.is_file()
         self._members: dict[str, zipfile.ZipInfo] = {}
         if self.is_archive:

@@ -65,10 +65,10 @@ def upgraded_config(config: Section, info: ModelInfo) -> Section:
 
 def _record(old: Section, edge_types: list[str]) -> Section:
     values = old | {f"rnn_{name}": value for name, value in (old["rnn_config"] or {}).items()}
-    own = ["num_embed", "num_hidden", "num_layers"]
+    shared = ["num_embed", "num_hidden", "num_layers"]
     if old["name"] in GRAPH_ENCODERS:
-        own = [field.name for field in fields(GRAPH_ENCODERS[old["name"]].Config) if field.name in values]
-    options = {name: values[name] for name in own} | {"edge_types": edge_types}
+        shared = [field.name for field in fields(GRAPH_ENCODERS[old["name"]].Config) if field.name in values]
+    options = {name: values[name] for name in shared} | {"edge_types": edge_types}
     return section("GraphEncoderRecord", name=old["name"], num_layers=old["num_layers"], options=options)
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ..codec.pipeline import Example
 from ..errors import SetupError
-from ..graph import DEFAULT, LEFT, NEXT, PREVIOUS, REVERSE, RIGHT, SELF, Graph
+from ..graphs.graph import DEFAULT, LEFT, NEXT, PREVIOUS, REVERSE, RIGHT, SELF, Graph
 from ..system.files import open_output
 from .labels import in_picture
 

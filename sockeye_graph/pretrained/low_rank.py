@@ -11,10 +11,10 @@ def is_low_rank(parameter: str) -> bool:
 
 
 def merged(parameters: Mapping[str, Any], dot: Any) -> dict[str, Any]:
-    """With BA added into each W, so that a search pays nothing for it."""
-    found = {name: array for name, array in parameters.items() if not is_low_rank(name)}
-    for name in found:
+    """Adds BA into each W, so that a search pays nothing for it."""
+    result = {name: array for name, array in parameters.items() if not is_low_rank(name)}
+    for name in result:
         down, up = (parameters.get(f"{name.removesuffix('_weight')}{end}_weight") for end in (DOWN, UP))
         if down is not None:
-            found[name] = found[name] + dot(up, down)
-    return found
+            result[name] = result[name] + dot(up, down)
+    return result

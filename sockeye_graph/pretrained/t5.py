@@ -45,14 +45,14 @@ def faults(config: Mapping[str, Any]) -> Iterator[str]:
 
 
 def special_ids(config: Mapping[str, Any]) -> tuple[Any, Any, Any]:
-    """Those that pad a text, start the decoder and end a text."""
+    """The ids that pad a text, start the decoder and end a text."""
     pad, start, end = (config.get(f"{name}_token_id") for name in ("pad", "decoder_start", "eos"))
     end = end[0] if isinstance(end, list) and len(end) == 1 else end
     return pad or 0, pad or 0 if start is None else start, 1 if end is None else end
 
 
 def shape_of(config: Mapping[str, Any]) -> T5Shape:
-    """As if the output layer were tied, which only the weights can tell."""
+    """Reads a config, as if the output layer were tied, which only the weights can tell."""
     is_tied = config.get("tie_word_embeddings", True)
     scales_output = config.get("scale_decoder_outputs", is_tied)  # transformers 5 tells the two apart by this alone
     return T5Shape(
@@ -74,12 +74,12 @@ def shape_of(config: Mapping[str, Any]) -> T5Shape:
 def weight_names(shape: T5Shape) -> dict[str, str]:
     """From the checkpoint's names to those of encoders/t5.py and decoders/t5.py."""
     inputs = {"wi_0": "gate", "wi_1": "inner"} if shape.is_gated else {"wi": "inner"}
-    own, cross = ("self", "SelfAttention", _ATTENTION), ("cross", "EncDecAttention", _ATTENTION)
+    inner, cross = ("self", "SelfAttention", _ATTENTION), ("cross", "EncDecAttention", _ATTENTION)
     feed = ("feed", "DenseReluDense", inputs | {"wo": "outer"})
     names = {}
     for stack, prefix, layers, parts in (
-        ("encoder", "encoder_graph_", shape.encoder_layers, (own, feed)),
-        ("decoder", "decoder_t5_", shape.decoder_layers, (own, cross, feed)),
+        ("encoder", "encoder_graph_", shape.encoder_layers, (inner, feed)),
+        ("decoder", "decoder_t5_", shape.decoder_layers, (inner, cross, feed)),
     ):
         names[f"{stack}.block.0.layer.0.SelfAttention.relative_attention_bias.weight"] = f"{prefix}position_weight"
         names[f"{stack}.final_layer_norm.weight"] = f"{prefix}final_gamma"

@@ -12,15 +12,16 @@ from fastapi import HTTPException, Response
 from fastapi.responses import StreamingResponse
 
 from ..errors import InputError, Origin, WordingError
+from ..facts.checks.checker import Allowances
+from ..facts.tables.workbooks import sheet_names
+from ..facts.tables.writing import result_table
+from ..facts.wording.applying import Application, Wording, add_row, drafted, translation_of
+from ..facts.wording.realizer import Worded
+from ..facts.wording.revising import Changes, revise
+from ..facts.wording.survey import Survey
 from ..formats.corpus import Corpus
-from ..formats.tables.writing import result_table
-from ..graph import Graph
-from ..inference.checking import Allowances
-from ..inference.worded import Application, Wording, add_row, drafted, translation_of
+from ..graphs.graph import Graph
 from ..values.terms import TYPES
-from ..wording.realizer import Worded
-from ..wording.revising import Changes, revise
-from ..wording.survey import Survey
 from .asking import Question, StoppedError
 from .models import ROOM, Models
 from .notices import collected_warnings
@@ -55,7 +56,7 @@ class Answers:
         wording = wording.suggesting(wording.suggestions(examples, corpus.settings))
         reply = {"wording": wording.text, "notes": wording.notes, "rows": sum(map(bool, items))}
         if question.get("keep", bool):
-            reply |= {"sample": self.samples.keep(items, corpus.settings), "sheets": corpus.sheets}
+            reply |= {"sample": self.samples.keep(items, corpus.settings), "sheets": _sheets(corpus)}
         return reply
 
     def preview(self, question: Question) -> dict[str, Any]:
@@ -95,7 +96,7 @@ class Answers:
         if output == "stream":
             return StreamingResponse(_stream(results, len(items), run), media_type="application/x-ndjson")
         with tempfile.TemporaryDirectory() as folder:
-            with result_table(str(path := Path(folder, f"texts.{output}")), corpus.table_form) as add:
+            with result_table(str(path := Path(folder, f"texts.{output}")), corpus) as add:
                 for item, result in results:
                     add_row(add, item, result)
             disposition = {"Content-Disposition": f'attachment; filename="{path.name}"'}
@@ -111,17 +112,24 @@ class Answers:
             raise InputError(f"there are {len(graphs)} rows, but {len(texts)} texts; each row needs one")
         if texts is not None:
             given = (Graph(["text"], text=text, origin=Origin("texts")).references for text in texts)
-            graphs = [graph and graph.with_texts(own) for graph, own in zip(graphs, given, strict=True)]
+            graphs = [graph and graph.with_texts(references) for graph, references in zip(graphs, given, strict=True)]
         words = question.get("allow", list, str) or ()
         allowances = Allowances(bool(question.get("allow_omissions", bool)), words, wording)
         verdicts = iter(self.models.check(list(filter(None, graphs)), allowances, question.stopped))
         return {"results": [graph and next(verdicts).to_json() for graph in graphs]}
 
 
+def _sheets(corpus: Corpus) -> list[str]:
+    content = corpus.only_file.binary() if corpus.only_file else b""
+    return sheet_names(content, Origin(corpus.name)) if content.startswith(b"PK") else []
+
+
 def _results(translations: list[Any]) -> dict[str, Any]:
     empty = {"translation": "", "score": None}
     return {
-        "results": [(each.to_json() if each else empty) | {"sentence_id": n} for n, each in enumerate(translations, 1)]
+        "results": [
+            (result.to_json() if result else empty) | {"sentence_id": n} for n, result in enumerate(translations, 1)
+        ]
     }
 
 
@@ -145,7 +153,7 @@ def _stream(results: Iterator[Any], total: int, run: Application) -> Iterator[st
 
 
 def describe(error: InputError) -> dict[str, Any]:
-    """With its parts, for a client that words errors itself."""
+    """Gives an error with its parts, for a client that words errors itself."""
     about = "wording" if isinstance(error, WordingError) else "data"
     return {
         "detail": str(error),

@@ -23,7 +23,10 @@ _GRAPH = {"triples": [["Tarnwick", "mayor", "Ola_Velmor"]]}
 
 
 def _body(example: dict[str, Any]) -> dict[str, Any]:
-    """For the OpenAPI page. The routes read their bodies themselves, as a number must keep its digits."""
+    """Describes a request's body for the OpenAPI page.
+
+    The routes read their bodies themselves, as a number must keep its digits.
+    """
     fields = {
         "graphs": {"type": "array", "items": {"type": "object"}, "description": "Each as a line of JSON lines."},
         "input": {"type": "string", "description": "In their place: a table, triples or Turtle, as in a file."},
@@ -107,7 +110,7 @@ def create_app(models: Models, token: str | None) -> FastAPI:
 
     app = FastAPI(title="sockeye-graph", redoc_url=None, lifespan=forgetting)
     app.add_middleware(Guard, token=token)
-    files = {each.name: each.read_bytes() for each in resources.files(__package__).joinpath("page").iterdir()}
+    files = {file.name: file.read_bytes() for file in resources.files(__package__).joinpath("page").iterdir()}
 
     @app.post("/word", openapi_extra=_body({"input": "name,mayor\nTarnwick,Ola Velmor"}))
     async def word(request: Request) -> Response:

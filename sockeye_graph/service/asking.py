@@ -16,12 +16,12 @@ from typing import Any
 from fastapi import HTTPException
 
 from ..errors import InputError, OptionError
+from ..facts.wording.applying import Example, Wording, require_facts
 from ..formats.base import ReadSettings
 from ..formats.corpus import Corpus
 from ..formats.labels import WrittenNumber
 from ..formats.lines import Lines
 from ..formats.registry import FORMATS
-from ..inference.worded import Example, Wording, require_facts
 
 MOST_ROWS = 200_000
 _MOST_UNPACKED = 200_000_000  # bytes, of a workbook or a gzip file
@@ -52,7 +52,7 @@ class Question:
         parts = value.values() if isinstance(value, dict) else value or ()
         if value is not None and type(value) is not kind:
             raise InputError(f'"{key}" must be {_KINDS[kind]}')
-        if of and any(type(each) is not of for each in parts):
+        if of and any(type(part) is not of for part in parts):
             raise InputError(f'each of "{key}" must be {_KINDS[of]}')
         return value
 
@@ -86,7 +86,9 @@ class Question:
 
     def facts(self, corpus: Corpus) -> list[Any]:
         """Its rows or graphs, of which at least one can be worded. Otherwise the error gives the cause."""
-        if not (corpus.container.has_facts or corpus.container.name == "jsonl"):  # it may be a table that is broken
+        if not (
+            corpus.container.kind.has_facts or corpus.container.name == "jsonl"
+        ):  # it may be a table that is broken
             self.items(self.corpus(corpus.settings, source_format="table", skip_invalid=False))
             raise InputError("the data is no table with a header, and no JSON or RDF")
         if not any(items := self.items(corpus)):

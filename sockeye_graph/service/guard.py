@@ -19,7 +19,7 @@ _LONGEST_STALL = 30  # seconds, for a header, and between two parts of a body
 
 
 class Json(Response):
-    """In ASCII, so that half of a surrogate pair goes back as it came."""
+    """A response in ASCII, so that half of a surrogate pair goes back as it came."""
 
     media_type = "application/json"
 
@@ -35,7 +35,10 @@ def is_loopback(host: str) -> bool:
 
 
 class Guard:
-    """Only a POST reaches data. With no token, another site's page must not reach it through a name of its own."""
+    """Admits requests by their token or their host.
+
+    Only a POST reaches data. With no token, another site's page must not reach it through a name of its own.
+    """
 
     def __init__(self, app: ASGIApp, token: str | None) -> None:
         self.app, self.token = app, token

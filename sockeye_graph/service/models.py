@@ -7,22 +7,33 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from importlib import util
 from threading import Event
-from typing import Any
+from typing import Any, Protocol
 
 from fastapi import HTTPException
 
 from ..errors import SetupError
-from ..graph import Graph
-from ..inference.checking import Allowances, judge_texts
-from ..inference.generating import Generator
-from ..model.folder import open_ensemble
-from ..model.storage import READY
-from ..options.translation import TranslateSettings
+from ..facts.checks.checker import Allowances, judge_texts
+from ..facts.generation.generator import Generator
+from ..facts.ready import READY, located
+from ..formats.base import ReadSettings
+from ..graphs.graph import Graph
+from ..model.folder import ModelFolder, open_ensemble
+from ..search.settings import SearchSettings
+from ..system.devices import DeviceSettings
 from ..system.threads import planned_threads
 from .asking import StoppedError
 from .queue import Queue, QueueFullError, Work, size_of
 
 ROOM = 5000  # graphs and facts
+
+
+class ServiceSettings(Protocol):
+    models: Sequence[str]
+    search: SearchSettings
+    devices: DeviceSettings
+    reading: ReadSettings
+
+    def reading_for(self, folder: ModelFolder) -> ReadSettings: ...
 
 
 @dataclass(frozen=True)
@@ -42,9 +53,9 @@ class Models:
         writes: Whether the model writes each text that comes with no wording, as it does if it was named.
     """
 
-    def __init__(self, settings: TranslateSettings, stack: ExitStack) -> None:
+    def __init__(self, settings: ServiceSettings, stack: ExitStack) -> None:
         self.settings, self._stack, self.writes = settings, stack, bool(settings.models)
-        self.folders = open_ensemble(settings.models or [READY])
+        self.folders = open_ensemble(map(located, settings.models or [READY]))
         self.reading = settings.reading_for(self.folders[0])
         self._queue = Queue(ROOM)
 
@@ -75,7 +86,7 @@ class Models:
         return self._wait_for(self._translate, graphs, stopped)
 
     def check(self, graphs: list[Graph], allowances: Allowances, stopped: Event) -> Sequence[Any]:
-        """By values alone where no model can be had. Each verdict says which checks ran."""
+        """Checks texts, by values alone where no model can be had. Each verdict says which checks ran."""
         allowances = replace(allowances, statistics=self.folders[0].codec.statistics) if self.writes else allowances
         if self.settings.search.checker == "" or not util.find_spec("mxnet"):
             return judge_texts(graphs, None, allowances)

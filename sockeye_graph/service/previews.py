@@ -8,21 +8,21 @@ from itertools import combinations
 from typing import Any, NamedTuple
 
 from ..errors import InputError
+from ..facts.tables.records import Row
+from ..facts.wording.applying import Application, Example, Wording
+from ..facts.wording.editing import Addition, with_additions
+from ..facts.wording.file import looks_in
+from ..facts.wording.realizer import Worded
+from ..facts.wording.survey import Survey
+from ..facts.wording.things import keys_of
 from ..formats.base import ReadSettings
-from ..formats.tables.records import Row
-from ..inference.worded import Application, Example, Wording
-from ..wording.editing import Addition, with_additions
-from ..wording.file import looks_in
-from ..wording.realizer import Worded
-from ..wording.survey import Survey
-from ..wording.things import keys_of
 
 MOST_KEPT, KEPT_SECONDS = 16, 1800
 _MOST_ROWS, _MOST_CHARACTERS = 1000, 2_000_000  # of a sample
 _SHOWN, _FEWEST_SHOWN, _MOST_COMPARED = 8, 4, 10
 
 
-class Sample(NamedTuple):
+class KeptRows(NamedTuple):
     items: dict[int, Any]  # by their numbers among all rows
     settings: ReadSettings
     kept_until: float
@@ -32,7 +32,7 @@ class Samples:
     """Each is found by a key that only its sender has."""
 
     def __init__(self) -> None:
-        self._samples: dict[str, Sample] = {}
+        self._samples: dict[str, KeptRows] = {}
         self._lock = threading.Lock()
 
     def keep(self, items: Sequence[Any], settings: ReadSettings) -> str:
@@ -43,20 +43,22 @@ class Samples:
                 size += len(str(item.cells if isinstance(item, Row) else item.nodes))
         key = secrets.token_urlsafe(16)
         with self._lock:
-            self._samples[key] = Sample(kept, settings, time.monotonic() + KEPT_SECONDS)
+            self._samples[key] = KeptRows(kept, settings, time.monotonic() + KEPT_SECONDS)
             self._samples = dict(list(self._samples.items())[-MOST_KEPT:])
         return key
 
-    def find(self, key: str) -> Sample | None:
+    def find(self, key: str) -> KeptRows | None:
         self.forget_old()
         return self._samples.get(key)
 
     def forget_old(self) -> None:
         with self._lock:
-            self._samples = {key: each for key, each in self._samples.items() if each.kept_until > time.monotonic()}
+            self._samples = {
+                key: sample for key, sample in self._samples.items() if sample.kept_until > time.monotonic()
+            }
 
 
-def _worded(sample: Sample, wording: Wording) -> dict[int, Worded]:
+def _worded(sample: KeptRows, wording: Wording) -> dict[int, Worded]:
     run, worded = Application(wording, sample.settings, "the data"), {}
     for number, item in sample.items.items():
         try:
@@ -67,7 +69,7 @@ def _worded(sample: Sample, wording: Wording) -> dict[int, Worded]:
     return worded
 
 
-def preview(sample: Sample, wording: Wording, wanted: Sequence[int]) -> dict[str, Any]:
+def preview(sample: KeptRows, wording: Wording, wanted: Sequence[int]) -> dict[str, Any]:
     """The texts of the `wanted` rows, and of others that differ: by empty cells, by their lines, or by odd values."""
     worded = _worded(sample, wording)
     numbers, seen = [number for number in wanted if number in worded], set[object]()
@@ -82,7 +84,7 @@ def preview(sample: Sample, wording: Wording, wanted: Sequence[int]) -> dict[str
     return {"rows": rows, "looks": looks, **_understood(survey, wording)}
 
 
-def trial(sample: Sample, wording: Wording, example: Example) -> dict[str, Any]:
+def trial(sample: KeptRows, wording: Wording, example: Example) -> dict[str, Any]:
     """The wording as it would be with an example's sentences, and its texts for the rows least like that example."""
     suggested = wording.suggestions([example], sample.settings)
     additions = [Addition(None, suggestion.sentence) for suggestion in suggested]
@@ -111,9 +113,12 @@ def _features(worded: Worded) -> set[object]:
 
 def _traits(worded: Worded) -> set[object]:
     statements = worded.plan.layout.statements
-    shapes = ((each.entry.words, each.line.number, worded.values[each.entry.place].shape) for each in statements)
+    shapes = (
+        (statement.entry.words, statement.line.number, worded.values[statement.entry.place].shape)
+        for statement in statements
+    )
     return {
-        frozenset(each.entry.words for each in statements),
+        frozenset(statement.entry.words for statement in statements),
         *((words, line, shape.is_odd, shape.is_one, shape.branch) for words, line, shape in shapes),
     }
 

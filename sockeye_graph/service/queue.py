@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
-from ..graph import Graph
+from ..graphs.graph import Graph
 
 Work = Callable[[list[Graph]], Sequence[Any]]
 
@@ -49,7 +49,7 @@ class Queue:
     def submit(self, work: Work, graphs: list[Graph]) -> "Future[Sequence[Any]]":
         job = _Job(work, graphs)
         with self._changed:
-            if sum(size_of(each.waiting) for each in (*self._jobs, job) if not each.future.done()) > self.room:
+            if sum(size_of(waiting.waiting) for waiting in (*self._jobs, job) if not waiting.future.done()) > self.room:
                 raise QueueFullError
             self._jobs.append(job)
             self._changed.notify()

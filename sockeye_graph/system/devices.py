@@ -8,9 +8,9 @@ from dataclasses import dataclass
 
 from ..counting import plural
 from ..errors import OptionError, SetupError
-from .cards import apply_settings
 from .driver import compute_capabilities
 from .gpu_locks import lock_gpus
+from .gpus import apply_settings
 from .runtime import CPU_BUILD, installed_builds, last_line, mx
 from .subnormals import flush_subnormals
 
@@ -43,8 +43,8 @@ class DeviceSettings:
     def count(self) -> int:
         return sum(-id if id < 0 else 1 for id in self.device_ids)
 
-    def may_take_a_card(self) -> bool:
-        """As far as can be told without loading MXNet."""
+    def may_take_a_gpu(self) -> bool:
+        """Whether a GPU may be used, as far as can be told without loading MXNet."""
         return not self.use_cpu and CPU_BUILD not in installed_builds() and bool(compute_capabilities())
 
 
@@ -52,12 +52,14 @@ def choose_devices(settings: DeviceSettings, stack: ExitStack) -> list[object]:
     """Returns MXNet contexts, whose locks `stack` holds. With `use_cpu`, several ids give as many CPU contexts."""
     if settings.use_cpu:
         return _processors(settings.count)
-    cards = compute_capabilities()
-    if not (cards and is_cuda_build()):
+    visible_gpus = compute_capabilities()
+    if not (visible_gpus and is_cuda_build()):
         reason = "No GPU was found"
-        if cards:
-            way_out = "`make install-gpu` installs one that has" if cards[0] < (9, 0) else _OWN_MXNET
-            reason = f"This MXNet has no CUDA support (the card has compute capability {_dotted(cards[0])}; {way_out})"
+        if visible_gpus:
+            way_out = "`make install-gpu` installs one that has" if visible_gpus[0] < (9, 0) else _OWN_MXNET
+            reason = (
+                f"This MXNet has no CUDA support (the GPU has compute capability {_dotted(visible_gpus[0])}; {way_out})"
+            )
         if tuple(settings.device_ids) != ANY_GPU:
             raise SetupError(f"{reason}, so --device-ids cannot be met; add --use-cpu, or leave it out")
         logger.info("%s; using the CPU.", reason)
@@ -65,10 +67,10 @@ def choose_devices(settings: DeviceSettings, stack: ExitStack) -> list[object]:
 
     apply_settings()  # for a program that has imported MXNet by itself
     named = settings.named
-    if settings.count > len(cards) or any(id >= len(cards) for id in named):
-        asked, visible = " ".join(map(str, settings.device_ids)), plural(len(cards), "visible GPU")
+    if settings.count > len(visible_gpus) or any(id >= len(visible_gpus) for id in named):
+        asked, visible = " ".join(map(str, settings.device_ids)), plural(len(visible_gpus), "visible GPU")
         raise OptionError(f"--device-ids {asked} cannot be met: this machine has {visible}, numbered from 0")
-    others = [id for id in range(len(cards)) if id not in named]
+    others = [id for id in range(len(visible_gpus)) if id not in named]
     wanted = settings.count - len(named)
     if settings.disable_device_locking:
         ids = named + others[:wanted]
@@ -77,9 +79,9 @@ def choose_devices(settings: DeviceSettings, stack: ExitStack) -> list[object]:
     for id in ids:
         if failure := try_device(mx.gpu(id)):
             raise SetupError(
-                f"GPU {id}, of compute capability {_dotted(cards[id])}, cannot run this MXNet ({failure}); choose "
-                f"another with --device-ids, or add --use-cpu. mxnet-cu112 runs on 5.0 to 8.9; "
-                f"for a newer card, {_OWN_MXNET}"
+                f"GPU {id}, of compute capability {_dotted(visible_gpus[id])}, cannot run this MXNet ({failure}); "
+                f"choose another with --device-ids, or add --use-cpu. mxnet-cu112 runs on 5.0 to 8.9; "
+                f"for a newer GPU, {_OWN_MXNET}"
             )
     return [mx.gpu(id) for id in ids]
 
@@ -107,7 +109,7 @@ def try_device(context: object) -> str | None:
 
 @contextmanager
 def _muted() -> Iterator[None]:
-    """At a card's first array, MXNet's own log names the memory pool. No setting turns that off."""
+    """Hides the line with which MXNet names its memory pool at a GPU's first array. No setting turns that off."""
     usual = os.dup(_STDERR)
     with open(os.devnull, "w") as nowhere:
         os.dup2(nowhere.fileno(), _STDERR)

@@ -23,22 +23,22 @@ def cuda_version() -> tuple[int, int] | None:
 
 
 def compute_capabilities() -> list[tuple[int, int]]:
-    """Of each visible card. With no driver there are none."""
+    """The compute capability of each visible GPU. With no driver there are none."""
     driver, count = _driver(), ctypes.c_int()
     if driver is None or driver.cuInit(0) or driver.cuDeviceGetCount(ctypes.byref(count)):
         return []
-    cards = []
+    visible_gpus = []
     for index in range(count.value):
         device, major, minor = ctypes.c_int(), ctypes.c_int(), ctypes.c_int()
         driver.cuDeviceGet(ctypes.byref(device), index)
         driver.cuDeviceGetAttribute(ctypes.byref(major), _CAPABILITY_MAJOR, device)
         driver.cuDeviceGetAttribute(ctypes.byref(minor), _CAPABILITY_MINOR, device)
-        cards.append((major.value, minor.value))
-    return cards
+        visible_gpus.append((major.value, minor.value))
+    return visible_gpus
 
 
-def card_uuid(index: int) -> str | None:
-    """The name that a visible card has for every job, and for a MIG instance its own. None if the driver gives none."""
+def gpu_uuid(index: int) -> str | None:
+    """The name that a visible GPU has for every job, and for a MIG instance its own. None if the driver gives none."""
     driver, device, name = _driver(), ctypes.c_int(), ctypes.create_string_buffer(16)
     ask = getattr(driver, "cuDeviceGetUuid_v2", None) or getattr(driver, "cuDeviceGetUuid", None)
     if not ask or driver.cuInit(0) or driver.cuDeviceGet(ctypes.byref(device), index) or ask(name, device):

@@ -23,7 +23,7 @@ _DESCRIPTOR = re.compile(r"/dev/(stdout|stderr|fd/\d+)|/proc/\w+/fd/\d+")
 
 def is_replaceable(path: PathLike) -> bool:
     """A pipe, a device or an open descriptor is not, and cannot be read twice either."""
-    return not (os.path.exists(path) and not os.path.isfile(path) or _DESCRIPTOR.fullmatch(str(path)))
+    return not ((os.path.exists(path) and not os.path.isfile(path)) or _DESCRIPTOR.fullmatch(str(path)))
 
 
 @contextmanager
@@ -96,8 +96,8 @@ class Inputs:
 
     def find(self, path: PathLike) -> str | None:
         """The name under which `path` was given as an input, if it was."""
-        found = self._names.get(_identity(path) or (0, 0)) if path != "-" else None
-        return "standard input" if found == "-" else os.fspath(found) if found else None
+        name = self._names.get(_identity(path) or (0, 0)) if path != "-" else None
+        return "standard input" if name == "-" else os.fspath(name) if name else None
 
     def protect(self, *outputs: PathLike | None) -> None:
         for output in outputs:

@@ -1,4 +1,4 @@
-"""Keeps two jobs off one GPU. Within a process a card's lock is shared, so that it can hold several models."""
+"""Keeps two jobs off one GPU. Within a process a GPU's lock is shared, so that it can hold several models."""
 
 import logging
 import os
@@ -11,7 +11,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from ..errors import OptionError, SetupError
-from .driver import card_uuid
+from .driver import gpu_uuid
 from .locks import try_lock
 
 logger = logging.getLogger(__name__)
@@ -49,10 +49,10 @@ def lock_gpus(
 
 
 def lock_path(folder: str, id: int) -> Path:
-    """Named after the card itself, of which `id` is only the place among those that this job sees."""
+    """Named after the GPU itself, of which `id` is only the place among those that this job sees."""
     visible = [name.strip() for name in os.environ.get("CUDA_VISIBLE_DEVICES", "").split(",") if name.strip()]
-    card = card_uuid(id) or (re.sub(r"[^\w-]", "_", visible[id]) if id < len(visible) else id)
-    return Path(folder).resolve() / f"sockeye.gpu{card}.lock"
+    gpu = gpu_uuid(id) or (re.sub(r"[^\w-]", "_", visible[id]) if id < len(visible) else id)
+    return Path(folder).resolve() / f"sockeye.gpu{gpu}.lock"
 
 
 def _take(path: Path, stack: ExitStack) -> bool:

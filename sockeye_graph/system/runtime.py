@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import SetupError
-from . import cards
+from . import gpus
 from .blas import load_with_newer_blas
 
 CPU_BUILD, GPU_BUILD = "mxnet", "mxnet-cu112"
@@ -109,7 +109,7 @@ def make_importable() -> None:
     os.environ.setdefault("MXNET_MKLDNN_CACHE_NUM", "4096")
     os.environ.setdefault("MXNET_CUDNN_LIB_CHECKING", "0")  # any cuDNN 8 serves, but MXNet warns of all but its own
     if CPU_BUILD not in builds:
-        cards.apply_settings()
+        gpus.apply_settings()
     if GPU_BUILD in builds:
         _preload_cuda_libraries()
     elif CPU_BUILD in builds:
@@ -123,7 +123,7 @@ def last_line(error: BaseException) -> str:
 
 def is_out_of_memory(error: BaseException) -> bool:
     signs = ("Failed to allocate", "bad_alloc", "out of memory", "cudaMalloc")
-    return isinstance(error, MemoryError) or isinstance(error, RuntimeError) and any(s in str(error) for s in signs)
+    return isinstance(error, MemoryError) or (isinstance(error, RuntimeError) and any(s in str(error) for s in signs))
 
 
 @contextmanager

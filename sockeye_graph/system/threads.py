@@ -36,8 +36,8 @@ def usable_cores() -> int:
 def _nested_quotas(groups: Path = Path("/proc/self/cgroup"), root: Path = Path("/sys/fs/cgroup")) -> Iterator[int]:
     """joblib reads only the top of the cgroup tree, and systemd and Slurm set their limits further down."""
     with suppress(OSError):
-        for own in re.findall(r"^0::/(.+)", groups.read_text(), re.MULTILINE):
-            for group in (Path(own), *Path(own).parents):
+        for own_group in re.findall(r"^0::/(.+)", groups.read_text(), re.MULTILINE):
+            for group in (Path(own_group), *Path(own_group).parents):
                 with suppress(OSError, ValueError):
                     quota, period = (root / group / "cpu.max").read_text().split()
                     yield math.ceil(int(quota) / int(period))

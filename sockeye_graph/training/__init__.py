@@ -1,3 +1,1 @@
-"""Sockeye's training loop, supplied with graphs."""
-
-from .. import registration  # noqa: F401  (loads MXNet)
+"""A training run: its folder, its prepared data, and Sockeye's loop. Call `load_mxnet` before importing `session`."""

@@ -9,8 +9,8 @@ from sockeye import constants as C
 
 from ..counting import ceil_div
 from ..model.info import ModelInfo
-from ..options.settings import Schedule, TrainSettings
 from .iterator import GraphIterator
+from .settings import Schedule, TrainSettings
 
 
 def sockeye_arguments(

@@ -11,10 +11,10 @@ from sockeye.data_io import DataConfig, DataStatistics
 from ..codec.renaming import Renamer
 from ..counting import plural
 from ..encoders.registry import GRAPH_ENCODERS
-from ..options.settings import TRAINING, VALIDATION, TrainSettings
-from ..runs.preparation import PreparedData
-from ..system import cards
+from ..system import gpus
 from .iterator import Batching, GraphIterator
+from .preparation import PreparedData
+from .settings import TRAINING, VALIDATION, TrainSettings
 from .workers import Workers
 
 logger = logging.getLogger(__name__)
@@ -31,7 +31,7 @@ class Loaded(NamedTuple):
 def load_data(settings: TrainSettings, data: PreparedData, contexts: Sequence[Any], workers: Workers | None) -> Loaded:
     codec, max_seq_len = data.codec, settings.data.max_seq_len
     count, rank = (workers.count, workers.rank) if workers else (1, 0)
-    is_card = cards.is_card(contexts[0])
+    is_gpu = gpus.is_gpu(contexts[0])
     batching = Batching(
         batch_size=settings.batch_size * count,
         by_words=settings.batch_type == C.BATCH_TYPE_WORD,
@@ -39,11 +39,11 @@ def load_data(settings: TrainSettings, data: PreparedData, contexts: Sequence[An
         with_structure=codec.pipeline.has_edges,
         first_pointer=len(codec.target_vocab),
         most_nodes=settings.max_batch_nodes and settings.max_batch_nodes * count,
-        counts_real_nodes=codec.pipeline.has_edges and settings.has_wide_encoder and not is_card,
+        counts_real_nodes=codec.pipeline.has_edges and settings.has_wide_encoder and not is_gpu,
         devices=len(contexts),
         workers=count,
         rank=rank,
-        padded=_cheap_to_pad(settings) if is_card else (),
+        padded=_cheap_to_pad(settings) if is_gpu else (),
     )
     kept = {name: store.within(max_seq_len) for name, store in data.stores.items()}
     for name, store in data.stores.items():
@@ -68,7 +68,10 @@ def load_data(settings: TrainSettings, data: PreparedData, contexts: Sequence[An
 
 
 def _cheap_to_pad(settings: TrainSettings) -> list[str]:
-    """On a card. A recurrent layer takes time for each step, and the length task would count spare rows."""
+    """The axes that cost a GPU little to pad.
+
+    A recurrent layer takes time for each step, and the length task would count spare rows.
+    """
     encoder, flags = settings.flags["encoder"], settings.flags
     is_recurrent = GRAPH_ENCODERS[encoder].is_recurrent if encoder in GRAPH_ENCODERS else encoder == C.RNN_NAME
     axes = {"nodes": not is_recurrent, "steps": flags["decoder"] != C.RNN_NAME, "rows": not flags["length_task"]}

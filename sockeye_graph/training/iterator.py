@@ -19,7 +19,7 @@ from ..codec.pointers import NO_POINTER
 from ..codec.renaming import Renamer
 from ..codec.vocabulary import BOS, EOS
 from ..counting import ceil_div, round_up
-from ..runs.store import Store
+from .store import Store
 
 with warnings.catch_warnings():
     warnings.simplefilter("ignore")  # gluonnlp redefines an optimizer that MXNet has since gained
@@ -141,7 +141,7 @@ class GraphIterator(mx.io.DataIter):
         merged: dict[Shape, Shape] = {}
         for family in families.values():
             nodes, steps, rows, *_ = map(max, zip(*family, strict=True))
-            edges = max(edge_room(each.nodes, each.columns - 1 - store.num_factors) for each in family)
+            edges = max(edge_room(member.nodes, member.columns - 1 - store.num_factors) for member in family)
             columns = num_columns(nodes, edges, self.batching.with_structure, store.num_factors)
             merged |= dict.fromkeys(family, Shape(nodes, steps, rows, columns))
         return merged
@@ -153,8 +153,8 @@ class GraphIterator(mx.io.DataIter):
         """
         nodes, steps, rows, columns, *_ = np.array(self.shapes + other.shapes).T
         devices = self.batching.devices
-        needed = round_up(max(ceil_div((rows * each).max(), each.max()) for each in (nodes, steps)), devices)
-        length, duration = (ceil_div((rows * each).max(), needed) for each in (nodes, steps))
+        needed = round_up(max(ceil_div((rows * size).max(), size.max()) for size in (nodes, steps)), devices)
+        length, duration = (ceil_div((rows * size).max(), needed) for size in (nodes, steps))
         width = columns.max()
         if self.batching.with_structure:
             width += round_up(max(0, ceil_div((rows * nodes * columns).max(), needed * length) - width), 3)
@@ -186,8 +186,8 @@ class GraphIterator(mx.io.DataIter):
         shape, parts = self._plan[self._order[self._place]]
         self._place += 1
         indices = np.concatenate([self._members[bucket][places] for bucket, places in parts])
-        own = indices[self.batching.rank :: self.batching.workers]
-        pairs, owners = self._read(own)
+        share = indices[self.batching.rank :: self.batching.workers]
+        pairs, owners = self._read(share)
 
         # A copied word is predicted as a pointer, but fed back as the word. Spare rows have no labels, so no loss.
         target, label = np.zeros((2, shape.rows, shape.steps), np.float32)

@@ -10,25 +10,26 @@ from sockeye import constants as C
 from sockeye.training import TrainingModel
 
 from ..counting import round_up
+from ..decoders.device_form import DeviceForm
 from ..encoders.t5 import ADAPTER
 from ..errors import OptionError
-from ..options.settings import TrainSettings
 from ..pretrained.low_rank import is_low_rank
-from ..runs.preparation import PreparedData
-from ..system import cards
-from . import joint_adam
-from .module import ForgettingModule, RewritingModule
+from .fast import joint_adam
+from .fast.module import ForgettingModule, RewritingModule
+from .preparation import PreparedData
+from .settings import TrainSettings
 
 _PRETRAINED = "pretrained"  # our own --fixed-param-strategy
 
 
-class GraphTrainingModel(TrainingModel):
+class GraphTrainingModel(DeviceForm, TrainingModel):
     _clipping = 1.0
     _joint_update: Callable[[Any], None] | None = None
 
     def __init__(self, settings: TrainSettings, data: PreparedData, **sockeye_arguments: Any) -> None:
         self.settings, self.data = settings, data
-        super().__init__(**sockeye_arguments | ({"fixed_param_strategy": _PRETRAINED} if data.info.pretrained else {}))
+        strategy = {"fixed_param_strategy": _PRETRAINED} if data.info.pretrained else {}
+        super().__init__(sockeye_arguments["context"][0], **sockeye_arguments | strategy)
 
     def _output_layer(self, **arguments: Any) -> Any:
         layer = super()._output_layer(**arguments)
@@ -45,10 +46,10 @@ class GraphTrainingModel(TrainingModel):
             raise OptionError("every parameter is fixed, so there is nothing to train")
 
     def _bucketing_module(self, sym_gen: Any, **arguments: Any) -> Any:
-        if cards.is_card(self.context[0]):
-            return mx.mod.BucketingModule(cards.building_for(self.context[0])(sym_gen), **arguments)
+        if self.on_gpu:
+            return mx.mod.BucketingModule(sym_gen, **arguments)
         kind = ForgettingModule if self.data.info.pretrained else RewritingModule
-        return kind(self.encoder, self.settings.pooled_dropout, sym_gen, **arguments)
+        return kind(self.encoder.reads_structure, self.settings.pooled_dropout, sym_gen, **arguments)
 
     def taking_over(self, config: Any) -> Any:
         """Returns the optimizer's config, less what the model's own update will see to."""
@@ -62,7 +63,7 @@ class GraphTrainingModel(TrainingModel):
     def get_global_gradient_norm(self) -> float:
         """A dot product is twenty times as fast as `norm`. Devices hold the same gradients by now."""
         flat = [copies[0].reshape(-1) for copies in self.executor_group.grad_arrays if copies[0] is not None]
-        squares = mx.nd.add_n(*(mx.nd.dot(each, each) for each in flat))
+        squares = mx.nd.add_n(*(mx.nd.dot(gradient, gradient) for gradient in flat))
         return float(squares.asscalar()) ** 0.5 * self.optimizer.rescale_grad
 
     def rescale_gradients(self, scale: float) -> None:

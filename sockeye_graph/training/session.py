@@ -16,12 +16,9 @@ import yaml
 from sockeye import constants as C
 from sockeye.utils import SockeyeError
 
+from ..decoders.registration import register_with_sockeye
 from ..errors import OptionError, TrainingError
-from ..options.settings import TrainSettings
 from ..pretrained.checkpoint import Checkpoint
-from ..registration import register_with_sockeye
-from ..runs.folder import RunFolder
-from ..runs.preparation import PreparedData
 from ..system.devices import choose_devices
 from ..system.files import open_output
 from ..system.runtime import last_line, memory_advice
@@ -29,7 +26,10 @@ from ..system.threads import one_thread_pool
 from .arguments import sockeye_arguments
 from .data import load_data
 from .model import GraphTrainingModel
+from .preparation import PreparedData
 from .replicas import ReplicatedTrainer
+from .run_folder import RunFolder
+from .settings import TrainSettings
 from .trainer import Trainer
 from .validation import CheckpointDecoder
 from .workers import Workers

@@ -33,14 +33,14 @@ def load_file(path: str, module: Any, allow_missing: bool) -> None:
     """Takes a --params file, or says in what it differs from the model, which is no damage to the file."""
     with damage_to(Path(path)):
         given, _ = load_params(path)
-    own = module.get_params()[0]
-    for name, array in sorted(own.items()):
+    initial = module.get_params()[0]
+    for name, array in sorted(initial.items()):
         if name not in given and not allow_missing:
             raise OptionError(f"--params: {path} lacks {name}; add --allow-missing-params, or, {USE_INIT_FROM}")
         if name in given and given[name].shape != array.shape:
             shapes = f"{given[name].shape} in {path}, but {array.shape} here"
             raise OptionError(f"--params cannot be used: {name} has the shape {shapes}; {USE_INIT_FROM}")
-    if (unused := given.keys() - own.keys()) and not allow_missing:
+    if (unused := given.keys() - initial.keys()) and not allow_missing:
         cause = f"this model lacks {min(unused)}, which {path} has"
         raise OptionError(f"--params: {cause}; add --allow-missing-params, or, {USE_INIT_FROM}")
-    assign(module, ((name, given[name]) for name in own if name in given), path)
+    assign(module, ((name, given[name]) for name in initial if name in given), path)

@@ -16,21 +16,21 @@ from sockeye.utils import save_params
 from ..errors import OptionError, TrainingError
 from ..model.folder import AVERAGE_NAME, publish
 from ..model.starting import carried_over
-from ..options.settings import TrainSettings
 from ..pictures.plots import plot_learning_curves
 from ..pretrained.checkpoint import Checkpoint
-from ..runs.curves import write_curves
-from ..runs.history import Summary
-from ..runs.preparation import PreparedData
-from ..system import cards
+from ..system import gpus
 from ..system.files import damage_to
 from ..system.progress import progress_bar
 from . import starting
-from .perplexity import LatePerplexity
+from .curves import write_curves
+from .fast.perplexity import LatePerplexity
+from .history import Summary
+from .preparation import PreparedData
+from .settings import TrainSettings
 
 logger = logging.getLogger(__name__)
 
-_BATCHES_AHEAD = 32  # of a card. It works them off while a new shape is bound.
+_BATCHES_AHEAD = 32  # of a GPU. It works them off while a new shape is bound.
 
 
 class Trainer(EarlyStoppingTrainer):
@@ -108,10 +108,10 @@ class Trainer(EarlyStoppingTrainer):
 
     def _create_metrics(self, *arguments: Any) -> tuple[Any, Any, Any]:
         self._metric_train, validation, loss = super()._create_metrics(*arguments)
-        delay = _BATCHES_AHEAD if cards.is_card(self.model.context[0]) else 0
+        delay = _BATCHES_AHEAD if gpus.is_gpu(self.model.context[0]) else 0
         for group in (self._metric_train, validation):
             group.metrics = [
-                LatePerplexity(each, delay) if each.name == C.PERPLEXITY else each for each in group.metrics
+                LatePerplexity(metric, delay) if metric.name == C.PERPLEXITY else metric for metric in group.metrics
             ]
         return self._metric_train, validation, loss
 
@@ -159,7 +159,7 @@ class Trainer(EarlyStoppingTrainer):
         if len(numbers := sorted(self._protected_checkpoints())) > 1:
             arrays = average(str(self.folder / (C.PARAMS_NAME % number)) for number in numbers)
             save_params(
-                {name.partition(":")[2]: each for name, each in arrays.items()}, str(self.folder / AVERAGE_NAME)
+                {name.partition(":")[2]: array for name, array in arrays.items()}, str(self.folder / AVERAGE_NAME)
             )
             relink(self.best_params_fname, AVERAGE_NAME)
             logger.info("params.best is the average of checkpoints %s.", ", ".join(map(str, numbers)))

@@ -13,11 +13,11 @@ from sockeye.evaluate import raw_corpus_rouge1
 from ..evaluation.metrics import Metrics
 from ..evaluation.scripts import spaced
 from ..formats.prose import as_words
-from ..inference.sockeye.ensemble import Ensemble
 from ..model.folder import ModelFolder
-from ..options.settings import SearchSettings
-from ..runs.preparation import PreparedData
+from ..search.ensemble import Ensemble
+from ..search.settings import SearchSettings
 from ..system.files import open_output
+from .preparation import PreparedData
 from .workers import Workers
 
 logger = logging.getLogger(__name__)

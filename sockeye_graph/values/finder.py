@@ -15,10 +15,7 @@ import regex
 from anyascii import anyascii
 
 from .forms import PARTIAL_FORMS, forms, is_faithful, paraphrases
-from .terms import (
-    Term,
-    parse_amount,
-)
+from .terms import Term, parse_amount
 from .units import unit_at, unit_named
 
 # Scripts in which a name may touch the next word: Hangul, whose particles follow it, and those without spaces.
@@ -92,7 +89,7 @@ class Text:
         text, start, end = self.text, first.start(), last.end()
         if start and (_JOINS.match(text, start) or _SYLLABLES.match(text, start - 1)):
             return False
-        return bool(not _JOINS.match(text, end) or last["number"] and unit_at(text, end))
+        return bool(not _JOINS.match(text, end) or (last["number"] and unit_at(text, end)))
 
     def find(self, spelling: str) -> Iterator[tuple[int, int, Fit]]:
         """Where it stands as whole words, from left to right."""
@@ -142,9 +139,9 @@ class Text:
         return start, end - (after == "." and end == len(text) and text[-1] == "."), fit  # it ends the sentence too
 
     def _has_other_unit(self, written: str, spelling: str) -> bool:
-        wanted, found = parse_amount(spelling), parse_amount(written)
+        wanted, given = parse_amount(spelling), parse_amount(written)
         is_symbol = wanted and wanted.unit and len(wanted.after.strip()) <= _SHORT
-        return bool(self._is_cased and wanted and is_symbol and found and found.unit != wanted.unit)
+        return bool(self._is_cased and wanted and is_symbol and given and given.unit != wanted.unit)
 
 
 _prepared = lru_cache(maxsize=16384)(Text)
@@ -170,11 +167,11 @@ def mentioned(text: str, terms: Sequence[Term]) -> Counter[int]:
 
     A name that has no mention of its own may count inside a longer name, as Texas does in "Abilene, Texas".
     """
-    found = _candidates(text, terms)
-    apart = _without_overlaps(found)
+    candidates = _candidates(text, terms)
+    apart = _without_overlaps(candidates)
     counts = Counter(m.term for m in apart if says_it(text, m, terms[m.term]))
     claimed = {(m.start, m.end) for m in apart}
-    for mention in found:
+    for mention in candidates:
         term = terms[mention.term]
         is_inside = (mention.start, mention.end) not in claimed and mention.form not in PARTIAL_FORMS
         if is_inside and mention.fit != Fit.DAMAGED and not term.amount and not counts[mention.term]:
@@ -210,33 +207,33 @@ def shared_parts(terms: Sequence[Term]) -> set[str]:
 
 @lru_cache(maxsize=4096)
 def _spellings(term: Term) -> Mapping[str, tuple[str, Fit]]:
-    """Each with its form, and the best fit that it can have."""
-    found: dict[str, tuple[str, Fit]] = {}
+    """Maps each spelling of a term to its form, and the best fit that it can have."""
+    spellings: dict[str, tuple[str, Fit]] = {}
     for form, spelling in forms(term).items():
-        found.setdefault(spelling, (form, Fit.EXACT))
+        spellings.setdefault(spelling, (form, Fit.EXACT))
     for form, spelling in paraphrases(term):
-        found.setdefault(spelling, (form, Fit.PARAPHRASED))
-    return found
+        spellings.setdefault(spelling, (form, Fit.PARAPHRASED))
+    return spellings
 
 
 def _candidates(text: str, terms: Sequence[Term]) -> list[Mention]:
     prepared, shared = Text(text), shared_parts(terms)
-    found: list[Mention] = []
+    mentions: list[Mention] = []
     for index, term in enumerate(terms):
         is_words = term.is_words
-        own: dict[int, Mention] = {}
+        by_start: dict[int, Mention] = {}
         for spelling, (form, best) in _spellings(term).items():
             is_part = is_words and form in PARTIAL_FORMS
             is_recased = form in ("lower", "capital")
             for start, end, fit in () if is_part and spelling in shared else prepared.find(spelling):
                 if is_part and not _stands_alone(text, start, end, spelling, form):
                     continue
-                if is_recased and (fit or start not in own):  # the usual form decides whether case matters
+                if is_recased and (fit or start not in by_start):  # the usual form decides whether case matters
                     continue
                 mention = Mention(start, end, index, form, max(fit, best))
-                own[start] = min(own.get(start, mention), mention, key=_rank)
-        found += own.values()
-    return found
+                by_start[start] = min(by_start.get(start, mention), mention, key=_rank)
+        mentions += by_start.values()
+    return mentions
 
 
 def _stands_alone(text: str, start: int, end: int, spelling: str, form: str) -> bool:
@@ -251,9 +248,9 @@ def _rank(mention: Mention) -> tuple[int, ...]:
     return mention.start - mention.end, is_damaged, mention.form in PARTIAL_FORMS, mention.fit, mention.term
 
 
-def _without_overlaps(found: list[Mention]) -> list[Mention]:
+def _without_overlaps(candidates: list[Mention]) -> list[Mention]:
     rivals: dict[tuple[int, ...], list[Mention]] = {}
-    for mention in sorted(found, key=lambda m: (*_rank(m)[:-1], m.start, m.term)):
+    for mention in sorted(candidates, key=lambda m: (*_rank(m)[:-1], m.start, m.term)):
         rivals.setdefault((*_rank(mention)[:-1], mention.start), []).append(mention)
     taken: set[int] = set()
     turns: Counter[int] = Counter()
@@ -265,3 +262,13 @@ def _without_overlaps(found: list[Mention]) -> list[Mention]:
             turns[mention.term] += 1
             kept.append(mention)
     return sorted(kept)
+
+
+def loops(words: Sequence[str], num_facts: int = 0) -> bool:
+    """Whether the same four words in a row come three times or more, and more often than the facts could need them.
+
+    >>> loops("it is in Ur and".split() * 3), loops("it is in Ur and".split() * 3, num_facts=3)
+    (True, False)
+    """
+    ngrams = Counter(zip(*(words[start:] for start in range(4)), strict=False))
+    return max(ngrams.values(), default=0) > max(2, num_facts)

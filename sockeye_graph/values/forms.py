@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
 
+from .numerals import in_words
 from .terms import CODE, Term, is_year
 
 # The names of these forms are part of the model format.
@@ -14,9 +15,6 @@ PARTIAL_FORMS = ("short", "head", "last")
 FORMS = (*WHOLE_FORMS, *PARTIAL_FORMS)
 
 MONTHS = "January February March April May June July August September October November December".split()  # noqa: SIM905
-_SMALL = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen"
-_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
-NUMBER_WORDS = dict(enumerate(_SMALL.split())) | dict(zip(range(20, 100, 10), _TENS.split(), strict=True))
 
 _QUALIFIER = re.compile(r"(?<=\S) \([^()]*\)$")
 _PLAIN_WORDS = re.compile(r"[^\W\d_]{2,}(?:,? [^\W\d_]+|-[^\W\d_]+)*")
@@ -49,25 +47,27 @@ def forms(term: Term) -> Mapping[str, str]:
     if amount := term.amount:
         sign, whole, fraction, after, _ = amount
         needed = "" if fraction == ".0" and term.type != CODE else fraction
-        found = {USUAL: sign + whole + needed + after, "full": sign + whole + fraction + after}
+        by_form = {USUAL: sign + whole + needed + after, "full": sign + whole + fraction + after}
         if len(whole) > 3 and whole.isdigit() and whole[0] != "0":
-            found["grouped"] = f"{sign}{int(whole):,}{needed}{after}"
-        return found | ({"short": sign + whole + needed, "head": sign + whole + fraction} if after else {})
+            by_form["grouped"] = f"{sign}{int(whole):,}{needed}{after}"
+        return by_form | ({"short": sign + whole + needed, "head": sign + whole + fraction} if after else {})
     return _forms_of_words(term)
 
 
 def _forms_of_words(term: Term) -> dict[str, str]:
     bare = _QUALIFIER.sub("", term.label)
     usual = bare if term.may_tidy else term.label
-    found = {USUAL: usual, "full": term.label, "lower": usual.lower(), "capital": usual[:1].upper() + usual[1:]}
+    by_form = {USUAL: usual, "full": term.label, "lower": usual.lower(), "capital": usual[:1].upper() + usual[1:]}
     if bare != usual:
-        found["head"] = bare
+        by_form["head"] = bare
     elif ", " in usual:
-        found |= {"short": usual.partition(", ")[0], "listed": " and ".join(usual.rsplit(", ", 1))}
+        by_form |= {"short": usual.partition(", ")[0], "listed": " and ".join(usual.rsplit(", ", 1))}
     elif " " in usual:
         head, _, last = usual.rpartition(" ")
-        found |= {name: part for name, part in (("head", head), ("last", last)) if len(part) > 2 and part[0].isupper()}
-    return found
+        by_form |= {
+            name: part for name, part in (("head", head), ("last", last)) if len(part) > 2 and part[0].isupper()
+        }
+    return by_form
 
 
 def paraphrases(term: Term) -> Iterator[tuple[str, str]]:
@@ -75,10 +75,10 @@ def paraphrases(term: Term) -> Iterator[tuple[str, str]]:
     if date := term.date:
         year, month, day = date
         name, days = MONTHS[month - 1], (str(day), f"{day:02}", ordinal(day), f"the {ordinal(day)}")
-        for each in dict.fromkeys([name, name[:3], "Sept" if month == 9 else name]):
+        for month_name in dict.fromkeys([name, name[:3], "Sept" if month == 9 else name]):
             for written in days:
-                yield from ((USUAL, f"{each} {written} {of}{year}") for of in ("", "of ", "in "))
-                yield from (("day first", f"{written} {of}{each} {year}") for of in ("", "of "))
+                yield from ((USUAL, f"{month_name} {written} {of}{year}") for of in ("", "of ", "in "))
+                yield from (("day first", f"{written} {of}{month_name} {year}") for of in ("", "of "))
         for d, m in ((f"{day}", f"{month}"), (f"{day:02}", f"{month:02}")):
             yield from (("full", f"{d}/{m}/{year}"), ("full", f"{m}/{d}/{year}"), ("full", f"{d}.{m}.{year}"))
     elif (amount := term.amount) and term.type != CODE:
@@ -86,8 +86,8 @@ def paraphrases(term: Term) -> Iterator[tuple[str, str]]:
         form, shortest = "short" if after else USUAL, fraction.rstrip("0").rstrip(".")
         if shortest != fraction:
             yield form, sign + whole + shortest
-        if not sign and not shortest and whole.isdigit() and int(whole) in NUMBER_WORDS:
-            yield form, NUMBER_WORDS[int(whole)]
+        if not sign and not shortest and whole.isdigit() and (word := in_words(int(whole))):
+            yield form, word
 
 
 def is_faithful(term: Term, form: str) -> bool:

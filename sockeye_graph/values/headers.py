@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from ..english.words import word_list, word_table
 from .units import unit_named
+from .words import word_list, word_table
 
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z0-9])|(?<=[A-Z0-9])(?=[A-Z][a-z])")
 _SYMBOL = re.compile(r"[a-z][A-Z][A-Za-z]?")  # pH, kWh
@@ -35,7 +35,7 @@ def split_words(text: str) -> str:
     """
     words = []
     for word in text.replace("_", " ").split():
-        is_symbol = _SYMBOL.fullmatch(bare := word.strip("()")) or len(bare) <= 3 and unit_named(bare)
+        is_symbol = _SYMBOL.fullmatch(bare := word.strip("()")) or (len(bare) <= 3 and unit_named(bare))
         parts = _HUMP.sub(" ", word).split()
         words += [word] if is_symbol else [part if part.isupper() and len(part) > 1 else part.lower() for part in parts]
     return " ".join(words)
@@ -62,7 +62,7 @@ def read_header(words: str) -> Header:
         words,
         quantity,
         unit,
-        is_code=last in word_list("codes") and first != "number" or words.lower() == "number",
+        is_code=(last in word_list("codes") and first != "number") or words.lower() == "number",
         is_year=not unit and (last in word_list("years") or first in word_list("years")),
         is_date=last in word_list("dates") or first in word_list("dates"),
         is_surely_date=not (unit or is_sum) and (last in word_list("sure dates") or first == "date"),
@@ -74,15 +74,15 @@ def read_header(words: str) -> Header:
 def _is_property(words: str) -> bool:
     first, _, rest = words.partition(" ")
     return bool(
-        rest and first in word_list("questions") or words in word_list("properties") or _PROPERTY.fullmatch(words)
+        (rest and first in word_list("questions")) or words in word_list("properties") or _PROPERTY.fullmatch(words)
     )
 
 
 def _unit_in(words: str) -> tuple[str, str]:
     """The unit is the header's whole ending, or there is none: the "km" of "cost per km" measures no cost."""
-    if found := _BRACKETED.fullmatch(words):
-        unit = _unit(found[1], found[2], is_marked=True)
-        return (found[1], unit) if unit and _measures(unit, found[1].split(), is_marked=True) else (words, "")
+    if match := _BRACKETED.fullmatch(words):
+        unit = _unit(match[1], match[2], is_marked=True)
+        return (match[1], unit) if unit and _measures(unit, match[1].split(), is_marked=True) else (words, "")
     parts = words.split()
     for start in range(max(1, len(parts) - _MOST_UNIT_WORDS), len(parts)):
         before, is_marked = parts[:start], start > 1 and parts[start - 1] == "in"
@@ -101,8 +101,12 @@ def _unit_in(words: str) -> tuple[str, str]:
 def _measures(unit: str, quantity: Sequence[str], is_marked: bool) -> bool:
     """Whether the unit is the quantity's own. In `price_kg` it is a rate's, and in `sales_mm` a scale."""
     name, words = unit_named(unit) or "", {word.lower().strip(",:") for word in quantity}
-    measured = [own for base, own in word_table("measured in").items() if name.endswith(base) and " per " not in name]
-    if not measured or any(not words.isdisjoint(own) for own in measured):
+    measured = [
+        quantities
+        for base, quantities in word_table("measured in").items()
+        if name.endswith(base) and " per " not in name
+    ]
+    if not measured or any(not words.isdisjoint(its_quantities) for its_quantities in measured):
         return True
     return is_marked and words.isdisjoint(word_list("money"))
 
@@ -110,11 +114,13 @@ def _measures(unit: str, quantity: Sequence[str], is_marked: bool) -> bool:
 def _unit(quantity: str, text: str, is_marked: bool) -> str:
     """As a text should write it. Brackets or an "in" before it mark it as a unit, unless it is a single letter."""
     unsure = word_table("unsure units")
-    spelling = next((each for each in (text, text.upper()) if each in unsure), None)
+    spelling = next((variant for variant in (text, text.upper()) if variant in unsure), None)
     if spelling is None:
         if len(text) == 2 and not is_marked and text not in word_list("short units"):
             return ""
         is_currency = len(text) == 3 and not unit_named(text)
-        return next((each for each in (text, text.upper() if is_currency else "") if unit_named(each)), "")
-    is_sure = is_marked and (len(text) > 1 or text == "g") or not unsure[spelling].isdisjoint(quantity.lower().split())
+        return next((variant for variant in (text, text.upper() if is_currency else "") if unit_named(variant)), "")
+    is_sure = (is_marked and (len(text) > 1 or text == "g")) or not unsure[spelling].isdisjoint(
+        quantity.lower().split()
+    )
     return "" if not is_sure else f"°{spelling}" if spelling in ("C", "F") else spelling

@@ -6,9 +6,7 @@ from typing import NamedTuple
 
 from .finder import Fit, Mention, find_mentions, says_it
 from .forms import MONTHS, PARTIAL_FORMS, USUAL, forms, is_faithful, spelling
-from .terms import (
-    Term,
-)
+from .terms import Term
 from .units import unit_at
 
 _DAY, _MONTH = r"[0-9]{1,2}(?:st|nd|rd|th)?", f"(?:{'|'.join(MONTHS)})"
@@ -47,7 +45,7 @@ def mend(text: str, terms: Sequence[Term], unspelled: Collection[str] = (), kept
             continue
         else:
             edit = _date(text, mention, term) if term.date else _words(text, mention, term)
-        if not edit or edit.text == text[edit.start : edit.end] or edits and edit.start < edits[-1].end:
+        if not edit or edit.text == text[edit.start : edit.end] or (edits and edit.start < edits[-1].end):
             continue
         if not any(start < edit.end and edit.start < end for start, end in fixed):
             edits.append(edit)
@@ -85,7 +83,7 @@ def _date(text: str, mention: Mention, term: Term) -> Edit | None:
         return Edit(start, end, spelling(term, form)) if fit == Fit.DAMAGED else None
     reach = max(0, start - _REACH)
     before = _BEFORE_YEAR.search(text, reach, start)
-    if not before or not before[2] and re.search(rf"\b0?{int(term.label[-2:])}\b", text[reach:start]):
+    if not before or (not before[2] and re.search(rf"\b0?{int(term.label[-2:])}\b", text[reach:start])):
         return None  # a date in another language
     preposition = {"in": "on ", "In": "On "}.get(before[1], "")
     return Edit(before.start(), end, preposition + forms(term)[USUAL])
@@ -93,7 +91,7 @@ def _date(text: str, mention: Mention, term: Term) -> Edit | None:
 
 def _words(text: str, mention: Mention, term: Term) -> Edit | None:
     start, end, _, form, fit = mention
-    if form in PARTIAL_FORMS and (term.may_tidy or says_it(text, mention, term) and form != "short"):
+    if form in PARTIAL_FORMS and (term.may_tidy or (says_it(text, mention, term) and form != "short")):
         return None  # those words may well mean something else
     if fit == Fit.EXACT and (is_faithful(term, form) or form == "full"):
         return None

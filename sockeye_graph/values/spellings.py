@@ -23,7 +23,7 @@ _FULL_WIDTH = {code + 0xFEE0: code for code in b"0123456789.,-+%"}
 _OTHER_NUMBERS: tuple[tuple[re.Pattern[str], Any], ...] = (
     (re.compile(r"^([-−]?)\.(?=[0-9])"), r"\g<1>0."),  # .5
     (re.compile(rf"^([{CURRENCIES}]) ?([-−]?)"), r"\2\1"),  # $ -5
-    (re.compile(r"^[-−]?[0-9]{1,3}(?:[ '’][0-9]{3})+(?![0-9,])"), lambda found: re.sub("[ '’]", "", found[0])),  # 1 200
+    (re.compile(r"^[-−]?[0-9]{1,3}(?:[ '’][0-9]{3})+(?![0-9,])"), lambda match: re.sub("[ '’]", "", match[0])),  # 1 200
 )
 _WITH_COMMA = re.compile(r"([^0-9.,]*)([1-9][0-9]{0,2}(?:[. ][0-9]{3})+|[0-9]+)(?:,([0-9]+))?((?![.,])[^0-9].*)?")
 _TIMESTAMP = re.compile(
@@ -48,9 +48,9 @@ def number(text: str, spelling: str = "") -> str | None:
     ('0.00001', '1234.5 kg', None, '-0.5')
     """
     if spelling == DECIMAL_COMMA:
-        if not (found := _WITH_COMMA.fullmatch(text)):
+        if not (match := _WITH_COMMA.fullmatch(text)):
             return None
-        before, whole, fraction, after = found.groups("")
+        before, whole, fraction, after = match.groups("")
         text = f"{before}{re.sub('[. ]', '', whole)}{'.' * bool(fraction)}{fraction}{after}"
     if parse_amount(text):
         return text
@@ -87,14 +87,16 @@ def without_midnight(text: str, is_date: bool) -> str:
     >>> [without_midnight(text, False) for text in ("+1901-07-04T00:00:00Z", "1987-00-00", "1234-00-00")]
     ['1901-07-04', '1987', '1234-00-00']
     """
-    if not (found := _TIMESTAMP.fullmatch(text)):
+    if not (match := _TIMESTAMP.fullmatch(text)):
         return text
-    is_date = is_date or bool(found[1] or found[3]) or "1500" <= found[2][:4] <= "2100"
-    return found[2].removesuffix("-00").removesuffix("-00") if is_date else text
+    is_date = is_date or bool(match[1] or match[3]) or "1500" <= match[2][:4] <= "2100"
+    return match[2].removesuffix("-00").removesuffix("-00") if is_date else text
 
 
 def day(text: str, spelling: str = "") -> str | None:
-    """As ISO 8601 has it. Where the day and the month could be either, only a `spelling` decides. Bare digits
+    """Rewrites a date as ISO 8601 has it.
+
+    Where the day and the month could be either, only a `spelling` decides. Bare digits
     need one too.
 
     >>> day("15 Mar 1932"), day("3/4/1932", MONTH_FIRST), day("3/4/1932"), day("1932-02-30")
@@ -103,14 +105,14 @@ def day(text: str, spelling: str = "") -> str | None:
     ('1932-03-15', None)
     """
     parts: tuple[int | str, ...]
-    if found := _YEAR_FIRST.fullmatch(text) or _YEAR_FIRST.fullmatch(without_midnight(text, False)):
-        parts = found.group(1, 3, 4)
-    elif spelling == YEAR_FIRST and (found := _RUN_TOGETHER.fullmatch(digits(text))):
-        parts = found.groups()
-    elif spelling in (DAY_FIRST, MONTH_FIRST) and (found := _YEAR_LAST.fullmatch(text)):
-        parts = found.group(4, 3, 1) if spelling == DAY_FIRST else found.group(4, 1, 3)
-    elif found := _NAMED[0].fullmatch(text) or _NAMED[1].fullmatch(text):
-        parts = found["year"], _MONTH_NUMBERS.get(found["month"].lower(), 0), found["day"]
+    if match := _YEAR_FIRST.fullmatch(text) or _YEAR_FIRST.fullmatch(without_midnight(text, False)):
+        parts = match.group(1, 3, 4)
+    elif spelling == YEAR_FIRST and (match := _RUN_TOGETHER.fullmatch(digits(text))):
+        parts = match.groups()
+    elif spelling in (DAY_FIRST, MONTH_FIRST) and (match := _YEAR_LAST.fullmatch(text)):
+        parts = match.group(4, 3, 1) if spelling == DAY_FIRST else match.group(4, 1, 3)
+    elif match := _NAMED[0].fullmatch(text) or _NAMED[1].fullmatch(text):
+        parts = match["year"], _MONTH_NUMBERS.get(match["month"].lower(), 0), match["day"]
     else:
         return None
     with suppress(ValueError):

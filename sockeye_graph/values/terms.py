@@ -95,7 +95,7 @@ class _Fields(NamedTuple):
 
 
 class Term(_Fields):
-    """With no `type`, the label alone decides it."""
+    """A label and its type, which the label alone decides if none is given."""
 
     __slots__ = ()
 

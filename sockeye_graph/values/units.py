@@ -1,25 +1,13 @@
 """Units of measurement, so that "km" is known to be "kilometres", and not "miles"."""
 
 import re
+from itertools import product
 from typing import NamedTuple
+
+from .words import data_file
 
 CURRENCIES = "$€£¥₹"
 
-# Each unit's own name; its other names; and its symbols, in which case counts.
-_METRIC = """
-    metre: meter: m | gram: gramme: g | litre: liter: l L | second: sec: s | watt:: W | watt hour:: Wh | volt:: V
-    | ampere: amp: A | ampere hour:: Ah | hertz:: Hz | byte:: B | joule:: J | pascal:: Pa | newton:: N | calorie:: cal
-"""
-_OTHERS = """
-    foot: feet: ft | inch: inches: in | yard:: yd | mile:: mi | nautical mile:: nmi | light year:: ly | acre::
-    | astronomical unit:: AU | hectare:: ha | tonne: metric ton: | ton:: | pound:: lb lbs | ounce:: oz | stone::
-    | gallon:: gal | cubic centimetre:: cc | minute:: min mins | hour:: h hr hrs | day:: | week:: | month:: | year::
-    | kelvin: degrees kelvin: K | degree:: ° | degree celsius: degrees celsius, celsius, degrees centigrade: °C
-    | degree fahrenheit: degrees fahrenheit, fahrenheit: °F | knot:: kn | mile per hour:: mph
-    | kilometre per hour:: kph kmh | horsepower:: hp bhp | revolution:: | revolution per minute:: rpm | bar::
-    | percent: per cent: % | dollar: us dollar: USD $ | euro:: EUR € | pound sterling: pounds sterling: GBP £
-    | yen:: JPY ¥ | rupee: indian rupee: INR ₹
-"""
 _PREFIXES = {"": "", "kilo": "k", "centi": "c", "milli": "m", "micro": "µ", "nano": "n", "mega": "M", "giga": "G"}
 _PREFIXES |= {"tera": "T"}
 _POWERS = {"square": "square", "sq": "square", "2": "square", "²": "square", "cubic": "cubic", "3": "cubic"}
@@ -30,13 +18,11 @@ _UNSURE_IN_TEXT = ("A", "s", "N", "B", "As", "in")  # after a number, these are 
 def _table() -> tuple[dict[str, str], dict[str, str]]:
     words: dict[str, str] = {}
     symbols = {"KB": "kilobyte", "kms": "kilometre"}
-    for rows, prefixes in ((_METRIC, _PREFIXES), (_OTHERS, {"": ""})):
-        for row in rows.split("|"):
-            name, names, signs = (part.strip() for part in row.split(":"))
-            for prefix, letter in prefixes.items():
-                for word in filter(None, [name, *names.split(", ")]):
-                    words |= dict.fromkeys([prefix + word, f"{prefix}{word}s"], prefix + name)
-                symbols |= {letter + sign: prefix + name for sign in signs.split()}
+    for group, prefixes in (("metric", _PREFIXES), ("others", {"": ""})):
+        for (name, unit), (prefix, letter) in product(data_file("units.yaml")[group].items(), prefixes.items()):
+            for word in (name, *unit.get("names", ())):
+                words |= dict.fromkeys([prefix + word, f"{prefix}{word}s"], prefix + name)
+            symbols |= {letter + sign: prefix + name for sign in unit.get("symbols", "").split()}
     return words, symbols
 
 

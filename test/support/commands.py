@@ -60,3 +60,13 @@ def installed(command, *arguments):
 
 def spawn(command, *arguments, **options):
     return subprocess.run(installed(command, *arguments), capture_output=True, timeout=300, **options)
+
+
+def assert_decodes(count, source, *models):
+    """Each graph gets the text and the score that it gets in a batch of its own."""
+    flags = "-m", *models, "-i", source, "--output-type", "json", "--no-plan", "--max-output-length", 12
+    together, alone = run("translate", *flags).objects, run("translate", *flags, "--batch-size", 1).objects
+    assert len(together) == count and [line["translation"] for line in together] == [
+        line["translation"] for line in alone
+    ]
+    assert [line["score"] for line in together] == pytest.approx([line["score"] for line in alone], abs=1e-3)

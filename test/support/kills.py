@@ -12,6 +12,7 @@ import sys
 from itertools import count
 from pathlib import Path
 
+import sockeye_graph.decoders.registration
 import sockeye_graph.training.session  # noqa: F401
 from sockeye_graph.cli.train import main
 
@@ -27,7 +28,7 @@ def train(output, flags, kill_at=None):
         if event == "open" and not arguments[2] & (os.O_WRONLY | os.O_RDWR):
             return  # reading changes nothing
         # shutil.rmtree names files relative to an open folder.
-        is_ours = event in ("os.remove", "os.rmdir") or event in EVENTS and str(output) in str(arguments)
+        is_ours = event in ("os.remove", "os.rmdir") or (event in EVENTS and str(output) in str(arguments))
         if is_ours and next(operations) == kill_at:
             os.kill(os.getpid(), signal.SIGKILL)
 

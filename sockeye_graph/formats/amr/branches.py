@@ -32,8 +32,8 @@ def parsed_branches(entry: Entry) -> list[Branch]:
             tree = next(penman.iterparse(entry.code)).node
         except penman.DecodeError as error:
             line = entry.numbers[(error.lineno or 1) - 1]
-            found = (error.text or "")[error.offset :][:30]
-            raise InputError(f"not valid PENMAN at {found!r} ({error.message})", entry.origin(line)) from None
+            excerpt = (error.text or "")[error.offset :][:30]
+            raise InputError(f"not valid PENMAN at {excerpt!r} ({error.message})", entry.origin(line)) from None
         finally:
             sys.setrecursionlimit(usual_limit)
     return list(_flattened(tree, entry))

@@ -9,8 +9,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from ...errors import InputError, Origin, StrayTextError
+from ...graphs.limits import Limits
 from ..base import ReadSettings
-from ..limits import Limits
 
 _STRING_OR_COMMENT = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"|(?<![^\s()"/])#.*|".*')
 _BRACKET = re.compile(r"[()]")
@@ -54,6 +54,20 @@ class Entry:
     def keys(self) -> list[str]:
         return sorted({*self.metadata, *(key for comment in self.comments for key in _KEY.findall(comment))})
 
+    def note(self, number: int, comment: str, metadata: dict[str, str], graph_keys: frozenset[str]) -> None:
+        if metadata:
+            self.metadata.update(metadata)
+            self.announces_graph = not graph_keys.isdisjoint(self.metadata)
+            self.start = self.start or number
+        elif "::" in comment and len(self.comments) < _MOST_COMMENTS:
+            self.comments.append(comment)
+
+    def ends_before(self, metadata: dict[str, str], graph_keys: frozenset[str]) -> bool:
+        """Whether a blank line, or a comment with this metadata, belongs to the next entry."""
+        if self.has_begun:
+            return self.depth <= 0 or bool(metadata)
+        return bool(metadata) and not graph_keys.isdisjoint(metadata.keys() & self.metadata.keys())
+
     def closed(self) -> "Entry":
         if not self.has_begun:
             self.fail("no graph follows these comments")
@@ -84,7 +98,7 @@ class Entry:
 
     def _follow_brackets(self, bare: str) -> int:
         opened, closed = bare.count("("), bare.count(")")
-        if self.error or closed < self.depth and self.depth + opened <= self.limits.max_nesting:
+        if self.error or (closed < self.depth and self.depth + opened <= self.limits.max_nesting):
             self.variables += opened
             self.deepest = max(self.deepest, self.depth + opened)
             self.depth += opened - closed
@@ -107,6 +121,13 @@ def split_entries(lines: Iterable[tuple[int, str]], file: str, settings: ReadSet
         reported = entry
 
 
+def _kind_of_line(bare: str, previous: str, depth: int) -> tuple[bool, bool]:
+    """Whether it is prose, and whether it starts a graph."""
+    if bare[0] == "(":
+        return False, depth <= 0 or not _ENDS_IN_ROLE.search(previous[-200:])
+    return depth <= 0 and bare[0] != ":" and not _BRACKET.search(bare), False
+
+
 def _entries(lines: Iterable[tuple[int, str]], file: str, settings: ReadSettings) -> Iterator[Entry]:
     limits = settings.limits
     sentence_keys = _SENTENCE_KEYS | {settings.sentence_key or "snt"}
@@ -117,21 +138,14 @@ def _entries(lines: Iterable[tuple[int, str]], file: str, settings: ReadSettings
         line = line.strip()
         if not line or line[0] == "#":
             metadata = _metadata(line, sentence_keys) if line and wanted.search(line) else {}
-            repeats = metadata and not graph_keys.isdisjoint(metadata.keys() & entry.metadata.keys())
-            if (entry.depth <= 0 or metadata) if entry.has_begun else repeats:
+            if entry.ends_before(metadata, graph_keys):
                 yield entry.closed()
                 entry = Entry(file, limits)
-            if metadata:
-                entry.metadata.update(metadata)
-                entry.announces_graph = not graph_keys.isdisjoint(entry.metadata)
-                entry.start = entry.start or number
-            elif "::" in line and len(entry.comments) < _MOST_COMMENTS:
-                entry.comments.append(line)
+            entry.note(number, line, metadata, graph_keys)
             continue
 
-        line, bare, stray_quote = _mask(line) if '"' in line or "#" in line else (line, line, False)
-        is_prose = entry.depth <= 0 and bare[0] != ":" and not _BRACKET.search(bare)
-        is_top = bare[0] == "(" and (entry.depth <= 0 or not _ENDS_IN_ROLE.search(previous[-200:]))
+        line, bare, stray_quote = _mask(line)
+        is_prose, is_top = _kind_of_line(bare, previous, entry.depth)
         if entry.has_begun and (is_prose or is_top):
             yield entry.closed()
             entry = _right_after(entry, number, opens_graph=is_top)
@@ -165,14 +179,16 @@ def _right_after(entry: Entry, number: int, opens_graph: bool) -> Entry:
 
 def _mask(line: str) -> tuple[str, str, bool]:
     """Returns the line less any comment, the same with strings blanked out, and whether a quote stays open."""
+    if '"' not in line and "#" not in line:
+        return line, line, False
     bare, end, stray_quote = [], 0, False
     for match in _STRING_OR_COMMENT.finditer(line):
-        found = match[0]
-        if found[0] == "#":
+        token = match[0]
+        if token[0] == "#":
             line = line[: match.start()].rstrip()
             break
-        stray_quote = len(found) == 1 or found[-1] != '"'
-        bare += [line[end : match.start()], "_" * len(found)]
+        stray_quote = len(token) == 1 or token[-1] != '"'
+        bare += [line[end : match.start()], "_" * len(token)]
         end = match.end()
     return line, "".join(bare) + line[end:], stray_quote
 
@@ -183,9 +199,9 @@ def _metadata(comment: str, sentence_keys: frozenset[str] = _SENTENCE_KEYS) -> d
     >>> _metadata("# ::id 7 ::snt see std::map ::now")
     {'id': '7', 'snt': 'see std::map ::now'}
     """
-    found, match = {}, _KEY.search(comment)
+    metadata, match = {}, _KEY.search(comment)
     while match:
         following = None if match[1] in sentence_keys else _KEY.search(comment, match.end())
-        found[match[1]] = comment[match.end() : following.start() if following else None].strip()
+        metadata[match[1]] = comment[match.end() : following.start() if following else None].strip()
         match = following
-    return found
+    return metadata

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from ...amr_graph import Amr
 from ...errors import InputError, Origin
-from ...graph import Graph
+from ...graphs.amr import Amr
+from ...graphs.graph import Graph
 from ..base import ReadSettings
 from .graphs import from_field, is_amr
 

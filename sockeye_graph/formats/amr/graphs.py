@@ -4,11 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from ...amr_graph import Amr
 from ...errors import InputError, Origin
-from ...graph import Graph
-from ...transforms.anonymize import Entity, anonymize
-from ...transforms.simplify import simplify
+from ...graphs.amr import Amr
 from ..base import Format, ReadSettings, Record, attempt
 from ..lines import Lines
 from .branches import Branch, parsed_branches
@@ -57,11 +54,6 @@ def parse_entries(entries: Iterator[Entry], sentence_key: str | None) -> Iterato
         yield entry.error or attempt(_parse, entry, sentence_key)
 
 
-def _normalize(graph: Amr, anonymizes: bool, keep_case: bool) -> tuple[Graph, list[Entity]]:
-    graph, entities = anonymize(graph) if anonymizes else (graph, [])
-    return simplify(graph, keep_case), entities
-
-
 def _parse(entry: Entry, sentence_key: str | None) -> Amr:
     try:
         graph = _build(entry, parsed_branches(entry), sentence_key)
@@ -80,6 +72,13 @@ def _explained(error: InputError, entry: Entry) -> InputError:
         if bare and error.origin and error.origin.line == number:
             return InputError(f'{error.cause}; quote a label that holds / or :, as in "{bare[1][:40]}"', error.origin)
     return error
+
+
+def _sentence(metadata: dict[str, str], key: str | None) -> tuple[str | None, bool]:
+    """The text, and whether alignments count its tokens. Some parsers end it in <ROOT>."""
+    tokens = metadata.get("tok") or metadata.get("snt")
+    text = metadata.get(key) if key else tokens
+    return text and text.removesuffix(" <ROOT>"), not tokens or text == tokens
 
 
 def _build(entry: Entry, branches: list[Branch], sentence_key: str | None) -> Amr:
@@ -115,14 +114,12 @@ def _build(entry: Entry, branches: list[Branch], sentence_key: str | None) -> Am
     metadata = entry.metadata
     if "|" in metadata.get("alignments", ""):
         _add_jamr_alignments(metadata["alignments"], edges, alignments)
-    own = metadata.get("tok") or metadata.get("snt")
-    text = metadata.get(sentence_key) if sentence_key else own
-    is_aligned = not own or text == own  # alignments count the tokens of ::tok
+    text, is_aligned = _sentence(metadata, sentence_key)
     return Amr.unchecked(
         nodes=tuple(nodes),
         edges=tuple([edge if type(edge[1]) is int else (edge[0], variables[edge[1]], edge[2]) for edge in edges]),
         root=0,
-        text=text and text.removesuffix(" <ROOT>"),  # which some parsers add
+        text=text,
         constants=constants,
         alignments=alignments if is_aligned else None,
         keys=entry.keys() if text is None else (),
@@ -154,9 +151,4 @@ FORMAT = Format(
     _recognises,
     openers="(#",  # a header with nothing below is an empty bank
     flags=("sentence_key",),
-    family="AMR",
-    large_preset="amr-large",
-    copies=True,
-    has_entities=True,
-    normalize=_normalize,
 )

@@ -16,5 +16,5 @@ def as_penman(line: str) -> str:
     """
     if "<" not in line or line.lstrip().startswith("#") or not _DEFINITION.search(line):
         return line
-    line = _LITERAL.sub(lambda found: '"' + found[1].replace('"', r"\"") + '"', _FRAME.sub("", line))
+    line = _LITERAL.sub(lambda match: '"' + match[1].replace('"', r"\"") + '"', _FRAME.sub("", line))
     return POINTER.sub(r"pointer-\1", _DEFINITION.sub(r"(pointer-\1 /", line))

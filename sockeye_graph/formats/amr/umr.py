@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ...graph import Graph
+from ...graphs.graph import Graph
 from ..base import ReadSettings, Record
 from ..lines import Lines
 from . import graphs as amr
@@ -45,7 +45,7 @@ def _as_amr(lines: Lines) -> Iterator[tuple[int, str]]:
             yield number, f"# ::tok {' '.join(match[1].split())}"
         elif section.startswith("sentence") and not line.startswith("#"):
             empty = [] if line else empty
-            yield number, _GENERATED.sub(lambda found: found[0] if found[1] else f'/ "{found[2]}"', line)
+            yield number, _GENERATED.sub(lambda match: match[0] if match[1] else f'/ "{match[2]}"', line)
     yield from empty
 
 

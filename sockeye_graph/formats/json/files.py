@@ -8,15 +8,13 @@ from itertools import chain, islice
 from typing import Any
 
 from ...errors import InputError, Origin
-from ...graph import Graph
+from ...graphs.graph import Graph
+from ...graphs.triples import Triples
+from .. import sparql
 from ..base import TABLE_FLAGS, Format, ReadSettings, Record
-from ..labels import WrittenNumber
+from ..labels import NAMING, WrittenNumber
 from ..lines import Lines
 from ..rdf.files import is_json_ld
-from ..tables import sparql
-from ..tables.layouts import read_table
-from ..tables.records import NAMING
-from ..triples import format_of_triples
 from .graphs import EXPECTED, GRAPH_KEYS, by_key, is_graph, read_values
 
 _FLAGS = ("sentence_key", "language", "per_subject", *TABLE_FLAGS)
@@ -89,12 +87,12 @@ class _Window:
                 return
 
     def take(self, expected: str) -> str:
-        found = self.next_character()
-        if not found or found not in expected:
-            cause = f"expected {' or '.join(expected)}, found {found!r}" if found else "it is cut short"
+        character = self.next_character()
+        if not character or character not in expected:
+            cause = f"expected {' or '.join(expected)}, found {character!r}" if character else "it is cut short"
             raise InputError(f"not valid JSON: {_misplaced(self._text, self._place) or cause}", self.origin)
         self._move_to(self._place + 1)
-        return found
+        return character
 
     def value(self) -> Any:
         self.next_character()
@@ -168,7 +166,7 @@ def _in_object(window: _Window, settings: ReadSettings) -> Iterator[Any]:
             continue
         items = _in_array(window)
         first = next(items)
-        if is_graph(first[0]) or key in _LISTS_OF_RECORDS and by_key(fields).keys().isdisjoint(NAMING):
+        if is_graph(first[0]) or (key in _LISTS_OF_RECORDS and by_key(fields).keys().isdisjoint(NAMING)):
             has_graphs = True
             yield from chain([first], items)
         else:
@@ -189,7 +187,8 @@ def _bindings(window: _Window, settings: ReadSettings) -> Iterator[Any]:
         for first, start in records:
             if isinstance(first, dict) and sparql.are_parts(first):
                 rows = ((origin, [record.get(name, "") for name in first]) for record, origin in records)
-                yield from read_table(chain([(start, list(first)), (start, list(first.values()))], rows), settings)
+                top = [(start, list(first)), (start, list(first.values()))]
+                yield from settings.table_reader(start).read_rows(chain(top, rows), settings)
             else:
                 yield from chain([(first, start)], records)
 
@@ -211,7 +210,7 @@ def _is_document(lines: Lines) -> bool:
     for text in (first, "\n".join([first, *second])):
         try:
             value = json.loads(text)
-            return text != first or bool(starts_with_list) and not is_graph(value)
+            return text != first or (bool(starts_with_list) and not is_graph(value))
         except json.JSONDecodeError as error:
             if error.pos < len(text.rstrip()):
                 return False
@@ -239,13 +238,13 @@ LINES = Format(
     recognises=lambda line, strictly: re.match(r'\{\s*"', line),
     openers="{",
     flags=_FLAGS,
-    has_word_order=True,
 )
-DOCUMENT = format_of_triples(
-    name="json",
-    read=_read_document,
+DOCUMENT = Format(
+    "json",
+    Triples,
+    _read_document,
     # A bracket alone may also open Turtle, so the next line decides unless only the first may.
-    recognises=lambda line, strictly: re.match(r'\[\s*\{\s*("|$)|\{$', line) or strictly and line == "[",
+    recognises=lambda line, strictly: re.match(r'\[\s*\{\s*("|$)|\{$', line) or (strictly and line == "["),
     openers="[",
     flags=_FLAGS,
 )

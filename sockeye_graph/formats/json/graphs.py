@@ -12,13 +12,12 @@ from itertools import islice
 from typing import Any
 
 from ...errors import InputError, Origin
-from ...graph import Graph
+from ...graphs.graph import Graph
 from .. import unread
 from ..amr.fields import amr_key, amr_of
-from ..base import ReadSettings, Record, attempt
+from ..base import SAMPLE_ROWS, ReadSettings, Record, attempt
+from ..labels import NAMING
 from ..rdf.files import from_json_ld, is_json_ld
-from ..tables.records import NAMING, Records
-from ..tables.schema import SAMPLE_ROWS
 from ..triples import build_triples
 
 EXPECTED = 'JSON object with "nodes" and "edges", with "triples", or of a record'
@@ -36,7 +35,7 @@ def is_graph(value: Any) -> bool:
     fields = by_key(value) if isinstance(value, Mapping) else {}
     is_named = not fields.keys().isdisjoint(NAMING)
     keys = [key for key in (*GRAPH_KEYS, "edges") if key in fields]
-    return any(isinstance(fields[key], list | tuple) or key != "input" and not is_named for key in keys)
+    return any(isinstance(fields[key], list | tuple) or (key != "input" and not is_named) for key in keys)
 
 
 def _is_record(value: Any) -> bool:
@@ -60,7 +59,9 @@ def read_values(values: Iterable[tuple[Any, Origin] | Record], settings: ReadSet
         else:
             if read_record is None:
                 ahead.extend(islice(rest, SAMPLE_ROWS))
-                first = [each[0] for each in (item, *ahead) if isinstance(each, tuple) and _is_record(each[0])]
+                first = [
+                    pending[0] for pending in (item, *ahead) if isinstance(pending, tuple) and _is_record(pending[0])
+                ]
                 read_record = _record_reader(first, origin, settings)
             record = attempt(read_record, value, origin)
             yield record.of(list(value.items())) if isinstance(record, InputError) else record
@@ -77,8 +78,7 @@ def _with_returned(items: Iterator[Any], ahead: deque[Any]) -> Iterator[Any]:
 def _record_reader(first: list[Any], origin: Origin, settings: ReadSettings) -> Callable[[Any, Origin], Any]:
     if key := amr_key(first, settings, origin):
         return lambda record, place: amr_of(record, key, place, settings)
-    records = Records(first, settings, origin)
-    return lambda record, place: records.row(record, place).as_record(settings)
+    return settings.table_reader(origin).record_reader(first, origin, settings)
 
 
 def _from_jointgt(entities: Any, origin: Origin) -> list[tuple[Any, Any, Any]]:
@@ -118,11 +118,11 @@ def build_graph(value: Any, origin: Origin, settings: ReadSettings) -> Graph:
 def _text(fields: Mapping[str, Any], keys: Any) -> Any:
     """A string or a list of them. An annotation is an object, and the hub turns a list of those into one of lists."""
     key = next((key for key in keys if fields.get(key) not in (None, [])), None)
-    found = fields[key] if key else None
-    if isinstance(found, Mapping) and "text" in found:
-        return found["text"]
-    if isinstance(found, list):
-        found = [note.get("text") or note.get("lex") or "" if isinstance(note, Mapping) else note for note in found]
-        if key == "references" and isinstance(target := fields.get("target"), str) and target not in found:
-            return [target, *found]
-    return found
+    given = fields[key] if key else None
+    if isinstance(given, Mapping) and "text" in given:
+        return given["text"]
+    if isinstance(given, list):
+        given = [note.get("text") or note.get("lex") or "" if isinstance(note, Mapping) else note for note in given]
+        if key == "references" and isinstance(target := fields.get("target"), str) and target not in given:
+            return [target, *given]
+    return given

@@ -6,9 +6,10 @@ from functools import partial
 from typing import Any
 
 from ...errors import InputError, Origin
-from ..base import ReadSettings, Record, attempt
+from ...graphs.triples import Triples
+from ..base import Format, ReadSettings, Record, attempt
 from ..lines import Lines
-from ..triples import Triples, build_triples, format_of_triples
+from ..triples import build_triples
 
 _IRI, _ANY_IRI = r"<(?:[^\s<>/][^\s<>]*)?[:#/][^\s<>]*>", r"<[^\s<>]*>"
 _SUBJECT = rf"(?:{_IRI}|<>|_:[\w.-]+|\[\s*\]|\[)"
@@ -72,13 +73,13 @@ def _graph(triples: Iterable[Any], origin: Origin, settings: ReadSettings) -> Tr
     facts = statements.facts(statements.things())
     if statements.about and not facts:
         raise InputError("the graph has no facts, only names and statements about its schema", origin)
-    if error := settings.limits.excess(origin, len({each for a, _, b in facts for each in (a, b)}), len(facts)):
+    if error := settings.limits.excess(origin, len({end for a, _, b in facts for end in (a, b)}), len(facts)):
         raise _as_one_graph(error)
     return build_triples(facts, origin, settings.limits, settings.omissions)
 
 
 def _by_subject(triples: Iterable[Any], origin: Origin, settings: ReadSettings) -> Iterator[Record]:
-    """In order of first mention, each with the blank nodes below it."""
+    """Groups triples by subject in order of first mention, each with the blank nodes below it."""
     from .statements import Statements
 
     statements = Statements(triples, settings.language or "en", settings.omissions)
@@ -89,10 +90,11 @@ def _by_subject(triples: Iterable[Any], origin: Origin, settings: ReadSettings) 
             yield attempt(build, facts, origin._replace(id=id), settings.limits, settings.omissions)
 
 
-FORMAT = format_of_triples(
-    name="rdf",
-    read=_read,
-    recognises=lambda line, strictly: _START.match(line) or _TRIG.match(line) or not strictly and _LIKELY.match(line),
+FORMAT = Format(
+    "rdf",
+    Triples,
+    _read,
+    recognises=lambda line, strictly: _START.match(line) or _TRIG.match(line) or (not strictly and _LIKELY.match(line)),
     xml_root="RDF",
     flags=("language", "per_subject"),
 )

@@ -27,7 +27,7 @@ _SCHEMA_CONTEXT = {"@vocab": "https://schema.org/", "type": "@type", "id": "@id"
 _NORMALIZING = threading.Lock()
 
 
-class _Triples(Store):
+class _OrderedStore(Store):
     """A list, in which equal terms are one object. rdflib's own stores take several times the memory."""
 
     context_aware = graph_aware = True
@@ -112,7 +112,7 @@ def _parse(parse: Callable[[Any], object], syntax: str, origin: Origin) -> list[
         warnings.simplefilter("ignore")  # of literals such as "yes"^^xsd:boolean, which stay as they are written
         normalizes, rdflib.NORMALIZE_LITERALS = rdflib.NORMALIZE_LITERALS, False
         try:
-            parse(rdflib.Graph(store := _Triples()))
+            parse(rdflib.Graph(store := _OrderedStore()))
             return store.found
         except InputError:
             raise

@@ -48,11 +48,11 @@ class Statements:
             thing: None
             for thing in things
             if thing in self.names
-            and not any(_is_fact(key, each) for key, own in self.about[thing].items() for each in own)
+            and not any(_is_fact(key, value) for key, values in self.about[thing].items() for value in values)
         }
         for statements in self.about.values() if silent else ():
-            for each in (each for objects in statements.values() for each in objects):
-                silent.pop(each, None)
+            for node in (item for objects in statements.values() for item in objects):
+                silent.pop(node, None)
         for thing in silent:
             self._omissions.add(("resource with only a name", "resources with only a name"), self.names[thing])
         return things
@@ -71,21 +71,26 @@ class Statements:
             yield None if isinstance(subject, BNode) else subject, list(nodes)
 
     def _blanks_of(self, subject: Any) -> list[Any]:
-        blanks = (each for objects in self.about[subject].values() for each in objects if isinstance(each, BNode))
-        return [member for each in blanks for member in self._members(each) if isinstance(member, BNode)]
+        blanks = (
+            candidate
+            for objects in self.about[subject].values()
+            for candidate in objects
+            if isinstance(candidate, BNode)
+        )
+        return [member for blank in blanks for member in self._members(blank) if isinstance(member, BNode)]
 
     def facts(self, subjects: Iterable[Any]) -> list[Fact]:
         """Sorted, so that they are the same in every run. The members of a list keep their order."""
-        found = []
+        facts = []
         for subject in subjects:
             place, name = self._key(subject), self.label(subject)
             for predicate, objects in self.about[subject].items():
                 words = self._words(predicate)
-                for object_ in self._in_language([each for each in objects if _is_fact(predicate, each)]):
+                for object_ in self._in_language([item for item in objects if _is_fact(predicate, item)]):
                     for rank, member in enumerate(self._members(object_)):
                         key = place, words, self._key(object_), rank
-                        found.append((key, (name, words, self.label(member, is_link(words)))))
-        return [fact for _, fact in sorted(found, key=lambda pair: pair[0])]
+                        facts.append((key, (name, words, self.label(member, is_link(words)))))
+        return [fact for _, fact in sorted(facts, key=lambda pair: pair[0])]
 
     def _rank(self, text: Any) -> int:
         tag = (text.language or "mul").lower()
@@ -104,11 +109,11 @@ class Statements:
         return min(names, key=lambda name: (name[0] == 3, name[1], name))[-1] if names else None
 
     def _in_language(self, objects: list[Any]) -> list[Any]:
-        ranks = [self._rank(each) if isinstance(each, Literal) and each.language else None for each in objects]
+        ranks = [self._rank(item) if isinstance(item, Literal) and item.language else None for item in objects]
         best = min((rank for rank in ranks if rank is not None), default=3)
-        for each in (each for each, rank in zip(objects, ranks, strict=True) if rank not in (None, best)):
-            self._omissions.add(("value in another language", "values in other languages"), each.language)
-        return [each for each, rank in zip(objects, ranks, strict=True) if rank in (None, best)]
+        for top in (item for item, rank in zip(objects, ranks, strict=True) if rank not in (None, best)):
+            self._omissions.add(("value in another language", "values in other languages"), top.language)
+        return [item for item, rank in zip(objects, ranks, strict=True) if rank in (None, best)]
 
     def _is_no_thing(self, subject: Any, statements: dict[Any, list[Any]]) -> bool:
         types = set(statements.get(RDF.type, ())) - _INDIVIDUALS
@@ -118,8 +123,7 @@ class Statements:
             or _DIRECT_CLAIM in statements
             or re.search(r"/entity/P[0-9]+$", subject)
             or _STATEMENT_NODE.search(subject)
-            or _SITE.match(subject)
-            and any(map(_SITE_PREDICATE.match, statements))
+            or (_SITE.match(subject) and any(map(_SITE_PREDICATE.match, statements)))
             or self._direct_members(subject) is not None
         )
 
@@ -128,7 +132,7 @@ class Statements:
         if RDF.first in statements:
             return [*statements[RDF.first], *statements.get(RDF.rest, ())]
         numbered = sorted((int(match[1]), key) for key in statements if (match := _MEMBER.fullmatch(key)))
-        return [each for _, key in numbered for each in statements[key]] or ([] if node == RDF.nil else None)
+        return [item for _, key in numbered for item in statements[key]] or ([] if node == RDF.nil else None)
 
     def _members(self, node: Any) -> Iterator[Any]:
         """The node itself, or what it holds if it is a list or a container."""
@@ -152,7 +156,7 @@ class Statements:
         """A blank node's id differs from run to run, so it goes by what is said of it, then by the parser's count."""
         said = self.about.get(node, {}).items() if isinstance(node, BNode) else ()
         content = sorted(
-            (str(key), str(each)) for key, values in said for each in values if not isinstance(each, BNode)
+            (str(key), str(value)) for key, values in said for value in values if not isinstance(value, BNode)
         )
         return self.label(node).words, content, len(node), str(node)
 
@@ -162,5 +166,5 @@ def _is_fact(predicate: Any, object_: Any) -> bool:
         return not isinstance(object_, Literal)
     if predicate == RDF.type:
         return object_ not in _INDIVIDUALS and not object_.startswith(_WIKIBASE)
-    is_about_schema = predicate in _SCHEMA_PREDICATES or predicate.startswith(str(OWL)) and predicate != OWL.sameAs
+    is_about_schema = predicate in _SCHEMA_PREDICATES or (predicate.startswith(str(OWL)) and predicate != OWL.sameAs)
     return not (is_about_schema or _STATEMENT_PREDICATE.match(predicate))

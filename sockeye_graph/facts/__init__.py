@@ -1,0 +1,1 @@
+"""Facts to text: tables, wordings, checks and planning. The core imports nothing from here."""

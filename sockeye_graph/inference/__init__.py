@@ -1,1 +1,0 @@
-"""From graphs to text. Only `sockeye/` needs MXNet in order to be imported."""

@@ -1,1 +1,0 @@
-"""A training run on disk: its folder, its prepared data and its history."""

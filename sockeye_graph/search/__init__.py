@@ -1,0 +1,1 @@
+"""Beam search and scoring, by Sockeye. Call `load_mxnet` before importing `ensemble`."""
