@@ -74,14 +74,16 @@ class BuildWithSockeye(build_py):
 
 setup(
     name="sockeye-graph",
-    version="5.0.0",
-    description="Text from tables and knowledge graphs, and graph-to-sequence learning with Sockeye",
+    version=re.findall('__version__ = "(.*)"', (ROOT / "sockeye_graph/__init__.py").read_text(encoding="utf-8"))[0],
+    description="Graph-to-sequence learning with Sockeye, for AMR, dependency trees and knowledge graphs",
     long_description=(ROOT / "README.md").read_text(encoding="utf-8"),
     long_description_content_type="text/markdown",
     license="Apache-2.0",
     python_requires=">=3.10",
     packages=find_packages(include=["sockeye_graph*"]),
-    package_data={"sockeye_graph": ["**/*.yaml", "py.typed", "service/page/*", "facts/ready/*.zip"]},
+    package_data={
+        "sockeye_graph": ["**/*.yaml", "py.typed", "cli/flags/help/*", "service/page/*", "facts/ready/*.zip"]
+    },
     install_requires=[
         *BUILDS[BUILD],
         "anyascii>=0.3",
@@ -139,6 +141,7 @@ setup(
             *(
                 f"sockeye-graph-{name} = sockeye_graph.cli.{name}:main"
                 for name in (
+                    "experiment",
                     "word",
                     "prepare",
                     "train",

@@ -1,5 +1,5 @@
 # shellcheck shell=bash disable=SC2154
-# Finds a recipe's files, and turns them into WORK/data/{train,dev,test}.{source,target,reference}. Part of experiment.sh.
+# Finds a recipe's files, and turns them into WORK/data/{train,dev,test}.{source,target,reference}. Part of recipe.sh.
 
 declare -A sources targets
 missing=()
@@ -71,7 +71,6 @@ prepare_triples() {
     local files prefix=$work/data/$1
     mapfile -t files <<<"${sources[$1]}"
     "$python" "$recipes/triples.py" --head "$head" -- "${files[@]/#/"$data"/}" >"$prefix.partial"
-    cp "$prefix.partial" "$prefix.reference"
     [[ $1 != test ]] || "$python" "$recipes/triples.py" --shuffle "$prefix.partial" >"$work/data/shuffled.source"
 }
 

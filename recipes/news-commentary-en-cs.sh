@@ -1,10 +1,9 @@
 #!/usr/bin/env bash
 # Beck et al. 2018, Table 2.
-title="News Commentary v11, English to Czech"
 origin="Get News Commentary v11 from http://www.statmt.org/wmt16/translation-task.html, and the two test sets as plain text with: sacrebleu -t wmt15 (or wmt16) -l en-cs --echo src (or ref)."
-paper=beck-nmt published=nc11-en-cs parser=en_core_web_sm tokenize_targets=yes
-# shellcheck source=recipes/experiment.sh
-source "$(dirname "$0")/experiment.sh"
+kind=trees parser=en_core_web_sm tokenize_targets=yes
+# shellcheck source=recipes/recipe.sh
+source "$(dirname "$0")/recipe.sh"
 
 split train news-commentary-v11.cs-en.en news-commentary-v11.cs-en.cs
 split dev newstest2015-encs.en newstest2015-encs.cs

@@ -1,4 +1,4 @@
-"""Prints the sentences of a file of text or graphs, one a line. Part of experiment.sh."""
+"""Prints the sentences of a file of text or graphs, one a line. Part of recipe.sh."""
 
 import argparse
 

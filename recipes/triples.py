@@ -1,4 +1,4 @@
-"""Prints files of triples as JSON lines, with their texts and categories. Part of experiment.sh."""
+"""Prints files of triples as JSON lines, with their texts and categories. Part of recipe.sh."""
 
 import argparse
 import json

@@ -7,17 +7,23 @@ from .errors import InputError, ModelError, OptionError, SetupError, SockeyeGrap
 from .graphs.graph import Graph
 
 if TYPE_CHECKING:
-    from .api import Translator, read_graphs, train
+    from .api import Translator, compare, experiment, read_graphs, train
     from .encoders.base import GraphEncoder
     from .encoders.batch import GraphBatch
     from .encoders.config import EncoderConfig, option
     from .encoders.registry import register_encoder
+    from .evaluation.comparison import Comparison
     from .evaluation.metrics import Scores, evaluate
     from .facts.checks.checker import check
     from .facts.results import Fact, Translation, Verdict
     from .facts.wording.applying import Wording, draft_wording
+    from .search.hypothesis import Encoding
+
+__version__ = "5.0.0"
 
 __all__ = [
+    "Comparison",
+    "Encoding",
     "EncoderConfig",
     "Fact",
     "Graph",
@@ -36,8 +42,10 @@ __all__ = [
     "Wording",
     "WordingError",
     "check",
+    "compare",
     "draft_wording",
     "evaluate",
+    "experiment",
     "option",
     "read_graphs",
     "register_encoder",
@@ -48,6 +56,10 @@ __all__ = [
 _MODULES = {
     "read_graphs": "api",
     "train": "api",
+    "experiment": "api",
+    "compare": "api",
+    "Comparison": "evaluation.comparison",
+    "Encoding": "search.hypothesis",
     "Translation": "facts.results",
     "Translator": "api",
     "Wording": "facts.wording.applying",

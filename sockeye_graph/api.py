@@ -3,24 +3,30 @@
 import os
 import threading
 import weakref
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from .cli.flags import training, translation
 from .errors import InputError
+from .facts.checks.checker import coverage
 from .facts.generation.generator import Generator
 from .facts.ready import READY, located
 from .facts.results import Translation
 from .facts.tables.files import TABLES
+from .formats.base import ReadSettings
 from .formats.corpus import Corpus, settings_for
 from .formats.objects import listed
 from .graphs.graph import Graph
 from .model.folder import open_ensemble
+from .search.hypothesis import Encoding
 from .system.files import PathLike
 from .training.run import run
+
+if TYPE_CHECKING:
+    from .evaluation.comparison import Comparison
 
 
 def read_graphs(
@@ -67,6 +73,65 @@ def train(source: Any, validation_source: Any, output: PathLike, **options: Any)
     return Path(output)
 
 
+def experiment(
+    file: PathLike | Mapping[str, Any],
+    output: PathLike,
+    *,
+    systems: Sequence[str] = (),
+    seeds: int | None = None,
+    jobs: int | None = None,
+) -> dict[str, Any]:
+    """Runs an experiment as sockeye-graph-experiment does, and returns the content of `results.json`.
+
+    Args:
+        file: Its YAML file, or the same as a dict. In a dict, a tuple is a pair such as 4:1, and a list is a sweep.
+        output: The work folder.
+        systems, seeds, jobs: As the command's flags.
+
+    Raises:
+        SockeyeGraphError: The experiment has a mistake. Jobs that fail raise nothing, and are listed under "failures".
+    """
+    from .cli.experiment import run_experiment, saying_once
+    from .cli.flags.experiments import Plan
+    from .experiments.file import from_python, load
+
+    read = from_python(file) if isinstance(file, Mapping) else load(Path(file).read_bytes(), os.fspath(file))
+    with saying_once():
+        return run_experiment(Plan([read], Path(output), None, systems, seeds), jobs).to_json()
+
+
+def compare(
+    systems: Mapping[str, Iterable[str]],
+    references: Iterable[str | Iterable[str]],
+    graphs: Iterable[Any] | None = None,
+    **options: Any,
+) -> "Comparison":
+    """Scores several systems as sockeye-graph-evaluate does, and tests each against the first.
+
+    Args:
+        systems: Each one's texts, by its name.
+        references: For each text a string, or a list of strings.
+        graphs: For scores by size, depth and so on, in any form that `Translator` takes.
+        options: `lowercase`, `tokenize`, `protocol`, `seen_categories` and `ter`, as the command's flags.
+
+    >>> compare({"a": ["the cat sat down"], "b": ["a dog"]}, ["the cat sat down"], ter=False)["a"]["chrf"]
+    100.0
+    """
+    from .evaluation.comparison import Scoring, TestSet
+    from .evaluation.metrics import as_lists, cleaned, cleaned_references
+    from .evaluation.sentences import Reference
+
+    if not (isinstance(systems, Mapping) and systems):
+        raise InputError("expected a dict, with the texts of each system under its name")
+    given = references if isinstance(references, str) else list(references)
+    pairs = {str(name): as_lists(texts, given) for name, texts in systems.items()}
+    entries = list(map(Reference, cleaned_references(next(iter(pairs.values()))[1])))
+    reading = ReadSettings(needs_texts=False, tables=TABLES)
+    read = None if graphs is None else ("<graphs>", list(Corpus(None, reading, graphs=listed(graphs))))
+    test = TestSet([("<references>", entries)], read, Scoring(**options), coverage)
+    return test.compare([(name, cleaned(texts, name)) for name, (texts, _) in pairs.items()])
+
+
 class Translator:
     """One trained model, or an ensemble of several. Threads may share it, and take turns.
 
@@ -97,6 +162,14 @@ class Translator:
             translations = self._generator.translate(self._read(graphs, False))
             self._ensemble.warn_of_unknown()
         return translations
+
+    def encode(self, graphs: Iterable[Any]) -> list[Encoding]:
+        """Returns the encoder's final state for each node of each graph. An ensemble's states stand side by side."""
+        graphs = listed(graphs)
+        with self._turn:
+            encodings = self._ensemble.encode(list(map(self._ensemble.source, self._read(graphs, False))))
+            self._ensemble.warn_of_unknown()
+        return encodings
 
     def score(self, graphs: Iterable[Any], sentences: Iterable[str] | None = None) -> list[float]:
         """Each sentence's negative log probability for each token. By default the sentence is the graph's `text`."""

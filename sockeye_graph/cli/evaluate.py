@@ -1,57 +1,42 @@
 """sockeye-graph-evaluate"""
 
 import json
-from dataclasses import replace
+from argparse import Namespace
+from collections.abc import Sequence
+from typing import Any
 
-from ..evaluation.protocols import PROTOCOLS
-from ..evaluation.sentences import common_length, read_references, read_sentences, reference_sets
-from ..formats.corpus import Corpus
+from ..evaluation.sentences import common_length, read_sentences
 from ..system.spreadsheets import row_writer
 from .command import Arguments, command
 from .flags.evaluation import parse
+from .flags.groups import settings_from
 
 
 @command
 def main(argv: Arguments) -> None:
     settings = parse(argv)
     systems = [(path, read_sentences(path)) for path in settings.hypotheses]
-    expected = max((number for number, text in enumerate(systems[0][1], 1) if text), default=0)
-    references = [
-        (path, read_references(path, settings.reading, expected)) for path in reference_sets(settings.references)
-    ]
-    sources = []
-    if settings.source:
-        corpus = Corpus(settings.source, replace(settings.reading, needs_texts=False), edges=settings.source_graphs)
-        sources.append((corpus.name, list(corpus)))
-    size = common_length([*references, *systems, *sources])
 
-    from ..evaluation.metrics import Metrics, with_references
-    from ..evaluation.report import compare
-    from ..evaluation.tables import to_text
+    from ..evaluation.comparison import Scoring, TestSet, read_reference_sets, read_sources
     from ..facts.checks.checker import coverage
 
-    texts = [[text for _, entries in references for text in entries[index].texts] for index in range(size)]
-    kept = with_references(texts)
-    graphs = [graphs[index] for _, graphs in sources for index in kept]
-    # Each entry's graph, from wherever there is one.
-    known = [[entry.graph for entry in entries] for _, entries in references] + [graphs for _, graphs in sources]
-    entries = [
-        max((candidates[index] for candidates in known), key=lambda g: (bool(g and g.category), bool(g)))
-        for index in kept
-    ]
-    splits = PROTOCOLS[settings.protocol].parts(entries, settings.seen_categories) if settings.protocol else None
-    metrics = Metrics([texts[index] for index in kept], settings.lowercase, settings.tokenize, settings.protocol)
-    outputs = [(name, [lines[index] for index in kept]) for name, lines in systems]
-    report = compare(metrics, outputs, graphs, splits, settings.ter, coverage)
+    expected = max((number for number, text in enumerate(systems[0][1], 1) if text), default=0)
+    references = read_reference_sets(settings.references, settings.reading, expected)
+    graphs = read_sources(settings.source, settings.source_graphs, settings.reading) if settings.source else None
+    common_length([*references, *systems, *filter(None, [graphs])])
+    test = TestSet(references, graphs, settings_from(Scoring, Namespace(**vars(settings))), coverage)
+    comparison = test.compare(systems)
     if settings.per_text:
-        with row_writer(settings.per_text) as write:
-            write(["system", "number", "id", *report[0].by_sentence, "text", "reference"])
-            for system, (_, lines) in zip(report, outputs, strict=True):
-                for index, graph, line, *scores in zip(kept, entries, lines, *system.by_sentence.values(), strict=True):
-                    id = graph and graph.origin and graph.origin.id
-                    write([system.name, index + 1, id, *(round(score, 2) for score in scores), line, texts[index][0]])
-    if settings.json:
-        values = {"systems": [system.to_json() for system in report], "sentences": len(kept)}
-        print(json.dumps(values | {"signatures": metrics.signatures()}, indent=1, ensure_ascii=False))
-    else:
-        print(to_text(report, metrics.signatures()))
+        _write_per_text(settings.per_text, test, comparison.systems, systems)
+    print(json.dumps(comparison.to_json(), indent=1, ensure_ascii=False) if settings.json else comparison)
+
+
+def _write_per_text(path: str, test: Any, report: Sequence[Any], systems: Sequence[tuple[str, list[str]]]) -> None:
+    with row_writer(path) as write:
+        write(["system", "number", "id", *report[0].by_sentence, "text", "reference"])
+        for system, (name, lines) in zip(report, systems, strict=True):
+            for index, graph, texts, *scores in zip(
+                test.kept, test.entries, test.texts, *system.by_sentence.values(), strict=True
+            ):
+                id = graph and graph.origin and graph.origin.id
+                write([name, index + 1, id, *(round(score, 2) for score in scores), lines[index], texts[0]])

@@ -16,7 +16,7 @@ from .flags.training_flags import build_parser
 @command
 def main(argv: Arguments) -> None:
     parser = build_parser()
-    if {"-h", "--help"}.intersection(sys.argv[1:] if argv is None else argv):
+    if "--help-all" in (sys.argv[1:] if argv is None else argv):
         parser.set_defaults(**preset_defaults(parser))
     given = parser.given(argv)
     if given.get("self_test"):

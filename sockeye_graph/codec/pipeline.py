@@ -7,7 +7,7 @@ from random import Random
 from typing import Any, NamedTuple
 
 from ..errors import InputError, Origin
-from ..graphs.graph import DEFAULT, Edge, Graph
+from ..graphs.graph import DEFAULT, NO_FACTOR, Edge, Graph, Source
 from ..graphs.kinds import GraphKind, View, kind_of
 from ..graphs.transforms import extra_edges, noise
 from ..graphs.transforms.alignments import replace_mentions
@@ -18,6 +18,9 @@ from ..graphs.transforms.linearize import levi_edges, to_sequence
 from ..values.terms import Term
 
 logger = logging.getLogger(__name__)
+
+
+_PLACE = " place"  # a factor that tells each node's index before the transforms, as they carry factors along
 
 
 class Example(NamedTuple):
@@ -34,6 +37,7 @@ class Example(NamedTuple):
     constraints: Sequence[str] = ()
     avoid: Sequence[str] = ()
     terms: Sequence[Term] = ()  # one for each node, if the graph is of triples
+    sources: Sequence[Source] = ()  # what each node stands for in the input
 
     def term(self, node: int) -> Term:
         return self.terms[node] if self.terms else Term(self.nodes[node])
@@ -78,6 +82,8 @@ class Pipeline:
             )
         graph, entities = kind.normalize(self._with_own_factors(graph), self.anonymize, self.keep_case)
         targets = [self._target(text, entities, is_first=not n) for n, text in enumerate(source.references)]
+        sources = graph.sources()
+        graph = graph.changed(factors={**(graph.factors or {}), _PLACE: range(len(sources))})
         if self.lowercase:
             graph = graph.changed(
                 nodes=[x if i in graph.markers else x.lower() for i, x in enumerate(graph.nodes)],
@@ -86,6 +92,7 @@ class Pipeline:
         graph = self._add_noise(graph)
         to_view = self._graph if self.view in ("typed", "labelled") else self._sequence
         graph, edges, positions = to_view(graph, kind)
+        *factors, places = (graph.factors or {}).values()
         return Example(
             graph.nodes,
             edges,
@@ -93,11 +100,12 @@ class Pipeline:
             targets,
             {entity.placeholder: entity.value for entity in entities},
             graph.markers,
-            list(graph.factors.values()) if graph.factors else (),
+            factors or (),
             source.origin,
             source.constraints,
             source.avoid,
             graph.terms,
+            [None if place == NO_FACTOR else sources[int(place)] for place in places],
         )
 
     def _with_own_factors(self, graph: Graph) -> Graph:

@@ -76,6 +76,18 @@ class GraphBatch:
         """
         return self._typed_aggregator(size)(states)
 
+    def neighbour_softmax(self, scores: Symbol) -> Symbol:
+        """Turns scores[b, v, u] into weights that sum to 1 over the nodes u with an edge to v. The others get 0.
+
+        Both are (batch, nodes, nodes). A node with no such edge gets zeros.
+        """
+        is_neighbour = self._incoming()
+        return mx.sym.softmax(scores + (is_neighbour - 1) * 1e9) * is_neighbour
+
+    @cached_property
+    def _incoming(self) -> Callable[[], Symbol]:
+        return constant(self.adjacency([True] * self.num_edge_types).transpose((0, 2, 1)))
+
     def type_shares(self) -> Symbol:
         """(batch, nodes, num_edge_types): the share of each type among a node's incoming edges."""
         slots, weights = self._typed_slots

@@ -32,6 +32,15 @@ class Layers:
         """The same without a bias."""
         return multiply(data, self.parameter(f"{name}_weight", outputs, inputs), outputs)
 
+    def dropout(self, data: Symbol, rate: float) -> Symbol:
+        """Zeroes that share of the values in training, and scales up the rest."""
+        return drop(data, rate)
+
+    def layer_norm(self, name: str, data: Symbol, size: int, epsilon: float = 1e-5) -> Symbol:
+        """gamma * (x - mean(x)) / sqrt(variance(x) + epsilon) + beta, over the last axis (Ba et al. 2016)."""
+        gain, shift = self.parameter(f"{name}_gamma", size), self.parameter(f"{name}_beta", size)
+        return mx.sym.LayerNorm(data, gain, shift, eps=epsilon)
+
     def normalize(self, name: str, data: Symbol, size: int, epsilon: float = 1e-6, on_gpu: bool = False) -> Symbol:
         """gamma * x / sqrt(mean(x²) + epsilon), over the last axis.
 

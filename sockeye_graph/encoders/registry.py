@@ -60,6 +60,14 @@ def load_plugins() -> None:
             logger.warning("the encoder %s (%s) cannot be loaded: %r", entry.name, entry.value, error)
 
 
+def is_installed(name: str) -> bool:
+    """Whether a new process would know the encoder too, as it does not one that a notebook has registered."""
+    from importlib.metadata import entry_points
+
+    package = GRAPH_ENCODERS[name].__module__.partition(".")[0] if name in GRAPH_ENCODERS else "sockeye_graph"
+    return package in ("sockeye_graph", *(entry.module.partition(".")[0] for entry in entry_points(group=ENTRY_POINTS)))
+
+
 def encoder_class(name: str) -> type[GraphEncoder]:
     if name not in GRAPH_ENCODERS:
         load_plugins()

@@ -191,14 +191,21 @@ def evaluate(
             f"tokenize must be one of {', '.join(TOKENIZERS)}, and protocol one of {', '.join(PROTOCOLS)}"
         )
     sentences, lists = as_lists(hypotheses, references)
+    present = cleaned_references(lists)
+    kept, texts = with_references(present), cleaned(sentences, "<hypotheses>")
+    return Metrics([present[index] for index in kept], lowercase, tokenize, protocol).scores(
+        [texts[index] for index in kept]
+    )
+
+
+def cleaned_references(lists: Sequence[Sequence[str | None]]) -> list[list[str]]:
+    """Cleans each entry's references, and drops the blank ones."""
     present = [[text for text in texts if text and text.strip()] for texts in lists]
-    kept, cleaned = with_references(present), _cleaned(sentences, "<hypotheses>")
-    in_order = iter(_cleaned([text for texts in present for text in texts], "<references>"))
-    metrics = Metrics([list(islice(in_order, len(present[index]))) for index in kept], lowercase, tokenize, protocol)
-    return metrics.scores([cleaned[index] for index in kept])
+    in_order = iter(cleaned([text for texts in present for text in texts], "<references>"))
+    return [list(islice(in_order, len(texts))) for texts in present]
 
 
-def _cleaned(texts: Sentences, name: str) -> list[str]:
+def cleaned(texts: Sentences, name: str) -> list[str]:
     """Cleans texts as reading them from a file would."""
     lines = prose_lines(enumerate(texts, 1), name, takes_json=False)
     return as_words([unicodedata.normalize("NFC", text).strip() for _, text in lines], name)

@@ -34,7 +34,7 @@ class Part:
 
 
 @dataclass(frozen=True)
-class System:
+class SystemScores:
     name: str
     whole: Part
     intervals: dict[str, tuple[float, float]]
@@ -89,13 +89,13 @@ def compare(
     splits: Groups | None = None,
     with_ter: bool = True,
     cover: Cover = lambda graph, text: Coverage(),
-) -> list[System]:
+) -> list[SystemScores]:
     """Tests each (name, sentences) against the first, whose own p-values are None."""
     names = [name for name in METRICS if with_ter or name != "ter"]
     measured, groups = [_Measured(metrics, names, sentences, graphs, cover) for _, sentences in systems], group(graphs)
     first, everything = measured[0], list(range(len(metrics.references)))
     return [
-        System(
+        SystemScores(
             name=name,
             whole=figures.part("all", everything),
             intervals={

@@ -3,15 +3,15 @@
 import re
 from collections.abc import Mapping, Sequence
 
-from ..pictures.labels import printable
+from ..system.labels import printable
 from .metrics import METRICS
-from .report import Part, System
+from .report import Part, SystemScores
 from .significance import RESAMPLES
 
 _MARKUP = re.compile(r"[\\|`*<\[&~$]|(?<![^\W_])_|_(?![^\W_])")
 
 
-def score_columns(systems: Sequence[System]) -> dict[str, list[str]]:
+def score_columns(systems: Sequence[SystemScores]) -> dict[str, list[str]]:
     """The main table, by the titles of its columns."""
     first = systems[0]
     columns = {
@@ -34,7 +34,7 @@ def score_columns(systems: Sequence[System]) -> dict[str, list[str]]:
     return columns
 
 
-def to_text(systems: Sequence[System], signatures: Mapping[str, str]) -> str:
+def to_text(systems: Sequence[SystemScores], signatures: Mapping[str, str]) -> str:
     first, names = systems[0], [as_text(system.name) for system in systems]
     columns, has_entities = score_columns(systems), first.whole.entities_mentioned is not None
     blocks = [table(["system", *columns], list(zip(names, *columns.values(), strict=True)))]

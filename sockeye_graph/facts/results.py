@@ -174,9 +174,9 @@ class Translation(Hypothesis):
         return {"translation": self.text, "score": self.score if math.isfinite(self.score) else None} | self.findings()
 
     def findings(self) -> dict[str, Any]:
-        """The graph's id and what the checks found, for JSON."""
+        """The graph's id, its nodes and what the checks found, for JSON."""
         judged = self.verdict.to_json() if self.verdict else {}
-        return {"id": self.id, "is_own": self.is_own} | {
+        return {"id": self.id, "is_own": self.is_own, "nodes": self.nodes, "sources": self.sources} | {
             key: judged[key] for key in ("verdict", "facts", "findings", "unsupported", "faults", "checks") if judged
         }
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from .graph import Edge, Graph
+from .graph import Edge, Graph, Source
 
 
 @dataclass(frozen=True)
@@ -15,6 +15,10 @@ class Amr(Graph):
     constants: Collection[int] = field(default=(), compare=False)
     # Node -> indices of the tokens of `text` that it is aligned to.
     alignments: Mapping[int, Sequence[int]] | None = field(default=None, compare=False)
+    variables: Sequence[str] = field(default=(), compare=False, repr=False)  # a constant has that of its parent
+
+    def sources(self) -> Sequence[Source]:
+        return self.variables or super().sources()
 
     def without(self, dropped: Collection[int], edges: Sequence[Edge]) -> Amr:
         """Removes nodes, and keeps those of `edges` that join the rest."""
@@ -23,6 +27,7 @@ class Amr(Graph):
         return self.changed(
             nodes=[self.nodes[node] for node in kept],
             edges=[(new[a], new[b], label) for a, b, label in edges if a in new and b in new],
+            variables=[self.variables[node] for node in kept] if self.variables else (),
             constants={new[node] for node in self.constants if node in new},
             alignments={new[node]: tokens for node, tokens in (self.alignments or {}).items() if node in new},
         )

@@ -10,8 +10,10 @@ from typing import Any, TypeVar
 
 from ..errors import InputError, Origin
 from ..values.terms import Term
+from .drawing import to_svg
 
 Edge = tuple[int, int, str]
+Source = str | int | None  # what a node stands for in the input
 G = TypeVar("G", bound="Graph")
 
 DEFAULT, REVERSE, SELF, LEFT, RIGHT = "default", "reverse", "self", "left", "right"
@@ -161,6 +163,14 @@ class Graph:
             return [self.root]
         children = {b for a, b, _ in edges if a != b}
         return [node for node in range(len(self.nodes)) if node not in children] or [0]
+
+    def sources(self) -> Sequence[Source]:
+        """What names each node in the input: here its index, and None for a marker."""
+        return [None if node in self.markers else node for node in range(len(self.nodes))]
+
+    def _repr_svg_(self) -> str | None:
+        """A notebook shows this picture, where Graphviz is installed."""
+        return to_svg(self.nodes, self.edges)
 
     def arcs(self) -> Sequence[Edge]:
         """What becomes a node in the Levi graph, in order. An arc from -1 has a label but no start."""

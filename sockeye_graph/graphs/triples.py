@@ -1,12 +1,17 @@
 """The graph that triples, tables and RDF are read into, and the orders in which encoders see it."""
 
-from .graph import Graph
+from collections.abc import Sequence
+
+from .graph import Graph, Source
 from .transforms.levi import to_levi
 from .transforms.linearize import Step
 
 
 class Triples(Graph):
     """A node for each entity, however often it occurs, and an edge for each triple. The labels are words."""
+
+    def sources(self) -> Sequence[Source]:
+        return self.nodes
 
 
 def tagged_walk(graph: Graph, scoped: bool) -> list[Step]:

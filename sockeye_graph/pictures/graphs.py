@@ -5,9 +5,9 @@ from pathlib import Path
 
 from ..codec.pipeline import Example
 from ..errors import SetupError
+from ..graphs.drawing import STYLE, quoted, statements
 from ..graphs.graph import DEFAULT, LEFT, NEXT, PREVIOUS, REVERSE, RIGHT, SELF, Graph
 from ..system.files import open_output
-from .labels import in_picture
 
 # Okabe and Ito's palette, which colour-blind readers can tell apart.
 _COLOURS = {DEFAULT: "#000000", REVERSE: "#D55E00", SELF: "#009E73", LEFT: "#0072B2", RIGHT: "#CC79A7"}
@@ -31,12 +31,9 @@ def draw(graph: Graph, example: Example, path: Path) -> None:
 def to_dot(graph: Graph, example: Example) -> str:
     lines = [
         "digraph {",
-        'graph [fontname="Helvetica", color="#BBBBBB", style=rounded, ranksep=0.35, nodesep=0.45]',
-        'node [fontname="Helvetica", shape=box, style="rounded,filled", fillcolor="#EAF2FA", height=0.3]',
-        'edge [fontname="Helvetica", fontsize=11, arrowsize=0.7]',
+        *STYLE,
         'subgraph cluster_before { label="as read"',
-        *(f"a{node} [label={_quote(label)}]" for node, label in enumerate(graph.nodes)),
-        *(f"a{a} -> a{b} [label={_quote(label)}]" for a, b, label in graph.edges),
+        *statements(graph.nodes, graph.edges),
         "}",
         "subgraph cluster_after {",
         *_encoder_view(example),
@@ -49,11 +46,11 @@ def to_dot(graph: Graph, example: Example) -> str:
 def _encoder_view(example: Example) -> Iterator[str]:
     for node, label in enumerate(example.nodes):
         style = ', fillcolor="#FFF6DD"' if node in example.markers else ""
-        yield f"b{node} [label={_quote(label)}{style}]"
+        yield f"b{node} [label={quoted(label)}{style}]"
     kinds = set()
     for a, b, label in example.edges:
         kind = REVERSE if label.endswith(REVERSE) else _DRAWN_AS.get(label, label)
-        text = "" if kind in _COLOURS else f", label={_quote(label)}"
+        text = "" if kind in _COLOURS else f", label={quoted(label)}"
         kind = kind if kind in _COLOURS else DEFAULT
         kinds.add(kind)
         # Only default edges set the ranks, so that the root stays on top.
@@ -64,8 +61,3 @@ def _encoder_view(example: Example) -> Iterator[str]:
         f' &#160;<font color="{colour}">{kind}</font>' for kind, colour in _COLOURS.items() if kind in kinds
     )
     yield f"label=<as the encoder sees it{'<br/>edges:' + legend if legend else ''}>"
-
-
-def _quote(label: str) -> str:
-    """Graphviz reads backslash escapes and HTML entities even inside quotes."""
-    return '"{}"'.format(in_picture(label).replace("\\", "\\\\").replace('"', '\\"').replace("&", "&amp;"))

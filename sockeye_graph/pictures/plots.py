@@ -7,7 +7,7 @@ from typing import Any
 
 from ..errors import OptionError, SetupError
 from ..system.files import PathLike, whole_file
-from .labels import in_picture
+from ..system.labels import in_picture
 
 _FORMATS = ("png", "svg", "pdf")
 _CELL = 0.28  # inches
@@ -46,6 +46,23 @@ def plot_learning_curves(history: Sequence[Mapping[str, float]], path: PathLike)
         axes.xaxis.get_major_locator().set_params(integer=True)
         axes.grid(alpha=0.3, which="both")
         axes.legend()
+    _save(figure, path)
+
+
+def plot_lines(
+    lines: Sequence[tuple[str, Sequence[Any], Sequence[float]]], x: str, y: str, path: PathLike, is_log: bool = False
+) -> None:
+    """Each line is its name, its x values and its y values. Lines of one name look alike."""
+    figure, names = _figure(6.5, 4), list(dict.fromkeys(name for name, _, _ in lines))
+    axes, handles = figure.subplots(), {}
+    for name, xs, ys in lines:
+        round_, colour = divmod(names.index(name), 10)
+        [handles[name]] = axes.plot(xs, ys, color=f"C{colour}", marker=".", linestyle=("-", "--", ":")[round_ % 3])
+    axes.set(xlabel=x, ylabel=y, yscale="log" if is_log else "linear")
+    if is_log:
+        axes.xaxis.get_major_locator().set_params(integer=True)
+    axes.grid(alpha=0.3, which="both")
+    axes.legend(handles.values(), map(in_picture, handles), loc="upper left", bbox_to_anchor=(1, 1), frameon=False)
     _save(figure, path)
 
 

@@ -31,7 +31,7 @@ from ..system.runtime import memory_advice
 from ..system.threads import one_thread_pool
 from .batching import Batch, Needs, batches, usual_batch_size
 from .beam import BatchSearch, Search
-from .hypothesis import Hypothesis
+from .hypothesis import Encoding, Hypothesis
 from .member import Member, UseBase
 from .settings import SearchSettings
 from .steering import Steering
@@ -174,6 +174,19 @@ class Ensemble:
         self._trim_heap()
         return scores
 
+    @one_thread_pool()
+    def encode(self, examples: Sequence[Example]) -> list[Encoding]:
+        """Each example's node states, those of the members side by side."""
+        encodings = {}
+        for batch in self._batches(examples, self.codec):
+            with memory_advice(_ADVICE):
+                states = np.concatenate([member.node_states(batch.source) for member in self.members], axis=2)
+            for index, graph, rows in zip(batch.indices, batch.graphs, states, strict=True):
+                example, labels = graph.example, graph.graph.labels
+                means = [rows[: len(labels)][labels == node].mean(axis=0) for node in range(len(example.nodes))]
+                encodings[index] = Encoding(tuple(example.nodes), np.stack(means), tuple(example.sources))
+        return [encodings[index] for index in range(len(examples))]
+
     def reseed(self, place: int) -> None:
         """With --seed, what is sampled from that place on does not depend on whether a run was resumed."""
         if self.settings.sample is not None and self.settings.seed is not None and place:
@@ -208,7 +221,8 @@ class Ensemble:
             if settings.detokenizer:
                 words, rows = detokenize(words, rows, settings.detokenizer)
             id = example.origin.id if example.origin else None
-            yield Hypothesis(" ".join(words), score, tuple(example.nodes), partial(np.asarray, rows), id=id)
+            nodes, sources = tuple(example.nodes), tuple(example.sources)
+            yield Hypothesis(" ".join(words), score, nodes, partial(np.asarray, rows), id=id, sources=sources)
 
     def _constraints(self, graph: Encoded) -> list[list[int]] | None:
         if graph.example.constraints and self.settings.sample is not None:

@@ -12,6 +12,7 @@ from sockeye import constants as C
 from sockeye.decoder import TransformerDecoder
 from sockeye.inference import InferenceModel
 from sockeye.model import ModelConfig
+from sockeye.utils import compute_lengths
 
 from ..codec.packing import num_columns, pack, real_nodes
 from ..codec.vocabulary import BOS
@@ -152,6 +153,15 @@ class Member(DeviceForm, InferenceModel):
         states = program(array(source, self.context))
         ratios = states.pop() if self.length_ratio is not None else None
         return states, ratios
+
+    def node_states(self, source: np.ndarray) -> np.ndarray:
+        """(graphs, nodes, width): the encoder's output."""
+        factors, for_encoder = self.split_source(mx.sym.Variable(C.SOURCE_NAME))
+        lengths = compute_lengths(factors.slice_axis(axis=2, begin=0, end=1).reshape((0, -1)))
+        states, *_ = self.encoder.encode(
+            *self.embedding_source.encode(factors, lengths, source.shape[1]), **for_encoder
+        )
+        return Program(states, [C.SOURCE_NAME], self._parameters)(array(source, self.context))[0].asnumpy()
 
     def select(self, states: list[NDArray], selection: Selection, nodes: int, step: int) -> list[NDArray]:
         """The states for the next step. Those that no step changes are the same for all hypotheses of a graph."""

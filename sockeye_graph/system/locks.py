@@ -1,7 +1,9 @@
 """Locks that the system drops when the process ends, however it ends."""
 
 import os
-from contextlib import ExitStack
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 
 from .files import PathLike
 
@@ -21,3 +23,12 @@ def try_lock(path: PathLike, stack: ExitStack) -> bool:
             raise OSError(0, f"cannot be locked ({error})", os.fspath(path)) from None
         stack.enter_context(attempt.pop_all())
     return True
+
+
+@contextmanager
+def waiting_for(path: PathLike) -> Iterator[None]:
+    """Holds a lock that others keep only briefly."""
+    with ExitStack() as stack:
+        while not try_lock(path, stack):
+            time.sleep(0.1)
+        yield

@@ -75,12 +75,12 @@ class RunFolder:
                 if file.name != C.ARGS_STATE_NAME and (name := inputs.find(file)):
                     raise OptionError(f"training in {self.path} would overwrite an input ({name}); choose another -o")
 
-    def check_same_options(self, options: Mapping[str, Any]) -> None:
+    def check_same_options(self, options: Mapping[str, Any], remedy: str = _START_ANEW) -> None:
         saved = upgraded_run_options(self._record()["options"])
         changed = [name for name in options if name in saved and saved[name] != options[name]]
         if changed:
             differences = ", ".join(f"{name} was {saved[name]}, is now {options[name]}" for name in changed)
-            raise ModelError(f"{self.path} holds a run with other options ({differences}); {_START_ANEW}")
+            raise ModelError(f"{self.path} holds a run with other options ({differences}); {remedy}")
 
     @property
     def is_before_typed_values(self) -> bool:

@@ -84,6 +84,7 @@ class TrainSettings:
     worker_timeout: int
     loss_normalization_type: str
     params: str | None
+    node_vectors: str | None
     embed_init_sigma: tuple[float, float] | None
     freeze_pretrained: bool
     freeze_embeddings: bool

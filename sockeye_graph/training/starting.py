@@ -9,9 +9,11 @@ import numpy as np
 from sockeye import constants as C
 from sockeye.utils import load_params
 
+from ..codec.vocabulary import EOS, Vocabulary
 from ..errors import ModelError, OptionError
 from ..model.starting import USE_INIT_FROM
 from ..system.files import damage_to
+from .node_vectors import with_vectors
 
 
 def with_embeddings(initializer: Any, source_sigma: float, target_sigma: float) -> Any:
@@ -44,3 +46,10 @@ def load_file(path: str, module: Any, allow_missing: bool) -> None:
         cause = f"this model lacks {min(unused)}, which {path} has"
         raise OptionError(f"--params: {cause}; add --allow-missing-params, or, {USE_INIT_FROM}")
     assign(module, ((name, given[name]) for name in initial if name in given), path)
+
+
+def load_vectors(path: str, module: Any, vocabulary: Vocabulary) -> None:
+    parameters = module.get_params()[0]
+    [name] = parameters.keys() & {f"{C.SOURCE_EMBEDDING_PREFIX}weight", f"{C.SHARED_EMBEDDING_PREFIX}weight"}
+    labels = [(token or "") if id > EOS else "" for id, token in enumerate(vocabulary.by_id())]
+    assign(module, [(name, with_vectors(path, labels, parameters[name].asnumpy()))], path)

@@ -85,6 +85,8 @@ class Trainer(EarlyStoppingTrainer):
         elif self.checkpoint:
             tokens = self.data.codec.target_vocab.by_id()
             starting.assign(module, self.checkpoint.weights(tokens), self.checkpoint.name)
+        elif settings.node_vectors:
+            starting.load_vectors(settings.node_vectors, module, self.data.codec.source_vocab)
 
     def _load_training_state(self, train_iter: Any) -> None:
         with damage_to(Path(self.training_state_dirname)):

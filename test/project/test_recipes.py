@@ -15,7 +15,11 @@ import pytest
 from support.commands import ROOT, slow
 
 from sockeye_graph import read_graphs
+from sockeye_graph.cli.flags.resolving import settle
+from sockeye_graph.cli.flags.training_flags import build_parser
+from sockeye_graph.experiments.file import Reader, from_python, load
 
+PARSER = build_parser()
 T5 = ROOT / "test/pretrained/plain"
 LDC = "data/alignments/split/{0}/amr-release-2.0-alignments-{0}-{1}.txt"
 BIO = "amr-bio/alignment-release-{}-bio.txt.gz"
@@ -83,7 +87,7 @@ def rows(page, system):
     return [dict(zip(table[0], row, strict=True)) for table in tables for row in table if row[:1] == [system]]
 
 
-QUICK = "ldc2017t10", "iwslt14-de-en"
+QUICK = ("ldc2017t10",)
 
 
 @pytest.mark.parametrize("name", [pytest.param(n, marks=() if n in QUICK else pytest.mark.slow) for n in RECIPES])
@@ -100,10 +104,10 @@ def test_from_data_to_table(data, tmp_path, name):
     [row], work = rows(result.stdout, system), tmp_path / "work"
     assert result.stdout == (work / "results.md").read_text()
     assert ("published" in row) == (name not in ("bio-amr", "multi30k"))
-    assert len((work / f"{system}/seed1.test.beam").read_text().splitlines()) == 3
+    assert len((work / f"{system}/seed1.test.txt").read_text().splitlines()) == 3
 
     # A model of one update scores about 0 whatever the table does, so the references stand in for its text.
-    shutil.copy(work / "data/test.reference", work / f"{system}/seed1.test.beam")
+    shutil.copy(work / "data/test.reference", work / f"{system}/seed1.test.txt")
     [row] = rows(recipe(name, *arguments).stdout, system)
     assert float(row["BLEU"]) == 100 > 10 > float(row["greedy BLEU"])
     assert "@-@" not in (work / "data/test.reference").read_text()
@@ -133,9 +137,12 @@ def test_webnlg(data, tmp_path):
     page = recipe("webnlg", *arguments).stdout
     assert "Graformer" in page and all(len(rows(page, system)) == 2 for system in systems.split())
     references = [graph.text for graph in read_graphs(tmp_path / "data/test.source")]
-    (tmp_path / "g2s/seed1.test.beam").write_text("\n".join(references) + "\n")
+    (tmp_path / "g2s/seed1.test.txt").write_text("\n".join(references) + "\n")
     scores, by_triples = rows(recipe("webnlg", *arguments).stdout, "g2s")
-    assert float(scores["seen"]) == float(scores["all"]) == 100 > 10 > float(by_triples["shuffled"])
+    assert (
+        float(scores["seen"]) == float(scores["all"]) == 100 > 10 > float(scores["shuffled BLEU"])
+        and float(by_triples["all"]) == 100
+    )
 
 
 @pytest.mark.slow
@@ -164,17 +171,39 @@ def test_seeds_ensembles_and_going_on(data, tmp_path):
     single, ensemble = rows(first, "g2s-copy")
     assert float(ensemble["parameters"][:-1]) == pytest.approx(2 * float(single["parameters"][:-1]), abs=0.011)
     assert single["p (BLEU)"] and "±" in single["over seeds"]
-    (tmp_path / "amr-g2s/seed2.test.beam").unlink()
+    (tmp_path / "amr-g2s/seed2.test.txt").unlink()
     again = recipe("little-prince", *arguments)
-    assert again.stdout == first and "== training" not in again.stderr
-    assert "other flags" in recipe("little-prince", *arguments, "--batch-size", 2, status=1).stderr
+    assert again.stdout == first and again.stderr.count("is done") == 1
+    assert (
+        "trained with batch_size unset, not 2"
+        in recipe("little-prince", *arguments, "--batch-size", 2, status=1).stderr
+    )
 
 
-@pytest.mark.parametrize("seeds", [2, *slow(1, 3)])
-def test_a_failed_job_ends_the_recipe(data, tmp_path, seeds):
-    arguments = data / "amr-little-prince", tmp_path, "--systems", "unknown", "--head", 3, "--jobs", 2
-    message = recipe("little-prince", *arguments, "--seeds", seeds, status=1).stderr
-    assert message.count("== training") == message.count("error: ") == min(seeds, 2)
+@pytest.mark.slow
+def test_a_recipe_takes_the_users_systems(data, tmp_path, write):
+    mine = write("systems:\n  mine: {base: amr-g2s, graph_activation: tanh}\n", "mine.yaml")
+    arguments = data / "amr-little-prince", tmp_path / "work", "--with", mine, "--systems", "amr-g2s mine", "--seeds", 1
+    assert rows(recipe("little-prince", *arguments, *TINY.split()).stdout, "mine")[0]["p (BLEU)"]
+    assert "graph_activation: tanh" in (tmp_path / "work/mine/seed1/args.yaml").read_text()
+
+
+@pytest.mark.parametrize("path", sorted(ROOT.glob("recipes/*.yaml")), ids=lambda path: path.stem)
+def test_each_system_of_each_recipe_has_sound_options(path, tmp_path):
+    kind = "".join(re.findall(r"systems/(\w+)\.yaml", path.read_text()))
+    for size in (
+        (".yaml", ".cpu.yaml", "-large.cpu.yaml") if kind == "amr" else (".yaml", ".cpu.yaml")[: 1 + bool(kind)]
+    ):
+        reader = Reader(lambda name: False, (), tmp_path)
+        files = [ROOT / f"recipes/systems/{kind}{end}" for end in (".yaml", size) if kind]
+        for file in (*files, path):
+            reader.add(load(file.read_bytes(), str(file)))
+        reader.add(from_python({"data": dict.fromkeys(["train", "dev", "test"], "."), "also": {"shuffled": {}}}))
+        for system in reader.experiment().systems:
+            given = PARSER.convert({name: item.plain() for name, item in system.options.items()})
+            settle(
+                PARSER, given, {}, given.get("preset") or ("pretrained" if "pretrained" in given else "triples"), None
+            )
 
 
 def test_two_recipes_at_once_prepare_the_data_once(data, tmp_path):
@@ -194,7 +223,7 @@ def test_a_work_folder_serves_only_its_own_data(tmp_path):
     for split in ("training", "dev", "test"):
         for name in (f"amr-bank-struct-v1.6-{split}.txt", f"alignment-release-{split}-bio.txt"):
             (tmp_path / name).write_text(bank)
-    assert "== training" in outcome("little-prince", status=2)
+    assert "no system unknown" in outcome("little-prince", status=2)
     assert "train.source was made from" in outcome("bio-amr", status=1)
     assert "train.source was made from" in outcome("little-prince", "--head", 1, status=1)
     dev = tmp_path / "amr-bank-struct-v1.6-dev.txt"
@@ -202,7 +231,7 @@ def test_a_work_folder_serves_only_its_own_data(tmp_path):
     assert "dev.source was made from" in outcome("little-prince", status=1)
     dev.unlink()
     dev.with_suffix(".txt.gz").write_bytes(gzip.compress(bank.encode()))
-    assert "== training" in outcome("little-prince", status=2)
+    assert "no system unknown" in outcome("little-prince", status=2)
 
 
 def test_missing_files_are_named(tmp_path):
@@ -224,5 +253,5 @@ def test_one_model_with_and_without_planning(tmp_path, name):
         (tmp_path / file).write_text(content)
     flags = "--max-updates", 1, "--beam-size", 1, *(["--pretrained", T5] if language == "en" else [])
     page = recipe(name, tmp_path, tmp_path / "work", *flags).stdout
-    assert "no-plan.txt" in page and "planned.txt" in page and re.search(r"\| BLEU \d", page)
-    assert "Ola" in (tmp_path / "work/planned.txt").read_text()
+    assert "planned BLEU" in page and re.search(r"\| +BLEU \d", page)
+    assert "Ola" in next(tmp_path.glob("work/*/seed1.planned.txt")).read_text()

@@ -1,6 +1,6 @@
 """The options of sockeye-graph-evaluate."""
 
-from argparse import BooleanOptionalAction
+from argparse import BooleanOptionalAction, Namespace
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -65,11 +65,15 @@ def parse(argv: Sequence[str] | None) -> EvaluateSettings:
     args, chosen = parser.parse(argv, "references")
     if (args.source_graphs or args.source_format) and not args.source:
         raise OptionError("--source-graphs and --source-format need --source")
+    check_scoring(parser, args, chosen)
+    groups.inputs_from(args, "references", "hypotheses", "source", "source_graphs").protect(args.per_text)
+    return groups.settings_from(EvaluateSettings, args, reading=groups.reading_from(args))
+
+
+def check_scoring(parser: Parser, args: Namespace, chosen: set[str]) -> None:
     needs = [(bool(args.protocol), "seen_categories", "--protocol")]
     if args.protocol and "tokenize" in chosen:
         raise OptionError("--tokenize cannot be used with --protocol, which sets its own")
     if args.protocol and args.lowercase and not PROTOCOLS[args.protocol].lowercase:
         raise OptionError(f"--lowercase cannot be used with --protocol {args.protocol}, in which case counts")
     rules.enforce(parser, args, chosen, needs)
-    groups.inputs_from(args, "references", "hypotheses", "source", "source_graphs").protect(args.per_text)
-    return groups.settings_from(EvaluateSettings, args, reading=groups.reading_from(args))

@@ -9,8 +9,10 @@ from typing import Any, NoReturn
 
 import yaml
 
+from ... import __version__
 from ...errors import OptionError
 
+HELP_FOLDER = Path(__file__).with_name("help")
 _UNSET = object()
 _BOOLEANS = {"true": True, "yes": True, "false": False, "no": False}
 
@@ -26,9 +28,21 @@ class _Record(argparse.Action):
         setattr(namespace, self.dest, earlier + values if is_repeat else values)
 
 
+class _BriefHelp(argparse.Action):
+    """Prints a command's page of examples and usual options, or all of its help if that is short."""
+
+    def __call__(self, parser: Any, *_: Any) -> None:
+        print(end=self.const.read_text(encoding="utf-8") if self.const.exists() else parser.format_help())
+        parser.exit()
+
+
 class Parser(argparse.ArgumentParser):
     def __init__(self, command: str, description: str, usage: str | None = None) -> None:
-        super().__init__(f"sockeye-graph-{command}", usage, description, allow_abbrev=False)
+        super().__init__(f"sockeye-graph-{command}", usage, description, allow_abbrev=False, add_help=False)
+        brief = HELP_FOLDER / f"{command}.txt"
+        self.add_argument("-h", "--help", action=_BriefHelp, nargs=0, const=brief, help="Show the usual options.")
+        self.add_argument("--help-all", action="help", dest="help", help="Show all options.")
+        self.add_argument("--version", action="version", dest="help", version=f"sockeye-graph {__version__}")
         self.refused: dict[str, str] = {}
         self.register("action", None, _Record)
 

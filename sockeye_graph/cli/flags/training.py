@@ -20,6 +20,8 @@ from ...model.info import ModelInfo, SearchDefaults
 from ...pretrained.t5 import T5
 from ...system.devices import DeviceSettings
 from ...system.files import PathLike
+from ...training.node_vectors import require_width
+from ...training.run_folder import RunFolder
 from ...training.settings import TRAINING, VALIDATION, DataSettings, Schedule, TrainSettings
 from . import encoders, groups
 from .groups import inputs_from, settings_from
@@ -31,7 +33,16 @@ from .training_flags import build_parser
 Run = tuple[TrainSettings, dict[str, Corpus]]
 
 _LARGE_LAYER = 256
-_FILE_OPTIONS = (*CORPUS_OPTIONS, "config", "params", "source_vocab", "target_vocab", "edge_vocab", "init_from")
+_FILE_OPTIONS = (
+    *CORPUS_OPTIONS,
+    "config",
+    "params",
+    "source_vocab",
+    "target_vocab",
+    "edge_vocab",
+    "init_from",
+    "node_vectors",
+)
 # Where things are, when to stop and what to show. Data is compared by content.
 _MAY_CHANGE = {
     *(set(C.ARGS_MAY_DIFFER) - {"seed"}),
@@ -72,6 +83,10 @@ def from_options(
     parser.require(args, "validation_source", "output")
     if args.params and not os.path.isfile(args.params):
         raise OptionError(f"--params: {args.params} does not exist")
+    if args.node_vectors and (args.params or args.init_from or args.pretrained):
+        raise OptionError("--node-vectors is for a model that starts from scratch")
+    if args.node_vectors and not RunFolder(args.output).has_started:
+        require_width(args.node_vectors, args.num_embed[0])
     validation = Corpus(
         None if validation_graphs is not None else args.validation_source,
         resolved.reading(args.validation_target, expect_text=not training.kind.has_edges),

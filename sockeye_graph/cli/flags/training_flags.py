@@ -65,6 +65,7 @@ def _add_starting_points(group: Any) -> None:
     add = group.add_argument
     add("--init-from", metavar="MODEL", help="Fine-tune this model, with its architecture and preprocessing.")
     add("--pretrained", metavar="NAME", help="Fine-tune this T5: a hub name such as google-t5/t5-small, or a folder.")
+    add("--node-vectors", metavar="FILE", help="Start the nodes' embeddings from these, in GloVe's or fastText's text.")
     add("--freeze-pretrained", action="store_true", help="Train only the graph adapters.")
     add("--freeze-embeddings", action=BooleanOptionalAction, help="Keep a pretrained model's embeddings. Default: on.")
     add(
@@ -142,8 +143,8 @@ def _adapt_sockeye_options(parser: Parser) -> None:
     for kind, names in _TYPES.items():
         for name in names.split():
             parser.adjust(name, type=kind)
-    parser.adjust("encoder", choices=encoders.names())
-    parser.adjust("decoder", choices=["rnn", "transformer", "cnn", T5])
+    parser.adjust("encoder", choices=encoders.names(), help="What reads the graph." + DEFAULT)
+    parser.adjust("decoder", choices=["rnn", "transformer", "cnn", T5], help="What writes the text." + DEFAULT)
     parser.adjust("num_embed", help="Embedding size, or x:y for nodes and target words." + DEFAULT)
     parser.adjust("checkpoint_interval", default=None, help="Checkpoint every x updates. Default: every epoch.")
     parser.adjust("bucket_width", help="Width of buckets at middling lengths; it grows with length." + DEFAULT)

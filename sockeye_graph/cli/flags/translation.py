@@ -172,10 +172,12 @@ def parse_translate(argv: Sequence[str] | None) -> TranslateSettings:
     parser = build_translate_parser()
     args, chosen = parser.parse(argv)
     args.input = args.input or ["-"]
-    searching = sorted(chosen & _OF_A_MODEL | {"output_type"} - {"output_type" * (args.output_type in _WORDED_TYPES)})
+    searching = sorted(chosen & _OF_A_MODEL)
+    if args.output_type not in _WORDED_TYPES:
+        searching.append("output_type")
     if args.wording and searching:
         raise OptionError(f"{parser.flag(searching[0])} is for a model, and does not go with --wording")
-    args.models = args.models or [READY] * bool(searching)
+    args.models = args.models or ([READY] if searching else [])
     return _translate_settings(parser, args, chosen)
 
 
@@ -209,6 +211,12 @@ def from_python(models: Sequence[PathLike], options: Mapping[str, Any]) -> Trans
         given["checker"] = ""
     args, chosen = parser.settle(given, {}, parser.defaults())
     return _translate_settings(parser, args, chosen)
+
+
+def from_options(options: Mapping[str, Any]) -> TranslateSettings:
+    """Takes any flag of the command, with underscores."""
+    parser = build_translate_parser()
+    return _translate_settings(parser, *parser.settle(parser.convert(options), {}, parser.defaults()))
 
 
 def parse_score(argv: Sequence[str] | None) -> TranslateSettings:

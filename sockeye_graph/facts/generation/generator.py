@@ -114,6 +114,7 @@ class Generator:
         ):
             labels = (*graph.nodes, *(predicate for _, _, predicate in graph.edges))
             nodes = tuple(labels[node] for node in reading_order(graph))
+            sources = tuple(labels[node] if node < len(graph.nodes) else None for node in reading_order(graph))
             nbest = [
                 Translation(
                     paragraph.verdict.text,
@@ -121,6 +122,7 @@ class Generator:
                     nodes,
                     partial(_attention, graph, paragraph),
                     id=paragraph.verdict.id,
+                    sources=sources,
                     verdict=paragraph.verdict,
                     is_own=_is_own(paragraph),
                 )

@@ -263,6 +263,7 @@ def translation_of(worded: Worded) -> Translation:
     nodes: Sequence[str] = list(
         dict.fromkeys(label for fact in facts for label in (fact.subject, fact.predicate, fact.object))
     )
+    entities = {label for fact in facts for label in (fact.subject, fact.object)}
     result = Translation(
         worded.text,
         0.0,
@@ -270,6 +271,7 @@ def translation_of(worded: Worded) -> Translation:
         lambda: np.full((size, len(nodes)), 1 / max(1, len(nodes))),
         id=id,
         is_own=False,
+        sources=[label if label in entities else None for label in nodes],
         verdict=Verdict(id, worded.text, facts, checks=()),
     )
     return replace(result, nbest=(result,))

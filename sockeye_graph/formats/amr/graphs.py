@@ -87,6 +87,7 @@ def _build(entry: Entry, branches: list[Branch], sentence_key: str | None) -> Am
     nodes: list[str] = []
     edges: list[tuple[int, Any, str]] = []  # a re-entrant edge ends in a variable's name at first
     parents: list[int] = []
+    owners: list[str] = []
     constants, alignments = set(), {}
     for role, variable, label, aligned, closed in branches:
         node = len(nodes)
@@ -96,6 +97,7 @@ def _build(entry: Entry, branches: list[Branch], sentence_key: str | None) -> Am
             if label[0] == '"':
                 label = _ESCAPE.sub(r"\1", label[1:-1]) if "\\" in label else label[1:-1]
             nodes.append(label)
+            owners.append(variable or owners[parents[-1]])
             if node:
                 edges.append((parents[-1], node, role))
             if aligned:
@@ -121,6 +123,7 @@ def _build(entry: Entry, branches: list[Branch], sentence_key: str | None) -> Am
         root=0,
         text=text,
         constants=constants,
+        variables=owners,
         alignments=alignments if is_aligned else None,
         keys=entry.keys() if text is None else (),
         origin=entry.origin(),
