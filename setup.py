@@ -110,6 +110,7 @@ setup(
         "scipy>=1.10",
         "sentencepiece>=0.2",
         f"setuptools; {HAS_MXNET}",  # MXNet imports distutils, which Python 3.12 lacks
+        f"tokenizers>=0.20,<1; {HAS_MXNET}",  # as transformers asks; 1.0 has another interface
         "tqdm",
         "XlsxWriter>=3",
     ],

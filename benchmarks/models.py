@@ -13,8 +13,8 @@ from sockeye_graph import Translator, read_graphs, train
 from sockeye_graph.facts.wording.statements import state
 from sockeye_graph.formats.base import ReadSettings
 from sockeye_graph.model.folder import ModelFolder
+from sockeye_graph.pretrained.architectures import weight_names
 from sockeye_graph.pretrained.low_rank import merged
-from sockeye_graph.pretrained.t5 import weight_names
 
 from .measuring import PRINCE, SILVER, WEBNLG, Row, Setting, contest, has_gpu, run_command, side_by_side
 

@@ -16,7 +16,7 @@ def build_parser() -> Parser:
     parser = Parser("export", "Write a model as one zip archive, with only what translating and fine-tuning need.")
     parser.add_argument("model", metavar="MODEL", help="A model folder.")
     parser.add_argument("--output", "-o", metavar="FILE", required=True, help="The archive, such as model.zip.")
-    help = "For --low-rank: leave T5 out. Whoever loads the archive fetches it by its name and revision."
+    help = "For --low-rank: leave the base out. Whoever loads the archive fetches it by its name and revision."
     parser.add_argument("--without-base", action="store_true", help=help)
     return parser
 

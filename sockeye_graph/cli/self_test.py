@@ -28,6 +28,7 @@ from ..facts.tables.files import TABLES
 from ..formats.base import ReadSettings
 from ..formats.corpus import Corpus
 from ..graphs.graph import Graph
+from ..pretrained.bart import BART, BartShape
 from ..pretrained.t5 import T5Shape
 from ..system.devices import DeviceSettings, choose_devices, is_cuda_build
 from ..system.driver import compute_capabilities, cuda_version
@@ -106,6 +107,8 @@ def _compare(graphs: list[Graph], name: str, context: Any) -> tuple[bool, str]:
     nodes, edges = max(len(graph.nodes) for graph in numbered), max(len(graph.edges) for graph in numbered)
     source = pack(numbered, (_BATCH, nodes, num_columns(nodes, edges, True)))
     sizes = {field: size for field, size in _SIZES.items() if field in kind.Config.__dataclass_fields__}
+    if name == BART:
+        sizes["shape"] = asdict(BartShape(_WIDTH, 4, 32, 2 * _WIDTH, 3, 3, 1024, False, True))
     config = kind.Config(edge_types=codec.edge_types, **sizes)  # type: ignore[arg-type]
 
     trials = []

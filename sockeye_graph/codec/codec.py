@@ -17,6 +17,7 @@ from ..graphs.transforms.anonymize import Entity
 from ..graphs.transforms.anonymized import restore
 from ..values.mending import Edit, mend
 from . import slots, subword_nodes
+from .bart_pieces import BartPieces
 from .packing import Numbered
 from .pipeline import Example, Pipeline
 from .splitting import CodecSettings, Split
@@ -26,7 +27,7 @@ from .t5_pieces import T5Pieces
 from .tokenizers import Bpe, Words
 from .vocabulary import EOS, PAD, UNK, Vocabulary, edge_encoder
 
-TOKENIZERS: dict[str, type[Words]] = {tokenizer.name: tokenizer for tokenizer in (Words, Bpe, T5Pieces)}
+TOKENIZERS: dict[str, type[Words]] = {tokenizer.name: tokenizer for tokenizer in (Words, Bpe, T5Pieces, BartPieces)}
 
 # Splitting labels may make a graph this many times as large as --max-nodes and --max-edges allow one to be read.
 _MOST_GROWTH = 20

@@ -55,7 +55,7 @@ class Split:
         nodes = self.example.nodes
         if not self.settings.subword_nodes:
             return nodes, range(len(nodes))
-        tokens: list[str] = []
+        tokens = [self.tokenizer.start] if self.tokenizer.start else []  # it goes with the first node
         owners: list[int] = []
         for node in range(len(nodes)):
             if self.slots and node in self.slots.of_node:
@@ -71,7 +71,10 @@ class Split:
         tokens, owners = self.source
         pairs = zip(tokens, owners, strict=True)
         if self.settings.subword_nodes:  # a predicate is a marker, but its pieces are words
-            return [None if is_syntax(self.example, node) else token for token, node in pairs]
+            return [
+                None if is_syntax(self.example, node) or token == self.tokenizer.start else token
+                for token, node in pairs
+            ]
         return [None if node in self.example.markers else self.tokenizer.whole(token) for token, node in pairs]
 
     def likely_pieces(self) -> list[str]:
@@ -97,10 +100,10 @@ class Split:
         return marked, pointers, fillers
 
     def target(self, text: str, copy: bool, verbatim: bool = False) -> Target:
-        """With `verbatim`, a placeholder is used only where it gives back the very same text."""
+        """A `verbatim` phrase is no whole text, and has a placeholder only where that gives back the same words."""
         words, word_pointers, fillers = self.target_words(text, copy, verbatim)
-        tokens: list[str] = []
-        pointers: list[int] = []
+        tokens = [self.tokenizer.start] if self.tokenizer.start and not verbatim else []
+        pointers = [NO_POINTER] * len(tokens)
         for word, pointer in zip(words, word_pointers, strict=True):
             for token in tokens_of(word, self.tokenizer):
                 if token != GAP or not fillers:

@@ -14,6 +14,22 @@ _BYTES = [f"<0x{byte:02X}>" for byte in range(256)]
 _GAP_IN_BYTES = " ".join(_BYTES[byte] for byte in GAP.encode())
 
 
+def in_few_pieces(marker: str) -> str:
+    """Respells a role or a tag, where `:ARG0` would have five pieces. The space in front tells it from a word.
+
+    >>> [in_few_pieces(marker) for marker in (":ARG1-of", ":op2", "<T>", ")")]
+    [' : object of', ' : 2', ' =', ' )']
+    """
+    parts = marker[1:].removeprefix("op" if marker[3:].isdigit() else "").split("-")
+    words = [":", *(_SHORT.get(part, part) for part in parts)] if marker[0] == ":" else [_SHORT.get(marker, marker)]
+    return " " + " ".join(words)
+
+
+def as_text(words: Sequence[tuple[str, list[int]]]) -> list[tuple[str, list[int]]]:
+    """Decodes the bytes that each word's pieces gave, and drops those that make no character."""
+    return [(word.encode(errors="surrogateescape").decode(errors="ignore"), indices) for word, indices in words]
+
+
 class T5Pieces(Bpe):
     name = T5
     file_name = PIECES_NAME
@@ -33,22 +49,14 @@ class T5Pieces(Bpe):
         )
 
     def join(self, tokens: Sequence[str]) -> list[tuple[str, list[int]]]:
-        words = super().join(tokens)
-        return [(word.encode(errors="surrogateescape").decode(errors="ignore"), indices) for word, indices in words]
+        return as_text(super().join(tokens))
 
     def _is_changed(self, character: str) -> bool:
         """It may be unknown, or be normalised to another, as ² is to 2."""
         return self.processor.decode(self.processor.encode(f"a{character}")) != f"a{character}"
 
     def syntax(self, marker: str) -> Word:
-        """In few pieces, where `:ARG0` would have five. The space in front tells it from a word.
-
-        >>> [T5Pieces.syntax(None, marker)[0] for marker in (":ARG1-of", ":op2", "<T>", ")")]
-        [' : object of', ' : 2', ' =', ' )']
-        """
-        parts = marker[1:].removeprefix("op" if marker[3:].isdigit() else "").split("-")
-        words = [":", *(_SHORT.get(part, part) for part in parts)] if marker[0] == ":" else [_SHORT.get(marker, marker)]
-        return " " + " ".join(words), False
+        return in_few_pieces(marker), False
 
     def _split(self, word: str) -> Sequence[str]:
         if word.startswith(" "):

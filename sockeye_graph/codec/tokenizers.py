@@ -19,6 +19,7 @@ class Words:
 
     name = "words"
     file_name: str | None = None  # where a model folder keeps `model`
+    start: str | None = None  # a token that opens the source and the target
     ends_source = False  # whether </s> follows the last node
 
     def __init__(self, model: bytes = b"", join_bpe: bool = False) -> None:

@@ -5,7 +5,7 @@ from typing import Any
 from sockeye.model import SockeyeModel
 
 from ..system import gpus
-from .t5 import T5Decoder
+from .pretrained import PretrainedDecoder
 
 
 class DeviceForm(SockeyeModel):
@@ -21,6 +21,6 @@ class DeviceForm(SockeyeModel):
 
     def _create_decoder(self) -> Any:
         decoder = super()._create_decoder()
-        if isinstance(decoder, T5Decoder):
-            return T5Decoder(self.config.config_decoder, decoder.stack.layers.prefix, self.on_gpu)
+        if isinstance(decoder, PretrainedDecoder):
+            return type(decoder)(self.config.config_decoder, decoder.stack.layers.prefix, self.on_gpu)
         return decoder

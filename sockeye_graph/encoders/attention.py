@@ -1,8 +1,10 @@
-"""The transformer's layers as T5 has them: normalised before each part, without biases, and with a learned bias
-for each pair of positions.
+"""The transformer's layers, as T5 and BART have them.
 
     attend(x, y) = Wo concat over heads of softmax(scale (Wq x)(Wk y)ᵀ + bias) Wv y
-    feed(x)      = Wouter relu(Winner x),   or gated:   Wouter (gelu(Wgate x) * Winner x)
+    feed(x)      = Wouter f(Winner x),   or gated:   Wouter (gelu(Wgate x) * Winner x)
+
+T5 adds each part as x + part(norm(x)), with a norm that has no mean, and f is the ReLU. BART has the original form:
+norm(x + part(x)), with a bias after every W, and f is the GELU.
 """
 
 from dataclasses import dataclass
@@ -14,7 +16,6 @@ from .batch import GraphBatch
 from .layers import Layers, Symbol, activate, drop, look_up, multiply
 
 MASKED = -1e9
-_RANK_GAIN = 6  # T5's weights are large, so with an A of the usual size, BA is slow to count
 # The inputs of a search's step that group its hypotheses by graph: the rows of each graph, filled up to a matrix
 # with any others, and each row's place in that matrix.
 GROUPING = ("rows_by_graph", "places_by_row")
@@ -34,20 +35,29 @@ class Stack:
     attention_dropout: float = 0.0
     inner_dropout: float = 0.0
     low_rank: int = 0
+    rank_gain: float = 1.0  # of the first values of A
+    is_original: bool = False  # BART's form
     on_gpu: bool = False
 
     def project(self, name: str, states: Symbol, inputs: int, outputs: int) -> Symbol:
         """W x, and with a low rank, W x + B A x."""
-        result = self.layers.project(name, states, inputs, outputs)
+        result = (self.layers.linear if self.is_original else self.layers.project)(name, states, inputs, outputs)
         if not self.low_rank:
             return result
-        start = mx.init.Normal(_RANK_GAIN * inputs**-0.5)
+        start = mx.init.Normal(self.rank_gain * inputs**-0.5)
         down = self.layers.parameter(f"{name}{DOWN}_weight", self.low_rank, inputs, init=start)
         up = self.layers.parameter(f"{name}{UP}_weight", outputs, self.low_rank, init=mx.init.Zero())
         return result + multiply(multiply(states, down, self.low_rank), up, outputs)
 
     def normalize(self, name: str, states: Symbol) -> Symbol:
-        return self.layers.normalize(name, states, self.width, self.epsilon, self.on_gpu)
+        """What a part reads of the states."""
+        return (
+            states if self.is_original else self.layers.normalize(name, states, self.width, self.epsilon, self.on_gpu)
+        )
+
+    def add(self, name: str, states: Symbol, part: Symbol) -> Symbol:
+        states = states + drop(part, self.dropout)
+        return self.layers.layer_norm(name, states, self.width, self.epsilon) if self.is_original else states
 
     def to_heads(self, name: str, states: Symbol) -> Symbol:
         return self.project(name, states, self.width, self.heads * self.head_size)
@@ -81,7 +91,7 @@ class Stack:
 
     def add_heads(self, name: str, states: Symbol, mixed: Symbol) -> Symbol:
         added = self.project(f"{name}_output", mixed, self.heads * self.head_size, self.width)
-        return states + drop(added, self.dropout)
+        return self.add(name, states, added)
 
     def encoder_layer(self, layer: int, states: Symbol, bias: Symbol, graphs: GraphBatch) -> Symbol:
         """Applies self-attention and the feed-forward part to compact states."""
@@ -97,9 +107,9 @@ class Stack:
         if self.is_gated:
             inner = inner * _gelu(project(f"{name}_gate", normal, self.width, self.feed_forward))
         else:
-            inner = activate(inner, "relu")
+            inner = mx.sym.LeakyReLU(inner, act_type="gelu") if self.is_original else activate(inner, "relu")
         outer = project(f"{name}_outer", drop(inner, self.inner_dropout), self.feed_forward, self.width)
-        return states + drop(outer, self.dropout)
+        return self.add(name, states, outer)
 
     def bias(self, table: Symbol, rows: int, classes: Symbol, allowed: Symbol, queries: int) -> Symbol:
         """Looks each pair's class up in `table`, (rows, heads).
@@ -129,3 +139,8 @@ def offsets(length: int) -> Symbol:
     """(1, queries, keys): the key's position less the query's."""
     places = mx.sym.arange(length)
     return mx.sym.broadcast_sub(places.reshape((1, 1, -1)), places.reshape((1, -1, 1)))
+
+
+def counting(rows: Symbol, length: int) -> Symbol:
+    """(batch, length): 0, 1, 2 and so on, for each of `rows`."""
+    return mx.sym.broadcast_add(mx.sym.zeros_like(rows).reshape((-1, 1)), mx.sym.arange(length).reshape((1, -1)))

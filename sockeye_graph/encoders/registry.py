@@ -9,7 +9,9 @@ from typing import Any, TypeVar
 from sockeye.config import Config
 
 from ..errors import ModelError, OptionError
+from ..pretrained.bart import BART
 from ..pretrained.t5 import T5
+from .bart import BartEncoder
 from .base import GraphEncoder
 from .ggnn import Ggnn
 from .graph_lstm import GraphLstm
@@ -28,6 +30,7 @@ GRAPH_ENCODERS: dict[str, type[GraphEncoder]] = {
     "graph-seq-split": GraphSeqSplit,
     "graph-transformer": GraphTransformer,
     T5: T5Encoder,
+    BART: BartEncoder,
 }
 
 E = TypeVar("E", bound=type[GraphEncoder])

@@ -9,8 +9,8 @@ import numpy as np
 from sockeye import constants as C
 
 from ..errors import ModelError
+from ..pretrained.architectures import weight_names
 from ..pretrained.checkpoint import Checkpoint
-from ..pretrained.t5 import weight_names
 from .info import Pretrained
 
 LEARNED_NAME, BASE_NAME = "learned.safetensors", "base.json"

@@ -6,7 +6,7 @@ from typing import Any
 from ..codec.pipeline import Pipeline
 from ..codec.splitting import CodecSettings
 from ..codec.statistics import CorpusStatistics
-from ..pretrained.t5 import T5Shape
+from ..pretrained.architectures import ARCHITECTURES, Shape
 
 # Raise this with any change that an older release would misread, and add a function to upgrades.py.
 FORMAT = 4
@@ -36,7 +36,7 @@ class Pretrained:
 
     name: str
     revision: str
-    shape: T5Shape
+    shape: Shape
 
 
 @dataclass(frozen=True)
@@ -75,6 +75,7 @@ class ModelInfo:
             "codec": CodecSettings(**values["codec"]),
             "statistics": statistics and CorpusStatistics(**_renamed(statistics, _READ_AS)),
             "search": SearchDefaults(**values["search"]),
-            "pretrained": pretrained and Pretrained(**pretrained | {"shape": T5Shape(**pretrained["shape"])}),
+            "pretrained": pretrained
+            and Pretrained(**pretrained | {"shape": ARCHITECTURES[values["tokenizer"]].shape(**pretrained["shape"])}),
         }
         return cls(**{name: value for name, value in values.items() if name != "format"} | parts)

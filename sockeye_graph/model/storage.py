@@ -20,7 +20,7 @@ T = TypeVar("T")
 INFO_NAME, RUN_NAME, DATA_NAME = "graph.json", "run.json", "prepared_data"
 # What a run writes, besides its record.
 OUR_FILES = re.compile(
-    r"((graph|manifest|summary)\.json|(bpe|spiece)\.model|args\.yaml|config|version|log|metrics|symbol\.json"
+    r"((graph|manifest|pieces|summary)\.json|(bpe|spiece)\.model|args\.yaml|config|version|log|metrics|symbol\.json"
     r"|vocab\.(src\.[0-9]+|trg\.0)\.json|params\.(best|average|[0-9]{5,})|decode\.output\.[0-9]{5,}"
     rf"|mx_optimizer_(best|initial)\.pkl|((tmp|delete)\.)?training_state|{DATA_NAME})({re.escape(PARTIAL_SUFFIX)})?"
 )

@@ -1,13 +1,70 @@
-"""A checkpoint's tokeniser as a sentencepiece model, from either of the files that transformers saves."""
+"""A checkpoint's tokeniser, from any of the files that transformers saves."""
 
 import base64
+import json
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
+import sentencepiece
+
+from ..system.files import damage_to, read_json
+from .bart import START
+from .sources import INDEX, WEIGHTS, Files
+from .t5 import PIECES_NAME
+
+_TOKENIZER = "tokenizer.json"
 _SENTINEL = re.compile(r"<extra_id_[0-9]+>")
 _BYTE = re.compile(r"<0x[0-9A-F]{2}>")
 _SPACES = re.compile(r"(?: |\\s)(?:[+]|\{[0-9,]+\})?")
+
+
+class Pieces(NamedTuple):
+    model: bytes  # as a model folder keeps it
+    ids: Mapping[str, int]
+    unknown: int
+
+
+def unigram(files: Files) -> Pieces:
+    """T5's pieces, as a serialised sentencepiece model."""
+    if not (path := files.fetch(PIECES_NAME, [_TOKENIZER]) or files.fetch(_TOKENIZER)):
+        raise files.fault(f"neither {PIECES_NAME} nor {_TOKENIZER}")
+    with damage_to(path):
+        values = read_json(path) if path.name == _TOKENIZER else None
+        try:
+            model = from_tokenizer_json(values) if values else path.read_bytes()
+        except ValueError as error:
+            raise files.fault(f"{error}, which is not supported") from None
+        processor = sentencepiece.SentencePieceProcessor(model_proto=model)
+    for name in () if files.is_known else (_TOKENIZER, "tokenizer_config.json", "added_tokens.json"):
+        if path := files.fetch(name, [WEIGHTS, INDEX]):
+            with damage_to(path):
+                added = list(added_tokens([(name, read_json(path))], len(processor)))
+            if added:
+                raise files.fault(f"added tokens ({' '.join(added)[:60]}) in {name}, which are not supported")
+    names = processor.id_to_piece(list(range(len(processor))))
+    return Pieces(model, {name: id for id, name in enumerate(names)}, processor.unk_id())
+
+
+def byte_level(files: Files) -> Pieces:
+    """BART's pieces and merges, as JSON. They spell any text, so tokens that were added to them are not needed."""
+    path = files.fetch(_TOKENIZER, ["vocab.json"]) or files.require("vocab.json")
+    with damage_to(path):
+        if path.name == _TOKENIZER:
+            values = read_json(path)
+            if (
+                values["model"].get("type", "BPE") != "BPE"
+                or (values["pre_tokenizer"] or {}).get("type") != "ByteLevel"
+            ):
+                raise files.fault("a tokeniser that is no byte-level BPE, which is not supported")
+            ids, merges = values["model"]["vocab"], values["model"]["merges"]
+        else:
+            lines = files.require("merges.txt").read_text(encoding="utf-8").split("\n")
+            ids, merges = read_json(path), [line for line in lines if line and not line.startswith("#version")]
+        pairs = [merge.split(" ") if isinstance(merge, str) else merge for merge in merges]
+        special = {name: ids.pop(name) for name in ("<s>", "<pad>", "</s>", "<unk>")}
+    model = json.dumps({"pieces": sorted(ids, key=ids.get), "merges": pairs}, ensure_ascii=False)
+    return Pieces(model.encode(), {START: special["<s>"], **ids}, special["<unk>"])
 
 
 def from_tokenizer_json(values: Mapping[str, Any]) -> bytes:

@@ -11,6 +11,8 @@ from typing import Any
 from ..errors import ModelError, SetupError, SockeyeGraphError
 from .t5 import PINNED
 
+WEIGHTS, INDEX = "model.safetensors", "model.safetensors.index.json"
+
 
 class Folder:
     def __init__(self, name: str) -> None:
@@ -99,9 +101,30 @@ class Hub(Folder):
         return str(self._commit)
 
 
-def open_source(name: str) -> Folder:
-    """A hub name, with an optional `@revision`, or a folder."""
-    return Folder(name) if os.path.exists(name) or name.startswith(("/", ".", "~")) else Hub(name)
+class Files:
+    """Those of a hub name, with an optional `@revision`, or of a folder.
+
+    Attributes:
+        is_known: Whether it has been checked before.
+    """
+
+    def __init__(self, name: str, is_known: bool = False) -> None:
+        self.source = Folder(name) if os.path.exists(name) or name.startswith(("/", ".", "~")) else Hub(name)
+        self.given, self.is_known = name, is_known
+        self.fetched: list[Path] = []
+
+    def fault(self, what: str) -> ModelError:
+        return ModelError(f"{self.given} has {what}")
+
+    def fetch(self, file: str, others: Sequence[str] = ()) -> Path | None:
+        if path := self.source.fetch(file, others):
+            self.fetched.append(path)
+        return path
+
+    def require(self, file: str) -> Path:
+        if path := self.fetch(file):
+            return path
+        raise self.fault(f"no {file}")
 
 
 @contextmanager

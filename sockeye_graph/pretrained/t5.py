@@ -9,8 +9,7 @@ SMALL = "google-t5/t5-small"
 # The revision that a name stands for. With one for all uses, a cache that serves the ready model serves the checks too.
 PINNED = {SMALL: "df1b051c49625cf57a3d0d8d3863ed4d13564fe4"}
 PIECES_NAME = "spiece.model"
-EMBEDDINGS = ("shared.weight", "encoder.embed_tokens.weight", "decoder.embed_tokens.weight")
-OUTPUT = "lm_head.weight"
+
 _ATTENTION = {"q": "query", "k": "key", "v": "value", "o": "output"}
 _CLASSES = ("T5ForConditionalGeneration", "T5WithLMHeadModel", "T5Model")
 
@@ -33,8 +32,6 @@ class T5Shape:
 
 def faults(config: Mapping[str, Any]) -> Iterator[str]:
     """What the config has that is not supported."""
-    if (kind := config.get("model_type")) != T5:
-        yield f"the architecture {kind}; only T5 and flan-t5 are supported"
     if (activation := config.get("feed_forward_proj", "relu")) not in ("relu", "gated-gelu"):
         yield f"the activation {activation}; only relu and gated-gelu are supported"
     for name in config.get("architectures") or ():

@@ -177,13 +177,15 @@ class Ensemble:
     @one_thread_pool()
     def encode(self, examples: Sequence[Example]) -> list[Encoding]:
         """Each example's node states, those of the members side by side."""
-        encodings = {}
+        encodings, first = {}, int(bool(self.codec.tokenizer.start))
         for batch in self._batches(examples, self.codec):
             with memory_advice(_ADVICE):
                 states = np.concatenate([member.node_states(batch.source) for member in self.members], axis=2)
             for index, graph, rows in zip(batch.indices, batch.graphs, states, strict=True):
-                example, labels = graph.example, graph.graph.labels
-                means = [rows[: len(labels)][labels == node].mean(axis=0) for node in range(len(example.nodes))]
+                example, labels = graph.example, graph.graph.labels[first:]
+                means = [
+                    rows[first : first + len(labels)][labels == node].mean(axis=0) for node in range(len(example.nodes))
+                ]
                 encodings[index] = Encoding(tuple(example.nodes), np.stack(means), tuple(example.sources))
         return [encodings[index] for index in range(len(examples))]
 

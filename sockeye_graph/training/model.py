@@ -11,7 +11,7 @@ from sockeye.training import TrainingModel
 
 from ..counting import round_up
 from ..decoders.device_form import DeviceForm
-from ..encoders.t5 import ADAPTER
+from ..encoders.pretrained import ADAPTER
 from ..errors import OptionError
 from ..pretrained.low_rank import is_low_rank
 from .fast import joint_adam
@@ -95,7 +95,7 @@ class GraphTrainingModel(DeviceForm, TrainingModel):
         elif self.settings.freeze_embeddings:
             fixed = [name for name in param_names if name.startswith((C.SHARED_EMBEDDING_PREFIX, output))]
         else:
-            fixed = [f"{output}bias"]  # T5 has none
+            fixed = [f"{output}bias"]  # no checkpoint has trained it
         return fixed + list(self.fixed_param_names or ())
 
 

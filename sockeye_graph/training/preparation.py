@@ -2,6 +2,7 @@
 
 import json
 import logging
+import math
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -10,13 +11,12 @@ from itertools import starmap
 from pathlib import Path
 from typing import TextIO
 
-from ..codec.codec import Codec, Pair
+from ..codec.codec import TOKENIZERS, Codec, Pair
 from ..codec.fitting import Fitter
 from ..codec.pipeline import EntityTally, Example, count_entities
-from ..codec.t5_pieces import T5Pieces
 from ..codec.tokenizers import Words
 from ..counting import plural
-from ..errors import InputError, Origin
+from ..errors import InputError, OptionError, Origin
 from ..formats.corpus import Corpus
 from ..graphs.graph import Graph
 from ..model.folder import CodecFiles, save_codec
@@ -31,7 +31,7 @@ from .store import Format1Store, Store, write_store
 
 logger = logging.getLogger(__name__)
 
-_SPARE_PIECES = 2000  # the commonest of T5's that the corpus lacks, which come next in the vocabulary
+_SPARE_PIECES = 2000  # the commonest of the pretrained model's that the corpus lacks, which come next in the vocabulary
 _VALIDATION_EXAMPLES = "validation.jsonl"
 
 
@@ -60,7 +60,12 @@ def prepare(
 ) -> None:
     """Reads and checks all data, and fills `folder`, which then opens as PreparedData."""
     info, base = settings.info, settings.base
-    tokenizer = T5Pieces(checkpoint.pieces) if checkpoint else Words(join_bpe=info.join_bpe)
+    shape = checkpoint.shape if checkpoint else info.pretrained and info.pretrained.shape
+    if max(settings.max_seq_len) >= (positions := getattr(shape, "positions", math.inf)):
+        raise OptionError(f"--max-seq-len must be below {positions}, as the pretrained model has no further positions")
+    tokenizer = (
+        TOKENIZERS[checkpoint.architecture](checkpoint.pieces.model) if checkpoint else Words(join_bpe=info.join_bpe)
+    )
     fitter = Fitter(info.pipeline, info.codec, tokenizer, settings.vocabulary, base.codec if base else None)
     hook = settings.hook
     with Spool(folder) as training_spool, Spool(folder) as validation_spool:
@@ -83,7 +88,7 @@ def prepare(
 
     pretrained = Pretrained(checkpoint.name, checkpoint.revision, checkpoint.shape) if checkpoint else info.pretrained
     info = replace(info, edge_types=list(codec.edge_types), tokenizer=codec.tokenizer.name, pretrained=pretrained)
-    if pretrained and training.kind.has_facts:  # other graphs leave more of the wording to what T5 knows
+    if pretrained and training.kind.has_facts:  # other graphs leave more of the wording to what the model knows
         needed = max(Store(folder / name).highest_id for name in (TRAINING, VALIDATION)) + _SPARE_PIECES
         needed = max(needed, base.info.output_size or len(codec.target_vocab)) if base else needed
         info = replace(info, output_size=needed if needed < len(codec.target_vocab) else None)

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from contextlib import ExitStack
 from dataclasses import replace
 
-from ..errors import TrainingError
+from ..errors import OptionError, TrainingError
 from ..formats.corpus import Corpus
 from ..model.folder import CodecFiles
 from ..model.starting import check_params_file
@@ -80,6 +80,8 @@ def _ready(folder: RunFolder, settings: TrainSettings, corpora: Mapping[str, Cor
         _resume(folder, settings, corpora)
         return None
     checkpoint = Checkpoint(settings.data.pretrained) if settings.data.pretrained else None
+    if checkpoint and checkpoint.architecture != settings.flags["encoder"]:
+        raise OptionError(f"{checkpoint.name} is a {checkpoint.architecture}, and the options ask for another encoder")
     folder.protect(Inputs(checkpoint.files if checkpoint else ()))
     with folder.staging() as staged:
         prepare(settings.data, corpora[TRAINING], corpora[VALIDATION], checkpoint, staged)

@@ -27,15 +27,6 @@ from sockeye_graph.training.history import read_history
 T5 = ROOT / "test/pretrained/plain"
 
 
-@pytest.fixture
-def tune(write, tmp_path):
-    def tune(corpus, *flags, source=T5, output=tmp_path / "model", status=0):
-        data = "-s", write(corpus), "-vs", tmp_path / "input", "-o", output
-        return run("train", *data, "--pretrained", source, "--use-cpu", *flags, status=status)
-
-    return tune
-
-
 @pytest.mark.parametrize("name", ["amr", "conllu", "jsonl", "webnlg"])
 def test_every_kind_of_graph_and_a_model_that_stands_alone(tune, write, tmp_path, name):
     source, target = shutil.copytree(T5, tmp_path / "t5"), write("a b\nc d\n", "target")
@@ -95,8 +86,8 @@ def test_other_checkpoints_are_refused(tune, tmp_path):
     source = shutil.copytree(T5, tmp_path / "t5")
     (source / "model.safetensors").rename(source / "pytorch_model.bin")
     assert "only pickled weights" in tune(SAMPLES["amr"], source=source, status=1).err
-    (source / "config.json").write_text('{"model_type": "bart"}')
-    assert "the architecture bart" in tune(SAMPLES["amr"], source=source, status=1).err
+    (source / "config.json").write_text('{"model_type": "pegasus"}')
+    assert "the architecture pegasus" in tune(SAMPLES["amr"], source=source, status=1).err
 
 
 def test_a_wrong_name_and_no_network(banks, tmp_path):

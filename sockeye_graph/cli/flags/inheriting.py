@@ -9,7 +9,7 @@ from ...encoders.registry import encoder_class
 from ...errors import OptionError
 from ...model.config_file import Section
 from ...model.folder import ModelFolder
-from ...pretrained.t5 import T5
+from ...pretrained.architectures import ARCHITECTURES
 from .parser import Parser
 
 Fixed = tuple[str, int | None, Any]  # an option, which half of an x:y it is if it is one, and the value
@@ -68,7 +68,9 @@ _FIELDS = {
     },
 }
 _EPOCHS_FROM_READY = (54_000, 3, 4)  # it can write already, and more would make it forget other predicates
-_PARTS = {"Recurrent": "rnn", "Transformer": "transformer", "Convolutional": "cnn", "T5": T5}
+_PARTS = {"Recurrent": "rnn", "Transformer": "transformer", "Convolutional": "cnn"} | {
+    name.title(): name for name in ARCHITECTURES
+}
 
 
 def inherited(base: ModelFolder, defaults: dict[str, Any]) -> dict[str, Any]:

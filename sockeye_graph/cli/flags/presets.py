@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import Any
 
+from ...pretrained.architectures import ARCHITECTURES
 from .parser import read_yaml
 
 FOLDER = Path(__file__).parents[2] / "presets"
@@ -21,4 +22,10 @@ def load(name: str) -> dict[str, Any]:
 
 def is_of_a_paper(preset: str | None) -> bool:
     """Such a model is trained and searched as its paper says, with nothing of ours added."""
-    return preset not in (None, "small", "amr-large", "triples", PRETRAINED, LOW_RANK)
+    return preset not in (
+        None,
+        "small",
+        "amr-large",
+        "triples",
+        *(name for row in ARCHITECTURES.values() for name in row.presets),
+    )

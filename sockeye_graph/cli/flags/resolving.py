@@ -14,7 +14,8 @@ from ...formats.base import ReadSettings
 from ...formats.corpus import Corpus
 from ...model.folder import CodecFiles, ModelFolder
 from ...model.info import ModelInfo
-from ...pretrained.t5 import T5
+from ...pretrained.architectures import ARCHITECTURES
+from ...pretrained.checkpoint import architecture_of
 from . import encoders, groups, inheriting, presets, rules
 from .parser import Parser
 
@@ -117,14 +118,25 @@ def _preset(
     early: Namespace, base: ModelFolder | None = None, corpus: Corpus | None = None, begun: ModelInfo | None = None
 ) -> str:
     if early.preset:
-        return early.preset
+        return _for_architecture(early.preset, early, begun)
     if base and base.info.preset in presets.names():
         if corpus and base.info.preset == corpus.kind.large_preset:
             return _preset_by_size(corpus, begun)  # a small corpus needs its dropout after a large one too
         return str(base.info.preset)
-    if early.pretrained or early.encoder == T5:
-        return presets.LOW_RANK if getattr(early, "low_rank", 0) else presets.PRETRAINED
+    if early.pretrained or early.encoder in ARCHITECTURES:
+        return _for_architecture(
+            presets.LOW_RANK if getattr(early, "low_rank", 0) else presets.PRETRAINED, early, begun
+        )
     return _preset_by_size(corpus, begun) if corpus and not base else presets.DEFAULT
+
+
+def _for_architecture(preset: str, early: Namespace, begun: ModelInfo | None) -> str:
+    """The presets `pretrained` and `low-rank` stand for those of the checkpoint's architecture."""
+    general = presets.PRETRAINED, presets.LOW_RANK
+    if preset not in general:
+        return preset
+    name = begun.tokenizer if begun else architecture_of(early.pretrained) if early.pretrained else early.encoder
+    return ARCHITECTURES[name].presets[general.index(preset)] if name in ARCHITECTURES else preset
 
 
 def _preset_by_size(corpus: Corpus, begun: ModelInfo | None) -> str:
@@ -151,7 +163,7 @@ def _follow_subwords(args: Namespace, chosen: set[str]) -> None:
     """Placeholders need subword nodes, which need BPE. What the user chose of the three sets the others."""
     if "placeholders" in chosen and args.placeholders and "subword_nodes" not in chosen:
         args.subword_nodes = True
-    if args.subword_nodes and not args.target_bpe and args.encoder != T5:
+    if args.subword_nodes and not args.target_bpe and args.encoder not in ARCHITECTURES:
         if "target_bpe" not in chosen:
             args.target_bpe = _DEFAULT_MERGES
         elif "subword_nodes" not in chosen:
@@ -177,7 +189,7 @@ def _follow_sizes(args: Namespace, chosen: set[str], has_width: bool) -> None:
         args.graph_num_hidden = args.transformer_model_size[0]
     if args.node_factors and not {"source_factors_combine", "source_factors_num_embed"} & chosen:
         args.source_factors_combine = "sum"
-    if not {"weight_tying", "weight_tying_type"} & chosen and args.decoder != T5:
+    if not {"weight_tying", "weight_tying_type"} & chosen and args.decoder not in ARCHITECTURES:
         sizes = {"rnn": args.rnn_num_hidden, "cnn": args.cnn_num_hidden, "transformer": args.transformer_model_size[1]}
         source_fits = "src" not in args.weight_tying_type or args.num_embed[0] == args.num_embed[1]
         args.weight_tying = args.weight_tying and args.num_embed[1] == sizes[args.decoder] and source_fits

@@ -8,7 +8,7 @@ from fnmatch import fnmatch
 
 from ...errors import OptionError
 from ...graphs.kinds import GraphKind
-from ...pretrained.t5 import T5
+from ...pretrained.architectures import ARCHITECTURES
 from . import encoders
 from .parser import Parser
 
@@ -73,18 +73,22 @@ def _check_encoder_flags(parser: Parser, args: Namespace, chosen: set[str]) -> N
     for name, users in encoders.own_flags().items():
         if name in chosen and args.encoder not in users:
             flag = parser.flag(name).replace("--", "--no-") if getattr(args, name) is False else parser.flag(name)
-            needs = "--pretrained" if list(users) == [T5] else f"--encoder {' or '.join(users)}"
+            needs = "--pretrained" if users.keys() == ARCHITECTURES.keys() else f"--encoder {' or '.join(users)}"
             raise OptionError(f"{flag} needs {needs}")
 
 
 def _starting_rules(args: Namespace) -> Iterator[Rule]:
-    is_t5 = args.encoder == T5
+    is_pretrained = args.encoder in ARCHITECTURES
     yield not args.init_from, "pretrained params source_vocab target_vocab", "with --init-from"
-    yield is_t5, "pretrained", "with an --encoder or --preset other than T5's"
-    yield is_t5 == (args.decoder == T5), "encoder decoder", "with only one half of T5; --pretrained brings both"
-    yield not is_t5, _FROM_SCRATCH, "with a pretrained model"
-    yield is_t5, "freeze_*", "--pretrained"
-    yield not args.low_rank, "freeze_*", "with --low-rank, which freezes all of T5"
+    yield is_pretrained, "pretrained", "with an --encoder or --preset other than a pretrained model's"
+    yield (
+        args.encoder == args.decoder or ARCHITECTURES.keys().isdisjoint((args.encoder, args.decoder)),
+        "encoder decoder",
+        "with only one half of a pretrained model; --pretrained brings both",
+    )
+    yield not is_pretrained, _FROM_SCRATCH, "with a pretrained model"
+    yield is_pretrained, "freeze_*", "--pretrained"
+    yield not args.low_rank, "freeze_*", "with --low-rank, which freezes all of the pretrained model"
     yield args.graph_adapter is not False, "freeze_pretrained graph_num_hidden", "the graph adapters"
     yield bool(args.params), "allow_missing_params", "--params"
 
@@ -96,7 +100,7 @@ def _preprocessing_rules(args: Namespace) -> Iterator[Rule]:
     yield view in ("sequence", "joined"), "linearize", "a sequence encoder, such as --encoder rnn"
     yield bool(args.parser), "pretokenized", "--parser"
     yield not args.target_bpe, "join_bpe", "with --target-bpe; it is for targets that are already split"
-    yield bool(args.target_bpe) or args.encoder == T5, "subword_nodes", "--target-bpe above 0"
+    yield bool(args.target_bpe) or args.encoder in ARCHITECTURES, "subword_nodes", "--target-bpe above 0"
     yield bool(args.subword_nodes), "placeholders", "--subword-nodes"
     yield not args.placeholders, "anonymize source_vocab target_vocab", "--no-placeholders"
     yield bool(args.placeholders), "hint_noise", "--placeholders"
@@ -197,8 +201,14 @@ def _faults(args: Namespace) -> Iterator[tuple[object, str]]:
         args.source_factors_combine == "concat" and len(args.source_factors_num_embed) != len(args.node_factors or ()),
         "--source-factors-num-embed needs a size for each of --node-factors",
     )
-    yield args.encoder == T5 and not (args.pretrained or args.init_from), "--encoder t5 needs --pretrained"
-    yield args.encoder == T5 and args.subword_nodes is False, "--no-subword-nodes cannot be used with T5"
+    yield (
+        args.encoder in ARCHITECTURES and not (args.pretrained or args.init_from),
+        f"--encoder {args.encoder} needs --pretrained",
+    )
+    yield (
+        args.encoder in ARCHITECTURES and args.subword_nodes is False,
+        "--no-subword-nodes cannot be used with a pretrained model",
+    )
     yield (
         any(rate <= 0 or not math.isfinite(rate) or updates < 1 for rate, updates in args.learning_rate_schedule or ()),
         "--learning-rate-schedule needs rates and numbers of updates above 0",

@@ -17,7 +17,7 @@ from ...formats import objects
 from ...formats.corpus import Corpus
 from ...model.folder import parse_vocabulary
 from ...model.info import ModelInfo, SearchDefaults
-from ...pretrained.t5 import T5
+from ...pretrained.architectures import ARCHITECTURES
 from ...system.devices import DeviceSettings
 from ...system.files import PathLike
 from ...training.node_vectors import require_width
@@ -111,7 +111,7 @@ def from_options(
         flags=vars(args),
         lasting=_lasting(args, devices),
         is_large=widest >= _LARGE_LAYER or (args.decoder != "rnn" and widest >= _LARGE_LAYER // 2),
-        has_wide_encoder=args.graph_num_hidden >= _LARGE_LAYER or args.encoder == T5,
+        has_wide_encoder=args.graph_num_hidden >= _LARGE_LAYER or args.encoder in ARCHITECTURES,
         pooled_dropout=bool(args.pooled_dropout),
         decodes=args.decode_and_evaluate if decodes else None,
         bucket_width=None if args.no_bucketing else args.bucket_width,
@@ -155,7 +155,7 @@ def _max_diameter(args: Namespace) -> int:
 def vocabulary_settings(args: Namespace) -> VocabularySettings:
     source, target = (groups.read_vocabulary(path, parse_vocabulary) for path in (args.source_vocab, args.target_vocab))
     is_tied = args.weight_tying and "src" in args.weight_tying_type
-    is_shared = bool(args.shared_vocab or is_tied or args.placeholders or args.encoder == T5)
+    is_shared = bool(args.shared_vocab or is_tied or args.placeholders or args.encoder in ARCHITECTURES)
     if is_shared and source and target and source.ids != target.ids:
         raise OptionError("--source-vocab and --target-vocab differ, but --shared-vocab or --weight-tying needs one")
     return VocabularySettings(

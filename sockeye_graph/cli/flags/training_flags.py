@@ -6,7 +6,7 @@ from typing import Any
 from sockeye import arguments
 from sockeye import constants as C
 
-from ...pretrained.t5 import T5
+from ...pretrained.architectures import ARCHITECTURES
 from . import encoders, groups, presets
 from .groups import DEFAULT, SEVERAL
 from .parser import Parser
@@ -64,7 +64,7 @@ def _add_starting_points(group: Any) -> None:
     add_presets(group)
     add = group.add_argument
     add("--init-from", metavar="MODEL", help="Fine-tune this model, with its architecture and preprocessing.")
-    add("--pretrained", metavar="NAME", help="Fine-tune this T5: a hub name such as google-t5/t5-small, or a folder.")
+    add("--pretrained", metavar="NAME", help="Fine-tune this T5 or BART, such as facebook/bart-base, or a folder.")
     add("--node-vectors", metavar="FILE", help="Start the nodes' embeddings from these, in GloVe's or fastText's text.")
     add("--freeze-pretrained", action="store_true", help="Train only the graph adapters.")
     add("--freeze-embeddings", action=BooleanOptionalAction, help="Keep a pretrained model's embeddings. Default: on.")
@@ -144,7 +144,9 @@ def _adapt_sockeye_options(parser: Parser) -> None:
         for name in names.split():
             parser.adjust(name, type=kind)
     parser.adjust("encoder", choices=encoders.names(), help="What reads the graph." + DEFAULT)
-    parser.adjust("decoder", choices=["rnn", "transformer", "cnn", T5], help="What writes the text." + DEFAULT)
+    parser.adjust(
+        "decoder", choices=["rnn", "transformer", "cnn", *ARCHITECTURES], help="What writes the text." + DEFAULT
+    )
     parser.adjust("num_embed", help="Embedding size, or x:y for nodes and target words." + DEFAULT)
     parser.adjust("checkpoint_interval", default=None, help="Checkpoint every x updates. Default: every epoch.")
     parser.adjust("bucket_width", help="Width of buckets at middling lengths; it grows with length." + DEFAULT)

@@ -9,13 +9,16 @@ from typing import Any
 import mxnet as mx
 import numpy as np
 from anyascii import anyascii
+from sentencepiece import SentencePieceProcessor
 from sockeye import constants as C
 
 from ...codec.codec import Codec
 from ...codec.vocabulary import BOS, EOS
 from ...counting import round_up
 from ...decoders.t5 import T5Decoder, T5DecoderConfig
-from ...encoders.t5 import T5Config, T5Encoder
+from ...encoders.pretrained import PretrainedConfig
+from ...encoders.t5 import T5Encoder
+from ...errors import OptionError
 from ...pretrained.checkpoint import Checkpoint
 from ...pretrained.t5 import T5Shape
 from ...search.program import Program
@@ -40,7 +43,9 @@ class Entailment:
     @classmethod
     def named(cls, name: str, context: Any) -> "Entailment":
         checkpoint = Checkpoint(name)
-        processor, first = checkpoint.processor, len(C.VOCAB_SYMBOLS)
+        if not isinstance(checkpoint.shape, T5Shape):
+            raise OptionError(f"--checker needs a T5, and {name} is none")
+        processor, first = SentencePieceProcessor(model_proto=checkpoint.pieces.model), len(C.VOCAB_SYMBOLS)
         weights = checkpoint.weights([*[None] * first, *processor.id_to_piece(list(range(len(processor))))])
         parameters = {key: mx.nd.array(array, context) for key, array in weights}
         return cls(checkpoint.shape, lambda text: [id + first for id in processor.encode(text)], parameters)
@@ -60,7 +65,9 @@ class Entailment:
     def _new_program(self, width: int) -> Program:
         shape = asdict(self._shape)
         source, lengths, start = map(mx.sym.var, names := ("source", "lengths", "start"))
-        config = T5Config(num_embed=0, num_hidden=0, num_layers=0, edge_types=[], shape=shape, graph_adapter=False)
+        config = PretrainedConfig(
+            num_embed=0, num_hidden=0, num_layers=0, edge_types=[], shape=shape, graph_adapter=False
+        )
         texts: Any = SimpleNamespace(
             num_nodes=width, lengths=lengths, on_gpu=False, compact=lambda x: x, spread=lambda x: x
         )

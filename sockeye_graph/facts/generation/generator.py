@@ -16,6 +16,7 @@ from ...graphs.graph import Graph
 from ...graphs.kinds import kind_of
 from ...graphs.triples import reading_order
 from ...model.folder import ModelFolder
+from ...pretrained.t5 import T5Shape
 from ...search.hypothesis import Hypothesis
 from ...search.settings import SearchSettings
 from ...system.devices import DeviceSettings
@@ -156,7 +157,7 @@ def _judge(ensemble: "Ensemble", bases: Sequence[tuple[ModelFolder, Any]]) -> Ju
     if name:
         return Entailment.named(name, ensemble.context)
     for folder, parameters in bases if name is None and codec.statistics.is_english else ():
-        if pretrained := folder.info.pretrained:
+        if (pretrained := folder.info.pretrained) and isinstance(pretrained.shape, T5Shape):
             return Entailment.inside(codec, pretrained.shape, parameters)
     return None
 

@@ -1,4 +1,4 @@
-"""T5 against what transformers gave for the same weights: see test/pretrained/make.py."""
+"""T5 and BART against what transformers gave for the same weights: see test/pretrained/make.py."""
 
 import json
 import shutil
@@ -23,9 +23,11 @@ class Untrained:
     def __init__(self, name, folder, *flags):
         self.pairs, source = FIGURES[name]["pairs"], name if "/" in name else FOLDER / name
         try:
-            self.pieces = Checkpoint(str(source)).processor
+            checkpoint = Checkpoint(str(source))
         except SetupError as error:
             pytest.skip(str(error))
+        self.names = {id: piece for piece, id in checkpoint.pieces.ids.items()}
+        self.end = self.pairs[0]["target"][-1]
         for side, file in enumerate(("source", "target")):
             (folder / file).write_text("".join(pair["texts"][side] + "\n" for pair in self.pairs))
         data = "-s", folder / "source", "-t", folder / "target", "-vs", folder / "source", "-vt", folder / "target"
@@ -42,7 +44,7 @@ class Untrained:
             row[: len(pair["target"])] = [2, *self.ids(pair["target"][:-1])]
 
     def ids(self, theirs):
-        return [3 if id == 1 else self.codec.target_vocab.ids[self.pieces.id_to_piece(id)] for id in theirs]
+        return [3 if id == self.end else self.codec.target_vocab.ids[self.names[id]] for id in theirs]
 
     def logits_at_once(self):
         member, nodes, steps = self.member, self.source.shape[1], self.fed.shape[1]
@@ -78,13 +80,12 @@ def test_ids_logits_and_greedy_text_are_those_of_transformers(name, tmp_path):
         expected = np.array(pair["logits"])
         np.testing.assert_allclose(at_once[row, : len(expected)], expected, atol=1e-3, rtol=0)
         assert np.ptp(by_step[row, : len(expected)] - expected, axis=1).max() < 1e-3
-        assert result.text.split() == model.pieces.decode(pair["greedy"]).split()
+        assert result.text.split() == pair["greedy"].split()
     shutil.rmtree(tmp_path / "model")
 
 
-def test_fresh_adapters_change_nothing(tmp_path_factory):
-    adapted, plain = (
-        Untrained("plain", tmp_path_factory.mktemp("t5"), *flags) for flags in ([], ["--no-graph-adapter"])
-    )
+@pytest.mark.parametrize("name", ["plain", "bart"])
+def test_fresh_adapters_change_nothing(name, tmp_path_factory):
+    adapted, plain = (Untrained(name, tmp_path_factory.mktemp(name), *flags) for flags in ([], ["--no-graph-adapter"]))
     assert len(adapted.parameters) > len(plain.parameters)
     assert (adapted.logits_at_once() == plain.logits_at_once()).all()
