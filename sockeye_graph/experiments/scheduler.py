@@ -6,6 +6,7 @@ Whoever does a job holds its lock. So a kill frees it, and a job that is locked 
 import json
 import logging
 import os
+import re
 import subprocess
 import time
 from collections.abc import Callable, Mapping, Sequence
@@ -23,6 +24,7 @@ logger = logging.getLogger(__name__)
 
 BUSY = 75  # the exit status of a job that someone else has taken
 _PAUSE = 0.2  # seconds
+_COUNTS = re.compile(r"(?:, )?\d[\d,]* \w+")  # which differ between jobs that give the same warning
 
 
 class Slot(NamedTuple):
@@ -48,6 +50,7 @@ class Scheduler:
         self._free = list(slots)
         self._running: dict[str, tuple[Job, Slot, subprocess.Popen[bytes]]] = {}
         self._failures: dict[str, str] = {}
+        self._warned: set[str] = set()
         self._bar = progress_bar("experiment", "jobs", total=len(jobs), initial=len(jobs) - len(self._pending))
 
     def run(self) -> dict[str, str]:
@@ -104,8 +107,9 @@ class Scheduler:
             return
         lines = job.path("log").read_text(errors="replace").strip().splitlines() or [""]
         for line in lines:
-            if line.startswith("warning: "):
-                logger.warning("%s", line.removeprefix("warning: "))
+            if line.startswith("warning: ") and (kind := _COUNTS.sub("", line)) not in self._warned:
+                self._warned.add(kind)
+                logger.warning("%s (first in %s)", line.removeprefix("warning: ").rstrip("."), job.name)
         if status:
             cause = f"it was killed by signal {-status}" if status < 0 else lines[-1].removeprefix("error: ")
             self._failures[job.name] = cause

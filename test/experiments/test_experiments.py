@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shlex
 import signal
 import subprocess
@@ -58,7 +59,8 @@ def test_the_table_has_what_the_texts_score_and_only_what_is_missing_is_done(fil
     assert result.out == (work / "results.md").read_text() and "23.3" in result.out and r"Other \& Co" in result.out
     assert r"g2s\_1 & 2 &" in (work / "results.tex").read_text() and (work / "curves.png").exists()
     warnings = [line for line in result.err.splitlines() if line.startswith("warning")]
-    assert len(warnings) == len(set(warnings))
+    assert len(warnings) == len({re.sub(r"\d|\(first in.*", "", line) for line in warnings})
+    assert result.err.count("is done.") == 6
 
     assert not run("experiment", file(text), "-o", work, "--dry-run").lines
     more = run("experiment", file(TWO + "  new: {}\n"), "-o", work, "--dry-run", "--seeds", 3).lines
