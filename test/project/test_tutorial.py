@@ -7,21 +7,20 @@ from pathlib import Path
 
 import pytest
 from support.commands import ROOT
-from support.samples import TRIPLES
+from support.samples import SAMPLES
 
 
 @pytest.mark.skipif(not shutil.which("dot"), reason="needs Graphviz")
 def test_its_steps_run_on_a_tiny_corpus(tmp_path):
-    for split in ("train", "dev"):
-        (tmp_path / "webnlg" / split).mkdir(parents=True)
-        (tmp_path / "webnlg" / split / "entries.xml").write_text(TRIPLES.replace("Town", "City"))
+    for name in ("train", "dev", "test", "val"):
+        for suffix, text in (("amr", SAMPLES["amr"]), ("conllu", SAMPLES["conllu"]), ("de", "ein hund\nzwei hunde\n")):
+            (tmp_path / f"{name}.{suffix}").write_text(text)
     page = (ROOT / "docs/tutorial.md").read_text()
     env = os.environ | {"PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"}
-    outputs = []
-    for language, program in (("sh", ["bash", "-ec"]), ("python", [sys.executable, "-c"])):
-        script = "".join(re.findall(rf"```{language}\n(.*?)```", page, re.DOTALL))
-        outputs.append(subprocess.check_output([*program, script], cwd=tmp_path, env=env, text=True))
-    commands, python = outputs
-    assert commands.startswith(re.search(r'(\{"nodes".*)\.\.\.', page)[1]) and "BLEU all" in commands
+    script = re.sub(r"(?<=epochs)(:?) 12", r"\1 1", "".join(re.findall(r"```sh\n(.*?)```", page, re.DOTALL)))
+    output = subprocess.check_output(["bash", "-ec", script], cwd=tmp_path, env=env, text=True)
+    assert output.startswith(re.search(r'(\{"nodes".*)\.\.\.', page)[1])
+    for header in re.findall(r"^\| system .*", page, re.MULTILINE)[1:]:
+        assert header.replace(" ", "") in output.replace(" ", "")
     assert (tmp_path / "graphs/1.svg").exists() and any((tmp_path / "maps").iterdir())
-    assert len(python.splitlines()) == 3 and "river" in python.splitlines()[-1]
+    assert (tmp_path / "work/results.tex").exists()
