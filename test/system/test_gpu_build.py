@@ -12,11 +12,11 @@ from support.commands import ROOT
 
 STUB, VENV = os.environ.get("SOCKEYE_GRAPH_STUB_CUDA"), ROOT / ".venv-gpu"
 pytestmark = pytest.mark.skipif(not (STUB and VENV.exists()), reason="needs the GPU build and stand-in libraries")
-T5 = ROOT / "test/pretrained/gated"
+T5, BART = (f"--pretrained {ROOT}/test/pretrained/{name}" for name in ("gated", "bart"))
 
 
 @pytest.fixture(autouse=True)
-def all_stand_ins_are_visible(cards_only_where_marked, monkeypatch):
+def all_stand_ins_are_visible(gpus_only_where_marked, monkeypatch):
     monkeypatch.delenv("CUDA_VISIBLE_DEVICES")
 
 
@@ -37,9 +37,7 @@ def translate(models, banks, tmp_path):
 
 
 @pytest.mark.parametrize("devices", [["0"], ["0", "1"]])
-@pytest.mark.parametrize(
-    "flags", ["", "--encoder graph-seq", "--preset triples", f"--pretrained {T5}", f"--pretrained {T5} --low-rank 2"]
-)
+@pytest.mark.parametrize("flags", ["", "--encoder graph-seq", "--preset triples", T5, f"{T5} --low-rank 2", BART])
 def test_training_scoring_and_searching(banks, tmp_path, flags, devices):
     """Validation's figures mean nothing, so the run may end as diverged."""
     script = f"""

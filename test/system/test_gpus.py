@@ -28,6 +28,7 @@ SYSTEMS = {
     "graph-seq": f"{RNN} --encoder graph-seq",
     "transformer": "--preset triples --num-embed 16 --num-layers 2:2 --transformer-feed-forward-num-hidden 16",
     "low rank": f"--pretrained {T5} --graph-num-hidden 8 --low-rank 2",
+    "bart": f"--pretrained {ROOT}/test/pretrained/bart --graph-num-hidden 8",
     "sequence": "--num-embed 16 --rnn-num-hidden 16 --encoder rnn --decoder cnn --cnn-num-hidden 16 --no-copy",
 }
 systems = pytest.mark.parametrize("system", ["ggnn", "t5", *slow(*list(SYSTEMS)[2:])])
