@@ -46,10 +46,6 @@ BASES = {
     "export": "@first --output @model-out",
     "average": "@first --output @model-out",
 }
-SOCKEYES_OWN = re.compile(  # flags that are only handed on
-    "--(no-)?(rnn|cnn|transformer|learning-rate|weight|gradient|optimizer|lhuc|length-task|loss|momentum|min-|label"
-    "|layer|embed-dropout|initial|metrics|keep)"
-)
 REPLACED = ("--source", "--validation-source", "--input", "--references", "--hypotheses")  # not added to
 
 
@@ -228,7 +224,7 @@ def locked_gpu(runs, monkeypatch):
 
 
 def marked(case):
-    slow = pytest.mark.slow if SOCKEYES_OWN.match(case.change) else ()
+    slow = pytest.mark.slow if case.section.startswith("train") else ()  # each trains a model
     return pytest.param(case, marks=slow, id=f"{case.section} {case.change}")
 
 

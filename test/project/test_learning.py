@@ -46,6 +46,7 @@ def test_it_fails_with_the_edges_shuffled(tmp_path):
     assert exact_share(tmp_path, "ggnn", shuffle_edges=True) < 0.3  # guessing among six orders gets 0.17
 
 
+@pytest.mark.slow
 def test_the_demo(tmp_path):
     result = spawn("demo", "-o", "demo", text=True, cwd=tmp_path, check=True)
     last = result.stdout.splitlines()[-1]

@@ -45,6 +45,7 @@ def test_parameters_whose_last_bytes_were_lost_replace_nothing(tmp_path, monkeyp
 NEEDED = "01"  # to run at all on this NumPy
 
 
+@pytest.mark.slow
 def test_a_plain_model_is_that_of_sockeye_without_our_patches(write, tmp_path):
     plain = tmp_path / "plain"
     for path in Path(data_io.__file__).parent.rglob("*"):

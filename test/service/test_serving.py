@@ -136,6 +136,7 @@ def test_a_token_serves_any_host_and_a_wording_loads_no_model():
         assert "libmxnet" not in Path(f"/proc/{process.pid}/maps").read_text()
 
 
+@pytest.mark.slow
 def test_hang_ups_are_quiet_and_sigterm_waits_for_work_but_not_for_a_stalled_upload():
     with serving("-m", MODEL) as process, ThreadPoolExecutor() as pool, half_sent(process):
         half_sent(process).close()

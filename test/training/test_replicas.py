@@ -68,6 +68,7 @@ def finish(job):
     return messages
 
 
+@pytest.mark.slow
 def test_two_workers_match_one_at_twice_the_batch_and_resume_together(flags, write, tmp_path):
     flags += ["--decode-and-evaluate", 2]
     run("train", *flags, "-o", tmp_path / "one", "--batch-size", 48, "--max-num-epochs", 3)

@@ -238,6 +238,7 @@ def test_curves_for_tensorboard(train, tmp_path):
     assert values["perplexity-val"] == pytest.approx(read_history(tmp_path / "model")[1]["perplexity-val"])
 
 
+@pytest.mark.slow
 def test_the_self_test():
     lines = run("train", "--self-test", "--use-cpu").lines
     assert sum(line.startswith("ok ") for line in lines) >= 8 and lines[-1] == "All checks passed."
