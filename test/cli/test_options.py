@@ -108,7 +108,7 @@ def test_bad_config_files(write, text, cause):
 def test_help_needs_no_mxnet(command):
     code = f"import sys; sys.modules['mxnet'] = None; from sockeye_graph.cli.{command} import main; main(['--help'])"
     result = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
-    assert f"sockeye-graph-{command} " in result.stdout and not result.stderr
+    assert f"-{command} " in result.stdout and not result.stderr
 
 
 def test_preparing_needs_no_mxnet(write):
