@@ -17,8 +17,9 @@ from .measuring import Row, Setting, run_command, side_by_side
 WORDING = """
 name: "{name}"
 pronoun: it
-columns: {name: name, category: name, made_in: name, released: date, weight_g: number, price: number,
-          reviews: number, rating: number, waterproof: boolean}
+columns: {name: name, category: name, made_in: name, released: date, weight_g: {type: number, format: grouped},
+          price: {type: number, format: grouped}, reviews: {type: number, format: grouped},
+          rating: number, waterproof: boolean}
 sentences:
   - "{name} is {a category}[ from {made_in}]."
   - "It was released on {released}, and weighs {weight_g}."
@@ -34,7 +35,7 @@ _QUANTITIES = "dose rate margin power speed volume pressure density ratio yield 
 def write_products(path: Path, rows: int) -> Path:
     random = Random(0)
     with path.open("w", newline="") as file:
-        write = csv.writer(file).writerow
+        write = csv.writer(file, lineterminator="\n").writerow
         write(["name", "category", "made_in", "released", "weight_g", "price", "reviews", "rating", "waterproof"])
         for number in range(rows):
             words = random.choice(["desk lamp", "oil can", "kettle"]), random.choice(["Poland", "Vietnam", "Peru", ""])
