@@ -11,7 +11,7 @@ TEMPLATE = (
     "{% if made_in %} from {{ made_in }}{% endif %}. "
     "It was released on {{ released | day }}, and weighs {{ weight_g | whole }} g. "
     "It costs ${{ price }}, and has {{ reviews | whole }} review{{ '' if reviews == '1' else 's' }} "
-    "with a mean of {{ rating.removesuffix('.0') }}. "
+    "with a mean of {{ rating }}. "
     "It is {{ '' if waterproof == 'TRUE' else 'not ' }}waterproof."
 )
 
