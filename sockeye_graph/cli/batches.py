@@ -16,7 +16,6 @@ from ..model.folder import ModelFolder, open_ensemble
 from ..system.files import Inputs, is_replaceable
 from ..system.progress import progress_bar
 from ..system.threads import planned_threads
-from .command import set_verbosity
 from .flags.translation import TranslateSettings
 
 T = TypeVar("T")
@@ -24,7 +23,6 @@ _MOST_EDGES = 10_000
 
 
 def open_models(settings: TranslateSettings, *outputs: str | None) -> list[ModelFolder]:
-    set_verbosity(settings.quiet, settings.sockeye_loglevel)
     folders = open_ensemble(map(located, settings.models))
     settings.inputs.protect(*outputs)
     Inputs(path for folder in folders for path in folder.paths()).protect(*outputs)

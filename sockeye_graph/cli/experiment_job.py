@@ -15,7 +15,7 @@ from ..experiments.scheduler import BUSY
 from ..system.files import write_json
 from ..system.locks import try_lock
 from ..training.run import run
-from .command import CONSOLE, Console
+from .command import Console
 from .flags import training, training_flags, translation
 from .generating import translate
 
@@ -55,7 +55,7 @@ def _steps(job: Job, devices: Mapping[str, Any]) -> None:
 @contextmanager
 def _logging_to(log: TextIO) -> Iterator[None]:
     logger = logging.getLogger("sockeye_graph")
-    handlers, level, propagate, verbosity = logger.handlers, logger.level, logger.propagate, CONSOLE.level
+    handlers, level, propagate = logger.handlers, logger.level, logger.propagate
     logger.handlers, logger.propagate = [Console()], False
     logger.setLevel(logging.INFO)
     try:
@@ -64,7 +64,6 @@ def _logging_to(log: TextIO) -> Iterator[None]:
     finally:
         logger.handlers, logger.propagate = handlers, propagate
         logger.setLevel(level)
-        CONSOLE.setLevel(verbosity)  # translating is quiet
 
 
 if __name__ == "__main__":

@@ -10,13 +10,14 @@ from ..graphs.graph import Graph
 from ..search.batching import CPU_BATCH
 from ..system.files import open_output
 from .batches import open_models, process
-from .command import Arguments, command
+from .command import Arguments, command, set_verbosity
 from .flags.translation import parse_score
 
 
 @command
 def main(argv: Arguments) -> None:
     settings = parse_score(argv)
+    set_verbosity(settings.quiet, settings.sockeye_loglevel)
     folders = open_models(settings, settings.output)
     graphs = _with_texts(settings.corpus_for(folders[0]))
     sign = 1 if settings.score_type == C.SCORING_TYPE_NEGLOGPROB else -1

@@ -44,7 +44,7 @@ _SIZES = {
     "num_layers": 3,
     "rnn_num_hidden": _WIDTH,
     "feed_forward": 2 * _WIDTH,
-    "shape": asdict(T5Shape(_WIDTH, 4, 32, 2 * _WIDTH, 3, 3, 32, 128, 1e-6, True, True, True)),
+    "shape": asdict(T5Shape(_WIDTH, 4, 32, 2 * _WIDTH, 3, 3, 32, 128, 1e-6, True, True)),
 }
 _PRESETS = {"small": "ggnn and an RNN decoder", "triples": "graph-transformer and a transformer decoder"}
 
@@ -108,7 +108,7 @@ def _compare(graphs: list[Graph], name: str, context: Any) -> tuple[bool, str]:
     source = pack(numbered, (_BATCH, nodes, num_columns(nodes, edges, True)))
     sizes = {field: size for field, size in _SIZES.items() if field in kind.Config.__dataclass_fields__}
     if name == BART:
-        sizes["shape"] = asdict(BartShape(_WIDTH, 4, 32, 2 * _WIDTH, 3, 3, 1024, False, True))
+        sizes["shape"] = asdict(BartShape(_WIDTH, 4, 32, 2 * _WIDTH, 3, 3, 1024, False))
     config = kind.Config(edge_types=codec.edge_types, **sizes)  # type: ignore[arg-type]
 
     trials = []

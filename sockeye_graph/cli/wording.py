@@ -16,7 +16,6 @@ from ..formats.corpus import Corpus
 from ..system.files import open_output
 from ..system.spool import Spool
 from .batches import is_table, progress, up_to_a_graph
-from .command import set_verbosity
 from .flags.groups import check_reading
 from .flags.translation import TranslateSettings
 
@@ -27,7 +26,6 @@ Write = Callable[[int, Any, Worded | InputError | None], object]
 
 
 def translate(settings: TranslateSettings) -> None:
-    set_verbosity(settings.quiet)
     settings.inputs.protect(settings.output)
     wording = Wording.load(settings.wording) if settings.wording else None
     corpus = Corpus(settings.source or "-", settings.reading, edges=settings.source_graphs)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from ..pretrained.bart import BART, START
-from .t5_pieces import as_text, in_few_pieces
+from .pieces import as_text, in_few_pieces
 from .tokenizers import Word, Words
 
 # A piece has a letter for each byte: itself if that is printable in Latin-1, and otherwise one from U+0100 on.

@@ -6,7 +6,8 @@ from typing import Any
 from ..codec.pipeline import Pipeline
 from ..codec.splitting import CodecSettings
 from ..codec.statistics import CorpusStatistics
-from ..pretrained.architectures import ARCHITECTURES, Shape
+from ..pretrained.architectures import ARCHITECTURES
+from ..pretrained.shape import Shape
 
 # Raise this with any change that an older release would misread, and add a function to upgrades.py.
 FORMAT = 4

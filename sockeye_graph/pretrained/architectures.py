@@ -5,10 +5,10 @@ from typing import Any, NamedTuple
 
 from . import bart, pieces, t5
 from .pieces import Pieces
+from .shape import Shape
 from .sources import Files
 
 Config = Mapping[str, Any]
-Shape = t5.T5Shape | bart.BartShape
 
 
 class Architecture(NamedTuple):

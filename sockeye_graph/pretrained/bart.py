@@ -4,6 +4,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from .shape import Shape
+
 BART = "bart"  # its `model_type`, and the name of its encoder, decoder and tokeniser
 START = "<start>"  # our name for its <s>, which opens the source and the target. Sockeye's own <s> starts the decoder.
 
@@ -11,16 +13,9 @@ _ATTENTION = {"q": "query", "k": "key", "v": "value", "out": "output"}
 
 
 @dataclass(frozen=True)
-class BartShape:
-    width: int
-    heads: int
-    head_size: int
-    feed_forward: int
-    encoder_layers: int
-    decoder_layers: int
+class BartShape(Shape):
     positions: int
     scales_embeddings: bool
-    ties_output: bool
 
 
 def faults(config: Mapping[str, Any]) -> Iterator[str]:
@@ -50,7 +45,6 @@ def shape_of(config: Mapping[str, Any]) -> BartShape:
         decoder_layers=int(config["decoder_layers"]),
         positions=int(config.get("max_position_embeddings", 1024)),
         scales_embeddings=bool(config.get("scale_embedding")),
-        ties_output=True,
     )
 
 

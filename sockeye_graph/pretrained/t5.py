@@ -4,6 +4,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from .shape import Shape
+
 T5 = "t5"  # its `model_type`, and the name of its encoder, decoder and tokeniser
 SMALL = "google-t5/t5-small"
 # The revision that a name stands for. With one for all uses, a cache that serves the ready model serves the checks too.
@@ -15,19 +17,12 @@ _CLASSES = ("T5ForConditionalGeneration", "T5WithLMHeadModel", "T5Model")
 
 
 @dataclass(frozen=True)
-class T5Shape:
-    width: int
-    heads: int
-    head_size: int
-    feed_forward: int
-    encoder_layers: int
-    decoder_layers: int
+class T5Shape(Shape):
     position_buckets: int
     position_reach: int
     epsilon: float
     is_gated: bool
     scales_output: bool
-    ties_output: bool
 
 
 def faults(config: Mapping[str, Any]) -> Iterator[str]:
@@ -49,7 +44,6 @@ def special_ids(config: Mapping[str, Any]) -> tuple[Any, Any, Any]:
 
 
 def shape_of(config: Mapping[str, Any]) -> T5Shape:
-    """Reads a config, as if the output layer were tied, which only the weights can tell."""
     is_tied = config.get("tie_word_embeddings", True)
     scales_output = config.get("scale_decoder_outputs", is_tied)  # transformers 5 tells the two apart by this alone
     return T5Shape(
@@ -64,7 +58,6 @@ def shape_of(config: Mapping[str, Any]) -> T5Shape:
         epsilon=float(config.get("layer_norm_epsilon", 1e-6)),
         is_gated=config.get("feed_forward_proj") == "gated-gelu",
         scales_output=bool(scales_output),
-        ties_output=True,
     )
 
 
