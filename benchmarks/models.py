@@ -18,6 +18,8 @@ from sockeye_graph.pretrained.low_rank import merged
 
 from .measuring import PRINCE, SILVER, WEBNLG, Row, Setting, contest, has_gpu, run_command, side_by_side
 
+_BART = "facebook/bart-base"
+
 
 def _prince(setting: Setting) -> list[object]:
     return ["-s", setting.data / PRINCE.format("training"), "-vs", setting.data / PRINCE.format("dev")]
@@ -43,26 +45,24 @@ def _webnlg(setting: Setting) -> list[object]:
     return ["-s", setting.data / WEBNLG.format("train"), "-vs", setting.data / WEBNLG.format("dev")]
 
 
-def t5_training(setting: Setting) -> Iterator[Row]:
+def _fine_tuning(setting: Setting, name: str, title: str) -> Iterator[Row]:
     """The peers get our batches. Parts of graphs are left out, so that an epoch has the same pairs for all."""
-    batches = setting.scratch / "batches"
-    ours = (
-        sys.executable,
-        "ours.py",
-        "train",
-        32 if has_gpu() else 8,
-        batches,
-        *_webnlg(setting),
-        "--pretrained",
-        setting.t5,
-        "--no-graph-parts",
-    )
-    peers = [(setting.peers, "transformers_t5.py", setting.t5, task, batches) for task in ("train", "train-low-rank")]
+    batches, flags = setting.scratch / "batches", ("--pretrained", name, "--no-graph-parts")
+    ours = sys.executable, "ours.py", "train", 32 if has_gpu() else 8, batches, *_webnlg(setting), *flags
+    peers = [(setting.peers, "transformers_peer.py", name, task, batches) for task in ("train", "train-low-rank")]
     commands = [ours, (*ours, "--low-rank", 16), *peers]
     (full, pairs), (low_rank, _), (their_full, _), (their_low_rank, _) = contest(commands, setting.rounds)
-    yield _against("fine-tuning T5-small with adapters, against plain T5 in transformers", pairs, full, their_full)
+    yield _against(f"fine-tuning {title} with adapters, against transformers without", pairs, full, their_full)
     yield _against("the same, with `--low-rank 16` on our side", pairs, low_rank, their_full)
     yield _against("the same, with low rank on both sides", pairs, low_rank, their_low_rank)
+
+
+def t5_training(setting: Setting) -> Iterator[Row]:
+    return _fine_tuning(setting, setting.t5, "T5-small")
+
+
+def bart_training(setting: Setting) -> Iterator[Row]:
+    return _fine_tuning(setting, _BART, "bart-base")
 
 
 def _few_graphs(setting: Setting) -> Path:
@@ -70,10 +70,10 @@ def _few_graphs(setting: Setting) -> Path:
     return min((setting.data / WEBNLG.format("dev/7triples")).iterdir())
 
 
-def t5_memory(setting: Setting) -> Iterator[Row]:
+def low_rank_memory(setting: Setting) -> Iterator[Row]:
     """Up to the first checkpoint. The first batch that is bound is the largest, whose memory all others share."""
     few = _few_graphs(setting)
-    for name in (setting.t5, "google/flan-t5-base"):
+    for name in (setting.t5, _BART, "google/flan-t5-base"):
         flags = "--pretrained", name, "--low-rank", 16, "--max-updates", 12, "--quiet", "--overwrite-output"
         _, memory = run_command(
             "train", "-s", setting.data / WEBNLG.format("train"), "-vs", few, *flags, "-o", setting.scratch / "model"
@@ -82,10 +82,18 @@ def t5_memory(setting: Setting) -> Iterator[Row]:
 
 
 def t5_search(setting: Setting) -> Iterator[Row]:
-    """All three have the same weights: plain T5-small after a few updates on WebNLG. Nothing steers or plans."""
+    return _search(setting, setting.t5, "T5-small")
+
+
+def bart_search(setting: Setting) -> Iterator[Row]:
+    return _search(setting, _BART, "bart-base")
+
+
+def _search(setting: Setting, name: str, title: str) -> Iterator[Row]:
+    """All three have the same weights: the plain model's after a few updates on WebNLG. Nothing steers or plans."""
     dev, count = setting.data / WEBNLG.format("dev"), 64
     options = {
-        "pretrained": setting.t5,
+        "pretrained": name,
         "low_rank": 16,
         "graph_adapter": False,
         "no_repeat_ngram": 0,
@@ -106,10 +114,10 @@ def t5_search(setting: Setting) -> Iterator[Row]:
     tasks = {"transformers": "generate", "CTranslate2": "ctranslate2"}
     if subprocess.run([setting.peers, "-c", "import ctranslate2"], stderr=subprocess.DEVNULL).returncode:
         del tasks["CTranslate2"]
-    peers = [(setting.peers, "transformers_t5.py", setting.t5, task, pieces, weights) for task in tasks.values()]
+    peers = [(setting.peers, "transformers_peer.py", name, task, pieces, weights) for task in tasks.values()]
     (seconds, texts), *others = contest([ours, *peers], setting.rounds)
-    for name, (peer, theirs) in zip(tasks, others, strict=True):
-        row = _against(f"T5-small's beam search, against {name}", len(texts), seconds, peer)
+    for other, (peer, theirs) in zip(tasks, others, strict=True):
+        row = _against(f"{title}'s beam search, against {other}", len(texts), seconds, peer)
         same = sum(a == b for a, b in zip(texts, theirs, strict=True))
         yield row._replace(beside=f"{row.beside}; {same} of {len(texts)} texts the same")
 
@@ -124,7 +132,7 @@ def meaning(setting: Setting) -> Iterator[Row]:
     (path := setting.scratch / "pairs").write_text(json.dumps([list(map(anyascii, pair)) for pair in pairs]))
     commands = (
         (sys.executable, "ours.py", "judge", setting.t5, path),
-        (setting.peers, "transformers_t5.py", setting.t5, "judge", path),
+        (setting.peers, "transformers_peer.py", setting.t5, "judge", path),
     )
     (seconds, ours), (peer, theirs) = contest(commands, setting.rounds)
     row = _against("the check of meaning, against transformers", len(pairs), seconds, peer)

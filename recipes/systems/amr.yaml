@@ -19,3 +19,5 @@ systems:
     {preset: triples, hint_noise: 0, coverage_penalty: 0, transformer_dropout_prepost: 0.3, auto_epochs: "80000:10:60"}
   t5: {preset: pretrained, graph_adapter: false}
   t5-graph: {preset: pretrained, graph_adapter: true}
+  bart: {preset: bart, graph_adapter: false}
+  bart-graph: {preset: bart, graph_adapter: true}

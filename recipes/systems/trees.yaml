@@ -43,6 +43,8 @@ systems:
     length_penalty_alpha: 1
   t5: {preset: pretrained, graph_adapter: false}
   t5-graph: {preset: pretrained, graph_adapter: true}
+  bart: {preset: bart, graph_adapter: false}
+  bart-graph: {preset: bart, graph_adapter: true}
 
 groups:
   table5: [graphseq2seq, graph-noise, sequence-noise]

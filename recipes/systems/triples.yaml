@@ -20,5 +20,7 @@ systems:
   s2s-transformer: {base: _common, encoder: transformer}
   t5: {preset: pretrained, graph_adapter: false}
   t5-graph: {preset: pretrained, graph_adapter: true}
+  bart: {preset: bart, graph_adapter: false}
+  bart-graph: {preset: bart, graph_adapter: true}
 
 run: [s2s, g2s, graphseq2seq, graph-transformer, t5, t5-graph]
