@@ -44,6 +44,7 @@ class Hub(Folder):
         self.hub = huggingface_hub
         self.name, _, revision = name.partition("@")
         self._commit = revision or PINNED.get(self.name)
+        self._is_found = False
 
     def has(self, file: str) -> bool:
         try:
@@ -61,6 +62,8 @@ class Hub(Folder):
         except errors.LocalEntryNotFoundError as error:
             if self._in_cache(file):  # as a note that the hub has no such file
                 return None
+            if self._is_found and _status(error.__cause__) == 404:  # a mirror does not say what it is that it lacks
+                return None
             if isinstance(error.__cause__, errors.HfHubHTTPError):
                 raise self._refused(error.__cause__) from None
             if any(isinstance(self._in_cache(other), str) for other in others):
@@ -77,6 +80,7 @@ class Hub(Folder):
         except Exception as error:  # its HTTP library has errors of its own
             raise SetupError(f"{file} of {self.name} could not be downloaded ({error})") from None
         self._commit = path.parent.name  # so that all files are of one revision
+        self._is_found = True
         return path
 
     def _in_cache(self, file: str) -> object:
@@ -85,7 +89,7 @@ class Hub(Folder):
     def _refused(self, error: Any) -> SockeyeGraphError:
         from huggingface_hub.errors import GatedRepoError
 
-        status = getattr(getattr(error, "response", None), "status_code", 0)
+        status = _status(error)
         if isinstance(error, GatedRepoError):
             return ModelError(f"{self.name} is gated; accept its terms on the hub, and set HF_TOKEN")
         if status == 429:
@@ -125,6 +129,10 @@ class Files:
         if path := self.fetch(file):
             return path
         raise self.fault(f"no {file}")
+
+
+def _status(error: Any) -> int:
+    return getattr(getattr(error, "response", None), "status_code", 0)
 
 
 @contextmanager

@@ -174,17 +174,31 @@ def test_the_hubs_refusals_are_told_apart(monkeypatch, kind, status, cause):
     assert logging.getLogger("huggingface_hub").level == level < logging.ERROR
 
 
-@pytest.mark.parametrize("status", [403, 429, 503])
-def test_a_file_that_the_hub_refuses_is_not_taken_to_be_absent(monkeypatch, status):
+def serve(monkeypatch, folder, status):
+    """A hub that has the folder's files, and answers with a bare status for any other."""
+
     def download(name, file, **options):
-        if (T5 / file).exists():
-            return str(T5 / file)
+        if (folder / file).exists():
+            return str(folder / file)
         response = SimpleNamespace(status_code=status, headers={}, request=None)
         cause = huggingface_hub.errors.HfHubHTTPError("refused", response=response)
         raise huggingface_hub.errors.LocalEntryNotFoundError("not in the cache") from cause
 
     monkeypatch.setattr(huggingface_hub, "hf_hub_download", download)
+
+
+@pytest.mark.parametrize("status", [403, 429, 503])
+def test_a_file_that_the_hub_refuses_is_not_taken_to_be_absent(monkeypatch, status):
+    serve(monkeypatch, T5, status)
     with pytest.raises(SockeyeGraphError, match=str(status)):
+        Checkpoint("some/model")
+
+
+def test_a_mirror_may_lack_an_optional_file_or_the_whole_model(monkeypatch, tmp_path):
+    serve(monkeypatch, T5, 404)
+    assert Checkpoint("some/model").pieces == Checkpoint(str(T5)).pieces
+    serve(monkeypatch, tmp_path, 404)
+    with pytest.raises(ModelError, match="no such model"):
         Checkpoint("some/model")
 
 
