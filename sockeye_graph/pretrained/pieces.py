@@ -63,6 +63,7 @@ def byte_level(files: Files) -> Pieces:
             ids, merges = read_json(path), [line for line in lines if line and not line.startswith("#version")]
         pairs = [merge.split(" ") if isinstance(merge, str) else merge for merge in merges]
         special = {name: ids.pop(name) for name in ("<s>", "<pad>", "</s>", "<unk>")}
+        ids.pop("<mask>", None)  # only pretraining uses it, and some fine-tuned checkpoints have no embedding for it
     model = json.dumps({"pieces": sorted(ids, key=ids.get), "merges": pairs}, ensure_ascii=False)
     return Pieces(model.encode(), {START: special["<s>"], **ids}, special["<unk>"])
 

@@ -65,6 +65,12 @@ def test_tokenizer_json_gives_the_same_pieces(tmp_path):
     assert Checkpoint(str(source)).pieces == Checkpoint(str(BART)).pieces
 
 
+def test_a_mask_needs_no_embedding(tmp_path):
+    source, ids = shutil.copytree(BART, tmp_path / "bart"), json.loads((BART / "vocab.json").read_text())
+    (source / "vocab.json").write_text(json.dumps(ids | {"<mask>": 9999}))
+    assert Checkpoint(str(source)).pieces == Checkpoint(str(BART)).pieces
+
+
 @pytest.mark.parametrize(
     "changes, cause",
     [
