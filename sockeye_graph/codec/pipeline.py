@@ -67,6 +67,7 @@ class Pipeline:
     seed: int = field(default=0, compare=False)
     node_factors: tuple[str, ...] = ()
     keep_case: bool = False  # of AMR's constants
+    spell_values: bool = False  # AMR's months and large numbers
 
     @property
     def has_edges(self) -> bool:
@@ -80,7 +81,9 @@ class Pipeline:
                 "sentences need --parser, and nodes without their edges need --source-graphs",
                 graph.origin,
             )
-        graph, entities = kind.normalize(self._with_own_factors(graph), self.anonymize, self.keep_case)
+        graph, entities = kind.normalize(
+            self._with_own_factors(graph), self.anonymize, self.keep_case, self.spell_values
+        )
         targets = [self._target(text, entities, is_first=not n) for n, text in enumerate(source.references)]
         sources = graph.sources()
         graph = graph.changed(factors={**(graph.factors or {}), _PLACE: range(len(sources))})

@@ -10,6 +10,7 @@ from .transforms.anonymize import Entity, anonymize
 from .transforms.levi import to_levi
 from .transforms.linearize import Step, depth_first
 from .transforms.simplify import simplify
+from .transforms.spell import spell_values
 from .tree import Tree
 from .triples import Triples, levi_in_reading_order, tagged_walk
 
@@ -24,13 +25,13 @@ View = Literal["typed", "labelled", "sequence", "joined"]
 SENTENCES = "sentences or their trees"
 
 
-def _as_it_is(graph: Graph, anonymize: bool, keep_case: bool) -> tuple[Graph, list[Entity]]:
+def _as_it_is(graph: Graph, anonymize: bool, keep_case: bool, spells: bool) -> tuple[Graph, list[Entity]]:
     return graph, []
 
 
-def _normalize_amr(graph: Amr, anonymizes: bool, keep_case: bool) -> tuple[Graph, list[Entity]]:
+def _normalize_amr(graph: Amr, anonymizes: bool, keep_case: bool, spells: bool) -> tuple[Graph, list[Entity]]:
     graph, entities = anonymize(graph) if anonymizes else (graph, [])
-    return simplify(graph, keep_case), entities
+    return simplify(spell_values(graph) if spells else graph, keep_case), entities
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from ..pretrained.architectures import ARCHITECTURES
 from ..pretrained.shape import Shape
 
 # Raise this with any change that an older release would misread, and add a function to upgrades.py.
-FORMAT = 4
+FORMAT = 5
 
 _SAVED_AS = {"statistics": "habits", "lexicalizations": "leads"}  # the fields whose keys in the file differ
 _READ_AS = {key: name for name, key in _SAVED_AS.items()}
@@ -65,7 +65,10 @@ class ModelInfo:
 
     def meaning(self) -> list[Any]:
         """What a manifest pins. The rest, such as the search's defaults, may be edited."""
-        return [asdict(self.pipeline), asdict(self.codec), self.tokenizer, self.join_bpe, self.edge_types]
+        pipeline = asdict(self.pipeline)
+        if not self.pipeline.spell_values:  # manifests up to format 4 were made without it
+            del pipeline["spell_values"]
+        return [pipeline, asdict(self.codec), self.tokenizer, self.join_bpe, self.edge_types]
 
     @classmethod
     def from_json(cls, values: dict[str, Any]) -> "ModelInfo":

@@ -40,10 +40,15 @@ def _from_format_3(old: dict[str, Any]) -> dict[str, Any]:
     return old | {"format": 4, "habits": old["habits"] and {"names": {}, "house_words": {}} | old["habits"]}
 
 
+def _from_format_4(old: dict[str, Any]) -> dict[str, Any]:
+    return old | {"format": 5, "pipeline": old["pipeline"] | {"spell_values": False}}
+
+
 _UPGRADES: dict[int, Callable[[dict[str, Any]], dict[str, Any]]] = {
     1: _from_format_1,
     2: _from_format_2,
     3: _from_format_3,
+    4: _from_format_4,
 }
 
 

@@ -99,7 +99,8 @@ def prepare(
 def prepare_again(
     settings: DataSettings, training: Corpus, validation: Corpus, known: CodecFiles, folder: Path
 ) -> None:
-    """For a run that is resumed. It keeps its codec, since another release may have read the same files otherwise."""
+    """For a run that is resumed. It keeps its pipeline and codec, as another release may have chosen others."""
+    settings = replace(settings, info=replace(settings.info, pipeline=known.info.pipeline))
     with _validation_examples(validation, settings, folder) as examples:
         write_store(folder / VALIDATION, _pairs(examples, known.codec, settings, validation))
     pairs = _pairs(_examples(training, settings, "--target"), known.codec, settings, training)

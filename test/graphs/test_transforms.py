@@ -6,6 +6,9 @@ import pytest
 from support.commands import ROOT, prepare
 from support.samples import FIGURE_2, FIGURE_4, conll
 
+from sockeye_graph import read_graphs
+from sockeye_graph.graphs.transforms.spell import spell_values
+
 
 def edges_of(example, kind):
     return sorted((a, b) for a, b, label in example["edges"] if label == kind)
@@ -105,3 +108,23 @@ def test_targets_can_be_shown_split(write):
     [example] = prepare(write(FIGURE_2), "--target-bpe", 3)
     assert len(example["target"].split()) > 9
     assert "".join(example["target"].split()).replace("▁", " ") == " The boy wants the girl to believe him ."
+
+
+@pytest.mark.parametrize(
+    ("amr", "expected"),
+    [
+        ("(d / date-entity :year 2003 :month 9 :day 11)", ["2003", "September", "11"]),
+        ("(d / date-entity :MONTH 03)", ["March"]),
+        ("(d / date-entity :month 13)", ["13"]),
+        ("(d / date-entity :month 9 :calendar (i / islam))", ["9", "islam"]),
+        ("(c / cat :quant 17000000)", ["17 million"]),
+        ("(b / between :op1 9999 :op2 -10000 :op3 1001000)", ["9999", "-10,000", "1,001,000"]),
+        ("(b / between :op1 999999999999999 :op2 1000000000000000)", ["999,999,999,999,999", "1000000000000000"]),
+        ('(n / name :op1 "Hills" :op2 90210)', ["Hills", "90210"]),
+        ('(p / phone-number-entity :value "5550100")', ["5550100"]),
+        ("(c / cat :quant 012345)", ["012345"]),
+    ],
+)
+def test_months_and_amounts_are_spelled_and_other_digits_are_not(write, amr, expected):
+    [graph] = read_graphs(write(amr))
+    assert spell_values(graph).nodes[1:] == expected

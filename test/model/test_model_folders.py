@@ -10,6 +10,7 @@ from support.commands import ROOT, assert_decodes, error_of, run
 from sockeye_graph import read_graphs
 from sockeye_graph.encoders.registry import GRAPH_ENCODERS, SEQUENCE_ENCODERS
 from sockeye_graph.facts.wording.rules import VERSION
+from sockeye_graph.model.folder import CodecFiles
 from sockeye_graph.model.info import FORMAT
 from sockeye_graph.training.history import read_history
 
@@ -126,3 +127,12 @@ def test_resuming_runs_no_code(train, tmp_path, name):
     (tmp_path / "model/training_state" / name).write_bytes(pickle.dumps(Payload()))
     assert "damaged" in train("--max-updates", 5, status=1).err
     assert not (tmp_path / "ran").exists()
+
+
+@pytest.mark.parametrize(
+    ("model", "read"),
+    [("format-4/t5", "3"), ("format-5/ggnn", "month_0"), ("format-5/t5", "March"), ("format-5/bart", "March")],
+)
+def test_a_model_reads_values_as_it_was_trained_to(write, model, read):
+    [graph] = read_graphs(write("(d / date-entity :month 3)"))
+    assert read in CodecFiles(ROOT / "test/models" / model).info.pipeline(graph).nodes

@@ -47,6 +47,13 @@ def test_letters_that_t5_lacks_come_out_right(tune, tmp_path):
     assert Translator(tmp_path / "model").translate([graph])[0].text == text
 
 
+def test_an_amrs_values_are_read_spelled_and_checked_as_given(tune, tmp_path):
+    tune("# ::snt 2 million in May\n(c / cat :quant 2000000 :time (d / date-entity :month 5))", "--max-updates", 1)
+    [result] = Translator(tmp_path / "model").translate(read_graphs(tmp_path / "input"))
+    assert {"2 million", "May"} <= set(result.nodes)
+    assert [fact.object for fact in result.facts] == ["2000000", "5"]
+
+
 def test_only_the_adapters_learn_in_a_frozen_model(tune, tmp_path):
     for updates in (0, 3):
         flags = "--freeze-pretrained", "--graph-adapter", "--max-updates", updates

@@ -49,6 +49,7 @@ class Resolved(NamedTuple):
             lowercase=bool(args.lowercase),
             node_factors=tuple(args.node_factors or ()),
             keep_case=bool(args.pretrained or args.placeholders) and kind.has_entities,
+            spell_values=bool(args.pretrained) and kind.has_entities,
             **noise,
         )
 
