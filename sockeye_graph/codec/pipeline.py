@@ -82,7 +82,7 @@ class Pipeline:
                 graph.origin,
             )
         graph, entities = kind.normalize(
-            self._with_own_factors(graph), self.anonymize, self.keep_case, self.spell_values
+            self._with_own_factors(graph), anonymizes=self.anonymize, keep_case=self.keep_case, spells=self.spell_values
         )
         targets = [self._target(text, entities, is_first=not n) for n, text in enumerate(source.references)]
         sources = graph.sources()

@@ -28,7 +28,7 @@ def measure(graph: Graph) -> dict[str, int]:
     {'size': 3, 'depth': 1, 'reentrancies': 1}
     """
     kind = kind_of(graph)
-    graph, _ = kind.normalize(graph, False, False, False)
+    graph, _ = kind.normalize(graph)
     edges = graph.downward_edges()
     parents = Counter(b for _, b, _ in edges)
     if graph.root is not None:

@@ -25,11 +25,13 @@ View = Literal["typed", "labelled", "sequence", "joined"]
 SENTENCES = "sentences or their trees"
 
 
-def _as_it_is(graph: Graph, anonymize: bool, keep_case: bool, spells: bool) -> tuple[Graph, list[Entity]]:
+def _as_it_is(graph: Graph, **options: bool) -> tuple[Graph, list[Entity]]:
     return graph, []
 
 
-def _normalize_amr(graph: Amr, anonymizes: bool, keep_case: bool, spells: bool) -> tuple[Graph, list[Entity]]:
+def _normalize_amr(
+    graph: Amr, *, anonymizes: bool = False, keep_case: bool = False, spells: bool = False
+) -> tuple[Graph, list[Entity]]:
     graph, entities = anonymize(graph) if anonymizes else (graph, [])
     return simplify(spell_values(graph) if spells else graph, keep_case), entities
 

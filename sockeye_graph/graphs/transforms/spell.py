@@ -3,10 +3,9 @@
 import re
 from decimal import Decimal
 
-from ...values.forms import MONTHS
 from ..amr import Amr
+from .anonymized import spell_out
 
-_MONTH = re.compile("0?[1-9]|1[0-2]")
 _LARGE = re.compile(r"-?[1-9][0-9]{4,14}(?:\.[0-9]{1,9})?")
 _OF_AMOUNT = re.compile(":quant|:op[0-9]+")
 _SCALES = {"trillion": 12, "billion": 9, "million": 6}
@@ -20,8 +19,8 @@ def spell_values(amr: Amr) -> Amr:
         if b not in amr.constants:
             continue
         label, role = amr.nodes[b], role.lower()
-        if role == ":month" and a not in with_calendar and _MONTH.fullmatch(label):
-            nodes[b] = MONTHS[int(label) - 1]
+        if role == ":month" and a not in with_calendar:
+            nodes[b] = spell_out("month", label)
         elif _OF_AMOUNT.fullmatch(role) and amr.nodes[a].lower() != "name" and _LARGE.fullmatch(label):
             nodes[b] = _amount(Decimal(label))
     return amr.changed(nodes=nodes)
